@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
-BUILD_INPUTS := pyproject.toml setup.py $(wildcard core/variate/kernels/*.py core/variate/kernels/*.pxd)
+BUILD_INPUTS := pyproject.toml setup.py tools/join_kernels.py \
+	$(shell find core/variate/_kernels -name '*.py' -o -name '*.pxd')
 
 .PHONY: demo test lint benchmark clean
 
@@ -19,7 +20,7 @@ benchmark: .venv/benchmark-installed
 	$(BIN)/python benchmarks/run.py $(ONLY)
 
 clean:
-	rm -rf .venv build dist core/*.egg-info core/variate/kernels/*.so
+	rm -rf .venv build dist core/*.egg-info core/variate/_kernels/*.so
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

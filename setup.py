@@ -1,6 +1,7 @@
-"""Compile every kernel that has a .pxd beside it, or none where there is no C compiler."""
+"""Compile the kernels for each instruction-set level, or not at all without a C compiler."""
 
 import os
+import sys
 import tempfile
 from pathlib import Path
 
@@ -9,68 +10,103 @@ from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 from setuptools.errors import CCompilerError, ExecError, PlatformError
 
-KERNELS = Path("core/variate/kernels")
-DECLARATIONS_ONLY = {"libm"}
-# Cython's memoryview support, compiled once instead of into every kernel.
-SHARED_RUNTIME = "variate.kernels._runtime"
+sys.path.insert(0, "tools")
+from join_kernels import DIRECTIVES, PACKAGE, find_kernels, join
 
-DIRECTIVES = {
-    "language_level": 3,
-    "infer_types": True,
-    "annotation_typing": False,
-    "boundscheck": False,
-    "wraparound": False,
-    "initializedcheck": False,
-    "cdivision": True,
-    "cpow": True,
-    "auto_pickle": False,
-}
+KERNELS = Path("core/variate/_kernels")
+GENERATED = Path("build/variate/_kernels")
+# Cython's memoryview support, compiled once instead of into every level.
+SHARED_RUNTIME = f"{PACKAGE}.runtime"
+
 # Contraction into fused multiply-adds would break the error-free transformations, and would make
-# a seed's draws depend on the processor.
-UNIX_FLAGS = ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno", "-w"]
+# the bits depend on the level. Without errno and traps, loops with sqrt or a select can use lanes.
+UNIX_FLAGS = ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math"]
+# Cython's own code for unpacking tuples draws this warning, on a path that only raises an error.
+QUIET_FLAG = "-Wno-maybe-uninitialized"
+# These may come from CFLAGS. They reorder sums, and when linking they make the whole process flush
+# small numbers to zero.
+UNSAFE_FLAGS = {"-Ofast", "-ffast-math", "-funsafe-math-optimizations"}
+WIDE_LEVELS = {
+    "x86_64_v3": ["-march=x86-64-v3"],
+    "x86_64_v4": ["-march=x86-64-v4", "-mprefer-vector-width=512"],
+}
 
 
 class BuildKernels(build_ext):
-    """All or nothing, because a compiled kernel calls its neighbours through C."""
+    """Leaves out what the compiler cannot build: the wide levels, or everything."""
 
     def finalize_options(self) -> None:
         super().finalize_options()
         self.parallel = self.parallel or os.cpu_count()
 
     def build_extensions(self) -> None:
-        if not self.compiler_works():
+        is_unix = self.compiler.compiler_type != "msvc"
+        if not self.compiles([]):
             self.warn("no working C compiler: the kernels will run uncompiled")
-            self.extensions = self.distribution.ext_modules = []
-            return
-        if self.compiler.compiler_type != "msvc":
+            self.extensions = []
+        self.extensions = self.distribution.ext_modules = [
+            extension
+            for extension in self.extensions
+            if not (flags := extension.extra_compile_args) or (is_unix and self.compiles(flags))
+        ]
+        if is_unix:
+            for command in (self.compiler.compiler_so, self.compiler.linker_so):
+                command[:] = [word for word in command if word not in UNSAFE_FLAGS]
             for extension in self.extensions:
-                extension.extra_compile_args = UNIX_FLAGS
+                extension.extra_compile_args += ["-fno-fast-math", *UNIX_FLAGS]
                 extension.libraries = ["m"]
+            if self.compiles([QUIET_FLAG, "-Werror"]):
+                self.compiler.compiler_so.append(QUIET_FLAG)
         super().build_extensions()
 
-    def compiler_works(self) -> bool:
+    def compiles(self, flags: list[str]) -> bool:
         with tempfile.TemporaryDirectory() as folder:
             probe = Path(folder, "probe.c")
             probe.write_text("#include <Python.h>\n")
             try:
-                self.compiler.compile([str(probe)], output_dir=folder)
+                self.compiler.compile([str(probe)], output_dir=folder, extra_postargs=flags)
             except (CCompilerError, ExecError, PlatformError):
                 return False
         return True
 
 
-extensions = [
-    Extension(f"variate.kernels.{pxd.stem}", [pxd.with_suffix(".py").as_posix()])
-    for pxd in sorted(KERNELS.glob("*.pxd"))
-    if pxd.stem not in DECLARATIONS_ONLY
-]
-setup(
-    cmdclass={"build_ext": BuildKernels},
-    ext_modules=cythonize(
-        [*extensions, Extension(SHARED_RUNTIME, ["build/_runtime.c"])],
-        include_path=["core"],
-        build_dir="build",
+def generate(name: str, text: str) -> str:
+    """Write a generated file. One that is unchanged keeps its time, and is not compiled again."""
+    path = GENERATED / name
+    if not path.exists() or path.read_text(encoding="utf-8") != text:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8")
+    return path.as_posix()
+
+
+def at_level(unit: Extension, level: str, flags: list[str]) -> Extension:
+    """The unit's C file again, under the name of one level."""
+    source = f'#define PyInit_unit PyInit_unit_{level}\n#include "unit.c"\n'
+    return Extension(
+        f"{unit.name}_{level}",
+        [generate(f"unit_{level}.c", source)],
+        depends=unit.sources,
+        extra_compile_args=list(flags),
+    )
+
+
+def translate(*extensions: Extension, **options: str) -> list[Extension]:
+    return cythonize(
+        list(extensions),
+        include_path=["build", "core"],
         compiler_directives=DIRECTIVES,
         shared_utility_qualified_name=SHARED_RUNTIME,
-    ),
+        **options,
+    )
+
+
+code, declarations = join(KERNELS, find_kernels(KERNELS))
+generate("unit.pxd", declarations)
+(unit,) = translate(Extension(f"{PACKAGE}.unit", [generate("unit.py", code)]))
+levels = [at_level(unit, *level) for level in {**WIDE_LEVELS, "baseline": []}.items()]
+small_modules = translate(
+    Extension(f"{PACKAGE}.processor", [(KERNELS / "processor.py").as_posix()]),
+    Extension(SHARED_RUNTIME, [(GENERATED / "runtime.c").as_posix()]),
+    build_dir="build",
 )
+setup(cmdclass={"build_ext": BuildKernels}, ext_modules=[*levels, *small_modules])

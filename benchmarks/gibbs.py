@@ -14,7 +14,7 @@ import numpy as np
 
 from harness import DATA, Comparison, Timer, call, r_call, r_reports, rscript, scratch, variate
 from variate import diagnostics, gibbs
-from variate.arrays import Array
+from variate._support.arrays import Array
 
 PAIR = "a ~ dnorm(0, 1); b ~ dnorm(0.8 * a, 1 / 0.36)"
 R_COST = """

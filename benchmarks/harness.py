@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from variate.arrays import Array
+from variate._support.arrays import Array
 
 BLAS_SPIN = 0.15  # Seconds for which the last call's idle BLAS threads still take a core.
 ROOT = Path(__file__).parent.parent

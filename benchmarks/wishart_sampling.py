@@ -8,7 +8,7 @@ from scipy import stats
 
 from harness import Comparison, Timer, call, correlated, r_call, r_correlated
 from variate import invwishart, wishart
-from variate.arrays import Array
+from variate._support.arrays import Array
 
 ENTRIES = 4_000_000  # In one timed call, whatever the dimension.
 MOST_DRAWS = 200_000

@@ -11,7 +11,11 @@ ROOT = Path(__file__).parent.parent
 SOURCES = sorted([*ROOT.glob("core/variate/**/*.py"), *ROOT.glob("cli/variate_cli/**/*.py")])
 COMMAND_LINE = ("variate_cli", "typer", "rich", "matplotlib", "pyarrow", "orjson")
 TEST_ONLY = ("scipy", "mpmath", "flint", "pandas", "polars", "hypothesis", "click")
-ABOVE_INPUT_AND_OUTPUT = ("variate_cli.commands", "variate_cli.app", "variate_cli.dispatch")
+ABOVE_INPUT_AND_OUTPUT = (
+    "variate_cli.commands",
+    "variate_cli.app",
+    "variate_cli.framework.dispatch",
+)
 
 
 def imports(path):
@@ -38,7 +42,11 @@ def offences(folder, forbidden, allowed=()):
     [
         (".", TEST_ONLY, ()),
         ("core", COMMAND_LINE, ()),
-        ("core/variate/kernels", ("variate",), ("variate.kernels", "variate.arrays")),
+        (
+            "core/variate/_kernels",
+            ("variate",),
+            ("variate._kernels", "variate._support.arrays", "variate.errors"),
+        ),
         ("cli/variate_cli/input", (*ABOVE_INPUT_AND_OUTPUT, "variate_cli.output"), ()),
         ("cli/variate_cli/output", ABOVE_INPUT_AND_OUTPUT, ()),
     ],

@@ -5,71 +5,20 @@ from typing import Annotated
 import typer
 
 import variate
-from variate.kernels import compiled
-from variate_cli.dispatch import Family, lazy_root
+from variate._kernels import LEVEL
+from variate_cli.framework.dispatch import lazy_root
 
-NONCENTRAL_VERBS: dict[str, str] = {
-    "cdf": "noncentral:cdf",
-    "sf": "noncentral:sf",
-    "pdf": "noncentral:pdf",
-    "ppf": "noncentral:ppf",
-    "isf": "noncentral:isf",
-    "ncp": "noncentral:ncp",
-    "interval": "noncentral:interval",
-    "stats": "noncentral_stats:stats",
-    "sample": "noncentral_stats:sample",
-}
-WISHART_VERBS: dict[str, str] = {
-    "sample": "wishart_sample:wishart",
-    "logpdf": "wishart_facts:logpdf",
-    "stats": "wishart_facts:stats",
-    "cf": "wishart_facts:cf",
-    "fit": "wishart_facts:fit",
-}
-INVERSE_WISHART_VERBS: dict[str, str] = {
-    "sample": "wishart_sample:invwishart",
-    "logpdf": "wishart_facts:logpdf",
-    "stats": "wishart_facts:stats",
-    "fit": "wishart_facts:fit",
-}
-GIBBS_VERBS: dict[str, str] = {
-    "normal": "gibbs:normal",
-    "covariance": "gibbs:covariance",
-    "regression": "gibbs:regression",
-}
-VALIDATE_VERBS: dict[str, str] = {
-    "matrix": "validate_matrix:matrix",
-    "engine": "validate_engine:engine",
-    "draws": "validate_draws:draws",
-    "values": "validate_values:values",
-    "chains": "validate_chains:chains",
-}
-POWER_VERBS: dict[str, str] = {
-    "ttest": "power:ttest",
-    "anova": "power:anova",
-    "factorial": "power:factorial",
-    "regression": "power:regression",
-    "chisq": "power:chisq",
-    "hotelling": "power:hotelling",
-}
-
-COMMANDS: dict[str, Family | str] = {
-    "wishart": Family("The Wishart distribution.", WISHART_VERBS),
-    "invwishart": Family("The inverse Wishart distribution.", INVERSE_WISHART_VERBS),
-    **{
-        name: Family(f"The noncentral {title} distribution.", NONCENTRAL_VERBS)
-        for name, title in variate.NONCENTRAL.items()
-    },
-    "power": Family("Power, sample size and detectable effect.", POWER_VERBS),
-    "gibbs": Family("Gibbs sampling, Bayesian covariance and regression.", GIBBS_VERBS),
-    "risk": "risk:risk",
-    "validate": Family(
-        "Check a matrix, draws, values, chains or the engine.", VALIDATE_VERBS, default="matrix"
-    ),
+# The packages of `variate_cli.commands`, under the headings that the help gives them.
+SECTIONS = {
+    "Matrix and vector distributions": ("multivariate",),
+    "Scalar distributions": ("univariate",),
+    "Analyse data": ("cov", "hypothesis", "risk", "gibbs"),
+    "Plan a study": ("power",),
+    "Check": ("validate",),
 }
 
 app = typer.Typer(
-    cls=lazy_root(COMMANDS),
+    cls=lazy_root(SECTIONS),
     no_args_is_help=True,
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
@@ -79,8 +28,8 @@ app = typer.Typer(
 
 def _show_version(asked: bool) -> None:
     if asked:
-        kernels = "compiled" if compiled() else "uncompiled"
-        typer.echo(f"variate {variate.__version__} ({kernels} kernels)")
+        kernels = f"compiled kernels, {LEVEL}" if LEVEL else "uncompiled kernels"
+        typer.echo(f"variate {variate.__version__} ({kernels})")
         raise typer.Exit
 
 

@@ -16,6 +16,7 @@ NONCENTRAL = {"ncbeta": "beta", "ncf": "F", "ncx2": "chi-square", "nct": "t"}
 _SUBMODULES = (
     *NONCENTRAL,
     *("wishart", "invwishart", "power", "gibbs", "risk", "diagnostics", "scale", "validate"),
+    "inference",
 )
 
 

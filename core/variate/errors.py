@@ -1,7 +1,14 @@
-"""The library's exceptions. Each carries the message that the command prints."""
+"""The library's exceptions.
 
+A message names a parameter between backticks, as in `prior_df` or `method="shrink"`. The command
+shows such a name as its option, so the library never has to know about flags.
+"""
+
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+
+PARAMETER = re.compile(r"`([A-Za-z_][\w.]*)(?:=([^`]+))?`")
 
 
 class VariateError(ValueError):
@@ -15,6 +22,11 @@ class VariateError(ValueError):
         super().__init__(reason if index is None else f"row {index + 1}: {reason}")
         self.reason = reason
         self.index = index
+
+    @property
+    def parameters(self) -> tuple[str, ...]:
+        """The parameters that the message names, in order."""
+        return tuple(dict.fromkeys(name for name, _ in PARAMETER.findall(self.reason)))
 
 
 class InputError(VariateError):

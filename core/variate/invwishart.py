@@ -2,17 +2,17 @@
 
 from typing import TYPE_CHECKING, Unpack
 
-from variate.arrays import Array
-from variate.matrix_laws import on_demand
-from variate.matrix_laws.law import InverseWishartOptions, invwishart_law
-from variate.matrix_laws.sampling import Emit, sampler
+from variate._random.streams import Draws
+from variate._support.arrays import Array
+from variate.multivariate import on_demand
+from variate.multivariate.law import InverseWishartOptions, invwishart_law
+from variate.multivariate.sampling import Emit, sampler
 from variate.scale import ScaleLike
-from variate.streams import Draws
 
 if TYPE_CHECKING:
-    from variate.matrix_laws.density import invwishart_logpdf as logpdf
-    from variate.matrix_laws.fit import invwishart_fit as fit
-    from variate.matrix_laws.moments import invwishart_stats as stats
+    from variate.multivariate.density import invwishart_logpdf as logpdf
+    from variate.multivariate.fit import invwishart_fit as fit
+    from variate.multivariate.moments import invwishart_stats as stats
 else:
     __getattr__, __dir__ = on_demand(
         globals(),

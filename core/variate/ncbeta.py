@@ -6,13 +6,13 @@ ncp, and Y2 is central chi-square with 2b, as in R's `pbeta`.
 
 from typing import TYPE_CHECKING
 
-from variate.arrays import Array, ArrayLike
-from variate.kernels.chi_families import Beta
-from variate.kernels.verbs import CDF, ISF, PDF, PPF, SF
-from variate.noncentral.law import Interval, Law, Parameter, Stats, Values
+from variate._kernels.mixture.chi_families import Beta
+from variate._kernels.mixture.verbs import CDF, ISF, PDF, PPF, SF
+from variate._support.arrays import Array, ArrayLike
+from variate.univariate.law import Interval, Law, Parameter, Stats, Values
 
 if TYPE_CHECKING:
-    from variate.streams import Draws
+    from variate._random.streams import Draws
 
 LAW = Law(
     name="ncbeta",

@@ -5,13 +5,13 @@ For whole df, it is the law of the sum of squares of df unit normals whose squar
 
 from typing import TYPE_CHECKING
 
-from variate.arrays import Array, ArrayLike
-from variate.kernels.chi_families import ChiSquare
-from variate.kernels.verbs import CDF, ISF, PDF, PPF, SF
-from variate.noncentral.law import Interval, Law, Parameter, Stats, Values
+from variate._kernels.mixture.chi_families import ChiSquare
+from variate._kernels.mixture.verbs import CDF, ISF, PDF, PPF, SF
+from variate._support.arrays import Array, ArrayLike
+from variate.univariate.law import Interval, Law, Parameter, Stats, Values
 
 if TYPE_CHECKING:
-    from variate.streams import Draws
+    from variate._random.streams import Draws
 
 LAW = Law(
     name="ncx2",

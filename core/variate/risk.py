@@ -10,8 +10,12 @@ from typing import NamedTuple, Unpack
 
 import numpy as np
 
-from variate import ncbeta, nct, triangular, variates
-from variate.arrays import Array, ArrayLike
+from variate import ncbeta, nct
+from variate._kernels.special.gamma import log_rising_excess
+from variate._kernels.special.normal_quantile import normal_quantile
+from variate._random import variates
+from variate._support import triangular
+from variate._support.arrays import Array, ArrayLike
 from variate.diagnostics.ranking import quantile
 from variate.diagnostics.summary import QUANTILES
 from variate.errors import InputError
@@ -24,8 +28,6 @@ from variate.gibbs.inputs import as_numbers, as_vector
 from variate.gibbs.linear import Posterior
 from variate.gibbs.prior import Prior
 from variate.gibbs.run import Known, Model
-from variate.kernels.gamma import log_rising_excess
-from variate.kernels.normal_quantile import normal_quantile
 
 MEASURES = "volatility", "VaR", "ES"
 

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from variate import triangular
-from variate.arguments import real_array
-from variate.arrays import Array, ArrayLike
+from variate._kernels.linalg import screening
+from variate._support import triangular
+from variate._support.arguments import real_array
+from variate._support.arrays import Array, ArrayLike
 from variate.errors import InputError, about
-from variate.kernels import screening
 
 # Mirror entries may differ by this much, as correlations: half a double's digits, which is what
 # inverting an ill-conditioned matrix can leave.

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from variate import triangular
-from variate.arrays import Array, ArrayLike
-from variate.blas import single_threaded
+from variate._support import triangular
+from variate._support.arrays import Array, ArrayLike
+from variate._support.blas import single_threaded
+from variate._support.wording import listed
 from variate.scale import ENTRY_ERROR, Labels, entry_name, variable_name
-from variate.wording import listed
 
 EXPLAINED_SHARE = 0.9  # Of an eigenvector's squared length, by the variables that are named.
 LARGEST_CORRELATION = 1e100  # Beyond any doubt, and still safe to square.

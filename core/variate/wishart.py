@@ -2,19 +2,19 @@
 
 from typing import TYPE_CHECKING, Unpack
 
-from variate.arrays import Array
-from variate.matrix_laws import on_demand
-from variate.matrix_laws.law import WishartOptions, wishart_law
-from variate.matrix_laws.sampling import Emit, sampler
+from variate._random.streams import Draws
+from variate._support.arrays import Array
+from variate.multivariate import on_demand
+from variate.multivariate.law import WishartOptions, wishart_law
+from variate.multivariate.sampling import Emit, sampler
 from variate.scale import ScaleLike
-from variate.streams import Draws
 
 if TYPE_CHECKING:
-    from variate.matrix_laws.characteristic import wishart_cf as cf
-    from variate.matrix_laws.density import wishart_logpdf as logpdf
-    from variate.matrix_laws.fit import wishart_fit as fit
-    from variate.matrix_laws.moments import wishart_stats as stats
-    from variate.matrix_laws.multigamma import log_multigamma
+    from variate.multivariate.characteristic import wishart_cf as cf
+    from variate.multivariate.density import wishart_logpdf as logpdf
+    from variate.multivariate.fit import wishart_fit as fit
+    from variate.multivariate.moments import wishart_stats as stats
+    from variate.multivariate.multigamma import log_multigamma
 else:
     __getattr__, __dir__ = on_demand(
         globals(),

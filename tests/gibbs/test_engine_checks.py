@@ -1,7 +1,7 @@
 import pytest
 
 from variate import gibbs, invwishart
-from variate.kernels.normal_sweep import sweep
+from variate._kernels.mcmc.normal_sweep import sweep
 from variate.validate.gibbs_checks import checks
 
 

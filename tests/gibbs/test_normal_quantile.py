@@ -5,7 +5,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from variate.kernels.normal_quantile import normal_quantile, normal_quantile_from_log
+from variate._kernels.special.normal_quantile import normal_quantile, normal_quantile_from_log
 
 
 def error(x, log_p):

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from variate import InputError
-from variate.streams import Draws, Sampler
+from variate._random.streams import Draws, Sampler
 from variate_cli.input.matrices import read_matrices
 from variate_cli.input.options import ReadOptions
 from variate_cli.input.pipeline import map_ahead

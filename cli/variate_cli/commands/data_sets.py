@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+from variate._support.wording import listed
 from variate.errors import InputError
 from variate.gibbs import DataError
-from variate.wording import listed
 from variate_cli.input.dataset import Dataset, read_dataset
 from variate_cli.input.options import ReadOptions
 from variate_cli.output.console import note

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from variate.arrays import Array
+from variate._support.arrays import Array
+from variate._support.labels import folded
+from variate._support.wording import listed
 from variate.errors import InputError
-from variate.wording import listed
 from variate_cli.input import limits
-from variate_cli.input.labels import Labels, check_distinct, folded
+from variate_cli.input.labels import Labels, check_distinct
 from variate_cli.input.options import ReadOptions
 from variate_cli.input.table import Table, open_table
 from variate_cli.input.tables.batch import Batch

@@ -6,11 +6,12 @@ from itertools import chain
 
 import numpy as np
 
-from variate.arrays import Array
+from variate._support.arrays import Array
+from variate._support.labels import align
 from variate.errors import InputError
 from variate_cli.input import limits
 from variate_cli.input.formats.draws_json import json_draws, unpack_triangles
-from variate_cli.input.labels import Labels, align
+from variate_cli.input.labels import Labels
 from variate_cli.input.layout.block import array_block
 from variate_cli.input.layout.forms import names_entries, open_argument, read_block
 from variate_cli.input.layout.literal import is_bracketed

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from variate.arrays import Array
+from variate._support.arrays import Array
+from variate._support.labels import align, are_automatic, folded
 from variate.errors import InputError
 from variate.scale import Scale, as_scale
-from variate_cli.input.labels import Labels, align, are_automatic, check_distinct, folded
+from variate_cli.input.labels import Labels, check_distinct
 from variate_cli.input.layout.block import Block, check_square
 from variate_cli.input.layout.forms import open_argument, read_block
 from variate_cli.input.options import ReadOptions

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from typing import TypeVar
 
-from variate.parallel import thread_count
+from variate._support.parallel import thread_count
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
+from variate._support.labels import folded
+from variate._support.wording import listed
 from variate.errors import InputError
-from variate.wording import listed
 from variate_cli.input import limits
-from variate_cli.input.labels import folded
 from variate_cli.input.layout.literal import is_bracketed
 from variate_cli.input.options import ReadOptions
 from variate_cli.input.source import Lines, Source, open_source

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from variate.arrays import Array
+from variate._support.arrays import Array
+from variate._support.labels import align
 from variate.errors import InputError
-from variate_cli.input.labels import Labels, align, check_distinct
+from variate_cli.input.labels import Labels, check_distinct
 from variate_cli.input.layout.forms import open_argument, read_block
 from variate_cli.input.options import ReadOptions
 

@@ -6,7 +6,8 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
-from variate.kernels import compiled
+from variate._kernels import compiled
+from variate_cli.output.flags import with_flags
 from variate_cli.output.text import printable_lines
 
 PATIENCE = 1.0  # Seconds after which a job counts as long.
@@ -15,7 +16,7 @@ PATIENCE = 1.0  # Seconds after which a job counts as long.
 def note(message: str) -> None:
     # A closed or full standard error must not cost the result.
     with suppress(OSError):
-        sys.stderr.write(printable_lines(message) + "\n")
+        sys.stderr.write(printable_lines(with_flags(message)) + "\n")
 
 
 def note_seed(given: int | None, used: int) -> None:

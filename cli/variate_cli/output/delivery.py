@@ -6,7 +6,7 @@ from contextlib import nullcontext
 from pathlib import PurePath
 
 from variate.errors import InputError
-from variate_cli.options import Output
+from variate_cli.framework.options import Output
 from variate_cli.output.destination import open_destination
 from variate_cli.output.formats import FORMATS, writer
 from variate_cli.output.results import Report, Result, Rows

@@ -7,8 +7,8 @@ from typing import TypeVar
 import numpy as np
 import numpy.typing as npt
 
-from variate.arrays import Array
-from variate.triangular import packed_positions
+from variate._support.arrays import Array
+from variate._support.triangular import packed_positions
 from variate_cli.output.numbers import SLOT, Layout, Spelling
 from variate_cli.output.results import Sample, axis_names
 from variate_cli.output.text import csv_line

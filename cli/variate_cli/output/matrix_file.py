@@ -5,7 +5,7 @@ from pathlib import PurePath
 
 import numpy as np
 
-from variate.arrays import Array
+from variate._support.arrays import Array
 from variate.errors import InputError
 from variate_cli.output.destination import open_destination
 from variate_cli.output.json_text import json_line

@@ -7,7 +7,7 @@ import numpy as np
 import numpy.typing as npt
 import orjson
 
-from variate.kernels.splice import OVERRUN, splice
+from variate._kernels.text.splice import OVERRUN, splice
 
 SLOT = b"\0"  # Marks a number's place in a pattern. JSON escapes it, so no label can hold one.
 

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
-from variate.verdict import Check, all_ok
+from variate.validate.verdict import Check, all_ok
+from variate_cli.output.flags import with_flags
 from variate_cli.output.text import csv_line
 
 if TYPE_CHECKING:
-    from variate.streams import Draws
+    from variate._random.streams import Draws
 
 Converted = TypeVar("Converted")
 Record = Mapping[str, Any]
@@ -73,6 +74,8 @@ class Validation(Report):
         fields: Record | None = None,
         more: View = tuple,
     ) -> None:
+        checks = [check._replace(detail=with_flags(check.detail)) for check in checks]
+
         def view() -> Iterator[Section]:
             yield Table([], [(check.ok, check.name, check.detail) for check in checks], subject)
             yield from more()

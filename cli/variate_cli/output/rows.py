@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import orjson
 
-from variate.arrays import Array
+from variate._support.arrays import Array
 from variate_cli.input.tables.batch import Batch
 from variate_cli.output.numbers import CSV, JSON, SLOT, Layout, Spelling, array_text, row_pattern
 from variate_cli.output.text import FORMULA_STARTS, csv_field

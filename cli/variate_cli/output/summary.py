@@ -6,9 +6,9 @@ from typing import TextIO
 
 import numpy as np
 
-from variate.arrays import Array
+from variate._support.arrays import Array
 from variate.diagnostics import Summary
-from variate_cli.options import Output
+from variate_cli.framework.options import Output
 from variate_cli.output.results import Record, Table
 
 # q2.5 is no Python name.

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from variate.matrix_laws.law import Law
-from variate.matrix_laws.sampling import Emit
-from variate.streams import Draws
+from variate._random.streams import Draws
+from variate.multivariate.law import Law
+from variate.multivariate.sampling import Emit
 from variate_cli.output.console import progress
 from variate_cli.output.results import Section, Table, axis_names, matrix_table
 
@@ -36,8 +36,8 @@ def view(law: Law, emit: Emit, name: str, draws: Draws, threads: int | None) -> 
 def _summary(
     law: Law, emit: Emit, name: str, draws: Draws, threads: int | None
 ) -> Iterator[Section]:
-    from variate.matrix_laws.expectations import expected
-    from variate.running import Tally, pooled, tally
+    from variate._support.running import Tally, pooled, tally
+    from variate.multivariate.expectations import expected
 
     def tallies() -> Iterator[Tally]:
         with progress("draws", draws.count) as advance:

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from variate.arrays import Array
-from variate.kernels.autocorrelation import add_lagged_products, autocorrelation_time
+from variate._kernels.mcmc.autocorrelation import add_lagged_products, autocorrelation_time
+from variate._support.arrays import Array
 
 LAGS_PER_PASS = 8
 DIRECT_LAGS = 192  # Past this many, one Fourier transform is cheaper than summing lag by lag.

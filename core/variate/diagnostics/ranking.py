@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from variate.arrays import Array, Indices
-from variate.kernels.ranks import assign_scores, finish_sort, fold, tabulate_scores
+from variate._kernels.mcmc.ranks import assign_scores, finish_sort, fold, tabulate_scores
+from variate._support.arrays import Array, Indices
 
 
 def sort_with_order(values: Array) -> tuple[Array, Indices]:

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from variate.arrays import Array, ArrayLike
+from variate._support.arrays import Array, ArrayLike
+from variate._support.parallel import ordered_map
 from variate.diagnostics.mixing import Mixing
 from variate.diagnostics.ranking import NormalScores, quantile, sort_with_order
 from variate.errors import InputError
-from variate.parallel import ordered_map
 
 QUANTILES = {"q2_5": 0.025, "q50": 0.5, "q97_5": 0.975}
 FEWEST_DRAWS = 4  # Each half of a chain needs a variance.

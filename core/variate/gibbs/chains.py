@@ -6,12 +6,12 @@ from typing import NamedTuple, TypedDict
 
 import numpy as np
 
-from variate.arguments import whole_number
-from variate.arrays import Array
+from variate._random.streams import generator, resolve_seed
+from variate._support.arguments import whole_number
+from variate._support.arrays import Array
+from variate._support.parallel import ordered_map, thread_count
+from variate._support.wording import counted
 from variate.errors import InputError
-from variate.parallel import ordered_map, thread_count
-from variate.streams import generator, resolve_seed
-from variate.wording import counted
 
 DEFAULT_DRAWS = 2000
 DEFAULT_CHAINS = 4

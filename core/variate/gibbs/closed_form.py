@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from variate import invwishart, variates
-from variate.arrays import Array
+from variate import invwishart
+from variate._random import variates
+from variate._support.arrays import Array
 from variate.gibbs.chains import block_sweeps
 from variate.scale import identity
 

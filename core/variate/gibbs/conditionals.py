@@ -6,12 +6,12 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from variate.arrays import Array
+from variate._support.arrays import Array
+from variate._support.wording import listed
 from variate.errors import InputError
 from variate.gibbs.chains import Sampling, make_schedule
 from variate.gibbs.inputs import as_numbers
 from variate.gibbs.run import Model, Run
-from variate.wording import listed
 
 State = Mapping[str, Any]
 Conditional = Callable[[State, np.random.Generator], Any]

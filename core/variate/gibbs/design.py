@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from variate import triangular
-from variate.arguments import real_array
-from variate.arrays import Array, ArrayLike
+from variate._support import triangular
+from variate._support.arguments import real_array
+from variate._support.arrays import Array, ArrayLike
+from variate._support.wording import counted, listed
 from variate.errors import InputError, about
 from variate.gibbs.inputs import axis_labels
 from variate.scale import labels_of
-from variate.wording import counted, listed
 
 INTERCEPT = "Intercept"
 # A column is collinear if earlier ones explain all but this share of its length. Responses need

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from variate.arrays import Array, Indices
+from variate._kernels.mcmc.regression_sweep import Sweeper
+from variate._kernels.random.variates import Bits
+from variate._support.arrays import Array, Indices
 from variate.errors import InputError
 from variate.gibbs.chains import OVERDISPERSION
 from variate.gibbs.closed_form import Block, ClosedForm
 from variate.gibbs.design import Design, upper_factor
 from variate.gibbs.normal_prior import whitened_prior
 from variate.gibbs.prior import CONJUGATE, FLAT, INDEPENDENT, FullPrior, Prior, complete_prior
-from variate.kernels.regression_sweep import Sweeper
-from variate.kernels.variates import Bits
 
 FARTHEST_START = 1e4  # In residual standard deviations.
 

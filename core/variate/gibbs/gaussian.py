@@ -5,14 +5,14 @@ from typing import Unpack
 
 import numpy as np
 
-from variate import variates
-from variate.arrays import Array, ArrayLike
+from variate._kernels.mcmc.normal_sweep import sweep
+from variate._kernels.random.variates import Bits
+from variate._random import variates
+from variate._support.arrays import Array, ArrayLike
 from variate.errors import InputError
 from variate.gibbs.chains import OVERDISPERSION, Sampling, block_sweeps, make_schedule
 from variate.gibbs.inputs import as_numbers, as_vector, axis_labels
 from variate.gibbs.run import Model, Run
-from variate.kernels.normal_sweep import sweep
-from variate.kernels.variates import Bits
 from variate.scale import Scale, ScaleLike, as_scale, variable_name
 
 FARTHEST = 1e100  # In standard deviations. Beyond it, a bound or a start could overflow a sweep.

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from variate.arguments import real_array
-from variate.arrays import Array, ArrayLike
+from variate._support.arguments import real_array
+from variate._support.arrays import Array, ArrayLike
+from variate._support.wording import listed
 from variate.errors import InputError, about
-from variate.wording import listed
 
 
 def as_numbers(name: str, values: ArrayLike, allow_infinite: bool = False) -> Array:

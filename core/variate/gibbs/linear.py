@@ -5,7 +5,7 @@ from typing import Unpack
 
 import numpy as np
 
-from variate.arrays import Array, ArrayLike
+from variate._support.arrays import Array, ArrayLike
 from variate.gibbs import marginals
 from variate.gibbs.chains import Sampling, Schedule, make_schedule
 from variate.gibbs.design import INTERCEPT, Design, as_columns

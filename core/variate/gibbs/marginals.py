@@ -8,11 +8,11 @@ import math
 import numpy as np
 
 from variate import nct, ncx2
-from variate.arrays import Array
+from variate._support.arrays import Array
 from variate.diagnostics.summary import QUANTILES
 from variate.gibbs.closed_form import ClosedForm
 from variate.gibbs.run import Known
-from variate.matrix_laws.moments import invwishart_stats
+from variate.multivariate.moments import invwishart_stats
 from variate.scale import Scale
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from variate.arrays import Array
+from variate._support.arrays import Array
 from variate.errors import InputError
 from variate.gibbs.closed_form import ClosedForm
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from variate.arrays import Array, ArrayLike
+from variate._support.arrays import Array, ArrayLike
 from variate.errors import InputError
 from variate.gibbs.design import INTERCEPT, MOST_COLUMNS, SIZE_RANGE, Design
 from variate.gibbs.inputs import as_numbers, as_vector

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from variate.arrays import Array
+from variate._support.arrays import Array
 from variate.diagnostics import Summary, summarize
 from variate.gibbs.chains import Chain, Schedule, run_chains
 

@@ -5,7 +5,7 @@ The effect sizes and noncentralities are Cohen's (1988), as G*Power uses them (F
 
 from typing import Literal, NamedTuple
 
-from variate.arguments import whole_number
+from variate._support.arguments import whole_number
 from variate.errors import InputError
 
 Alternative = Literal["two-sided", "greater", "less"]

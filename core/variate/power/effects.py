@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from variate.arguments import whole_number
+from variate._support.arguments import whole_number
 from variate.errors import InputError
 
 

@@ -4,10 +4,10 @@ import math
 from typing import NamedTuple
 
 from variate import ncf, nct, ncx2
-from variate.arguments import whole_number
+from variate._kernels.mixture.power import Layout, Outcome, information, law_at, least_size, outcome
+from variate._kernels.mixture.verbs import ISF, NCP_OF_SF, SF
+from variate._support.arguments import whole_number
 from variate.errors import InputError, NoSolutionError
-from variate.kernels.power import Layout, Outcome, information, law_at, least_size, outcome
-from variate.kernels.verbs import ISF, NCP_OF_SF, SF
 from variate.power.designs import Design
 
 DEFAULT_ALPHA = 0.05

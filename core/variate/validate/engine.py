@@ -1,8 +1,8 @@
 """The sanity check of an installation."""
 
-from variate.streams import resolve_seed
+from variate._random.streams import resolve_seed
 from variate.validate import gibbs_checks, noncentral_checks, wishart_checks
-from variate.verdict import Check
+from variate.validate.verdict import Check
 
 DEFAULT_SEED = 1
 

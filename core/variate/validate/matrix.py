@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from variate.arrays import Array, ArrayLike
+from variate._support.arrays import Array, ArrayLike
 from variate.errors import InputError
 from variate.scale import (
     SINGULAR_REMEDY,
@@ -18,7 +18,7 @@ from variate.scale import (
     symmetrised,
 )
 from variate.spectrum import Spectrum
-from variate.verdict import Check, all_ok
+from variate.validate.verdict import Check, all_ok
 
 
 class MatrixVerdict(NamedTuple):

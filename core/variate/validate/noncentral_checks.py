@@ -12,10 +12,10 @@ from types import ModuleType
 import numpy as np
 
 from variate import ncbeta, ncf, nct, ncx2
-from variate.arrays import Array
-from variate.streams import generator
+from variate._random.streams import generator
+from variate._support.arrays import Array
 from variate.validate.values import compare_values
-from variate.verdict import Check, at_most
+from variate.validate.verdict import Check, at_most
 
 # Each law, with the shapes that the identities and simulations use.
 LAWS = {ncbeta: (2.5, 4.0), ncf: (5.0, 8.0), ncx2: (5.0,), nct: (8.0,)}

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from variate import triangular
-from variate.arrays import Array, ArrayLike
+from variate._support import triangular
+from variate._support.arrays import Array, ArrayLike
 from variate.errors import InputError, NoSolutionError
 from variate.scale import as_scale, check_finite, labels_of, square_matrix, variable_name
 from variate.spectrum import Spectrum

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from variate.arrays import Array, ArrayLike
+from variate._support.arrays import Array, ArrayLike
+from variate._support.wording import counted
 from variate.errors import InputError
-from variate.verdict import Check
-from variate.wording import counted
+from variate.validate.verdict import Check
 
 # Each quantity's verb, and whether it is that verb's logarithm.
 QUANTITIES = {

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from variate.arrays import Array
+from variate._support.arrays import Array
+from variate._support.triangular import packed_positions
 from variate.errors import InputError
-from variate.triangular import packed_positions
 from variate_cli.input.formats.json_values import array_runs, as_cells, parse_json, parse_json_lines
 from variate_cli.input.labels import Labels, check_distinct
 from variate_cli.input.layout.block import Block, check_square, numbered_rows

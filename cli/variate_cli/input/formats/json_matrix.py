@@ -1,8 +1,9 @@
 """A matrix or vector in JSON, with the labels that its layout gives it."""
 
+from variate._support.labels import counts_up
 from variate.errors import InputError
 from variate_cli.input.formats.json_frames import as_frame, parse_document
-from variate_cli.input.labels import clean_label, counts_up
+from variate_cli.input.labels import clean_label
 from variate_cli.input.layout.block import Block, numbered_rows
 from variate_cli.input.text.numerals import is_text
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
 
-from variate.arrays import Array
+from variate._support.arrays import Array
 from variate.errors import InputError
 from variate_cli.input import limits
 from variate_cli.input.formats.json_frames import as_frame, is_record, parse_document

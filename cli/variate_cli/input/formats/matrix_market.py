@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from variate.arrays import Array
+from variate._support.arrays import Array
 from variate.errors import InputError
 from variate_cli.input import limits
 from variate_cli.input.layout.block import SAMPLED_CELLS, Block, array_block

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.lib import format as npy
 
-from variate.arrays import Array
+from variate._support.arrays import Array
 from variate.errors import InputError
 from variate_cli.input import limits
 from variate_cli.input.source import CHUNK_BYTES, Source

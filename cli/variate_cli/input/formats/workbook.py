@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 from python_calamine import CalamineWorkbook, CellError, SheetVisibleEnum
 
+from variate._support.labels import folded
+from variate._support.wording import listed
 from variate.errors import InputError
-from variate.wording import listed
 from variate_cli.input import limits
 from variate_cli.input.formats.json_values import Numeral
-from variate_cli.input.labels import folded
 from variate_cli.input.source import Source
 from variate_cli.input.text.cells import Record
 from variate_cli.input.text.numerals import Notation, find_notation, is_number

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from variate.arrays import Array
+from variate._support.arrays import Array
+from variate._support.labels import folded
+from variate._support.wording import counted, listed
 from variate.errors import InputError
-from variate.wording import counted, listed
-from variate_cli.input.labels import Labels, folded
+from variate_cli.input.labels import Labels
 from variate_cli.input.text.cells import filled_width
 from variate_cli.input.text.numerals import Notation, Precision, find_precision, is_missing
 

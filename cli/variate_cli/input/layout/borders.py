@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from variate._support.labels import counts_up, folded
 from variate.errors import InputError
-from variate_cli.input.labels import Labels, clean_label, could_be_labels, counts_up, folded
+from variate_cli.input.labels import Labels, clean_label, could_be_labels
 from variate_cli.input.layout.block import Block, Row
 from variate_cli.input.layout.grid import Grid
 from variate_cli.input.layout.titles import holds_text, split_off_titles, text_header

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from variate._support.labels import counts_up, folded
 from variate.errors import InputError
-from variate_cli.input.labels import counts_up, folded
 from variate_cli.input.layout.block import Row
 from variate_cli.input.layout.grid import Grid
 from variate_cli.input.text.cells import count_numbers, is_prose

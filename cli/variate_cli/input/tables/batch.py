@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from variate.arrays import Array
+from variate._support.arrays import Array
 from variate.errors import InputError
 from variate_cli.input.source import Lines
 from variate_cli.input.text.cells import Record

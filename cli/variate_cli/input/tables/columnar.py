@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import csv, json
 
-from variate.arrays import Array
+from variate._support.arrays import Array
 from variate_cli.input.text.dialect import Dialect
 
 

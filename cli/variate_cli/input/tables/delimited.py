@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from variate.arrays import Array
+from variate._support.arrays import Array
+from variate._support.wording import counted
 from variate.errors import InputError
-from variate.wording import counted
 from variate_cli.input.source import Lines
 from variate_cli.input.tables.batch import Heading, LinesBatch
 from variate_cli.input.text.cells import Record

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from variate.arrays import Array
+from variate._support.arrays import Array
+from variate._support.wording import listed
 from variate.errors import InputError
-from variate.wording import listed
 from variate_cli.input import limits
 from variate_cli.input.labels import clean_label
 from variate_cli.input.pipeline import map_ahead

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from itertools import filterfalse
 from typing import NamedTuple
 
+from variate._support.labels import counts_up
 from variate.errors import InputError
-from variate_cli.input.labels import clean_label, could_be_labels, counts_up
+from variate_cli.input.labels import clean_label, could_be_labels
 from variate_cli.input.options import ReadOptions
 from variate_cli.input.text.cells import Record, count_numbers, filled_width, is_prose
 from variate_cli.input.text.dialect import is_comment

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from variate.arrays import Array
+from variate._support.arrays import Array
+from variate._support.wording import counted
 from variate.gibbs import NormalRun, Run
-from variate.wording import counted
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from variate.arrays import Array
+from variate._random.streams import Draws
+from variate._support.arrays import Array
 from variate.errors import about
-from variate.matrix_laws.law import Law
-from variate.matrix_laws.marginals import Cdf, eigenvalue_cdf, entry_cdf
-from variate.matrix_laws.sampling import Emit, sampler
+from variate.multivariate.law import Law
+from variate.multivariate.marginals import Cdf, eigenvalue_cdf, entry_cdf
+from variate.multivariate.sampling import Emit, sampler
 from variate.scale import identity
-from variate.streams import Draws
 from variate_cli.output.figures import save_figure
 from variate_cli.output.results import axis_names
 from variate_cli.output.wishart_view import describe

@@ -5,7 +5,7 @@ from io import BytesIO
 import numpy as np
 from numpy.lib import format as npy
 
-from variate.arrays import Array
+from variate._support.arrays import Array
 from variate.errors import InputError
 from variate_cli.output.draws import Entries
 from variate_cli.output.results import Sample

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from variate import ncbeta, ncx2, triangular
-from variate.arrays import Array
-from variate.kernels.normal import normal_cdf
+from variate import ncbeta, ncx2
+from variate._kernels.special.normal import normal_cdf
+from variate._support import triangular
+from variate._support.arrays import Array
 from variate.scale import entry_name, variable_name
 from variate.validate.draws.scores import below_diagonal, chi_square_scores
 from variate.validate.draws.tally import EDGES, LAGS, Moments, Tally

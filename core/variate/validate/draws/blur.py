@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from variate.arrays import Array
+from variate._support.arrays import Array
 from variate.scale import Scale
 from variate.validate.draws.rounding import Rounding
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from variate.arrays import Array
+from variate._support.arrays import Array
+from variate._support.roots import find_root
 from variate.errors import VariateError
-from variate.matrix_laws.fit import Summary, summarise
-from variate.matrix_laws.multigamma import expected_log_ratio
-from variate.matrix_laws.standardise import Standardiser
-from variate.roots import find_root
+from variate.multivariate.fit import Summary, summarise
+from variate.multivariate.multigamma import expected_log_ratio
+from variate.multivariate.standardise import Standardiser
 from variate.scale import as_scale
 from variate.validate.draws.blur import Claim
 

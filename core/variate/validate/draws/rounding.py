@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from variate.arrays import Array
+from variate._support.arrays import Array
 
 INSPECTED = 1024  # Diagonal entries.
 FULL_DIGITS = 15  # Past this, a sampler's own arithmetic matters more than the printing.

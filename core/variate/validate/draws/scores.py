@@ -12,11 +12,11 @@ import numpy as np
 import numpy.typing as npt
 
 from variate import ncx2
-from variate.arrays import Array
-from variate.kernels.scoring import to_normal_scores
-from variate.matrix_laws.standardise import MatrixError, Standardiser, check_sound
+from variate._kernels.linalg.scoring import to_normal_scores
+from variate._random.streams import generator
+from variate._support.arrays import Array
+from variate.multivariate.standardise import MatrixError, Standardiser, check_sound
 from variate.scale import SYMMETRY_TOLERANCE, identity
-from variate.streams import generator
 from variate.validate.draws.blur import Blur, Claim
 from variate.validate.draws.rounding import Rounding
 

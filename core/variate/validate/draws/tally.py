@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from variate.arrays import Array
-from variate.matrix_laws.standardise import summed_gram
-from variate.streams import generator
+from variate._random.streams import generator
+from variate._support.arrays import Array
+from variate.multivariate.standardise import summed_gram
 from variate.validate.draws.blur import Claim
 from variate.validate.draws.scores import Scores, chi_square_scores
 

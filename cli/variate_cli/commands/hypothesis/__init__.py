@@ -1,0 +1,5 @@
+"""`variate test`."""
+
+from variate_cli.framework.dispatch import Commands
+
+COMMANDS: Commands = {}

@@ -1,0 +1,5 @@
+"""`variate risk`."""
+
+from variate_cli.framework.dispatch import Commands
+
+COMMANDS: Commands = {"risk": "portfolio:risk"}

@@ -1,0 +1,113 @@
+"""The verbs of the noncentral laws that answer for each value: cdf, ppf, interval and the rest."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Annotated, NamedTuple
+
+from typer import Argument, Option
+
+from variate.errors import InputError
+from variate_cli.commands.univariate.options import Parameters, Shapes, distribution, required
+from variate_cli.commands.univariate.values import Question, answer_stream, answer_values
+from variate_cli.framework.options import Threads
+from variate_cli.input.options import ReadOptions
+from variate_cli.output.results import Report, Rows
+
+DEFAULT_LEVEL = 0.95
+
+
+class Points(NamedTuple):
+    """Where the values come from."""
+
+    x: Annotated[
+        list[float] | None,
+        Argument(metavar="[X]...", help="The values. Default: those on standard input."),
+    ] = None
+    input: Annotated[
+        str | None,
+        Option(
+            "--input",
+            metavar="FILE",
+            help="A table with a column x (or p), and columns named like the options that are "
+            "not given. Its rows are copied out with the answer beside them.",
+        ),
+    ] = None
+    threads: Threads = None
+    reading: ReadOptions = ReadOptions()
+
+
+def _answer(question: Question, points: Points) -> Rows:
+    question.check_options()
+    if points.input is not None:
+        if points.x:
+            raise InputError("give the values either as arguments or with --input, not both")
+        from variate_cli.commands.univariate.rows import answer_table
+
+        return answer_table(question, points.input, points.reading, points.threads)
+    if points.x:
+        return answer_values(question, points.x)
+    return answer_stream(question, points.reading, points.threads)
+
+
+def _verb(verb: str, argument: str, summary: str) -> Callable[..., Rows]:
+    subject = "Give the logarithm, which never underflows."
+    if argument == "p":
+        subject = "The values are log probabilities."
+
+    def command(
+        family: str,
+        parameters: Parameters,
+        log: Annotated[bool, Option("--log", help=subject)] = False,
+        *,
+        points: Points,
+    ) -> Rows:
+        function = partial(getattr(distribution(family), verb), log=log)
+        name = f"log{verb}" if log and argument == "x" else verb
+        return _answer(Question(function, argument, parameters, (name,)), points)
+
+    command.__doc__ = f"{summary}\n\nExample: variate {{family}} {verb} 0.25 0.5 {{parameters}}"
+    return command
+
+
+cdf = _verb("cdf", "x", "The probability of a value up to X.")
+sf = _verb("sf", "x", "The probability of a value above X.")
+pdf = _verb("pdf", "x", "The density at X.")
+ppf = _verb("ppf", "p", "The quantile: where the cdf is X.")
+isf = _verb("isf", "p", "The upper quantile: where the sf is X.")
+
+
+def ncp(
+    family: str,
+    shapes: Shapes,
+    p: Annotated[float | None, Option("--p", metavar="P", help="The cdf's value.")] = None,
+    *,
+    points: Points,
+) -> Rows:
+    """The noncentrality at which the cdf at X is P.
+
+    Example: variate {family} ncp 0.9 {parameters} --p 0.01
+    """
+    return _answer(Question(distribution(family).ncp, "x", {**shapes, "p": p}, ("ncp",)), points)
+
+
+def interval(
+    family: str,
+    shapes: Shapes,
+    level: Annotated[
+        float | None, Option(metavar="L", help=f"The confidence level. Default: {DEFAULT_LEVEL}.")
+    ] = None,
+    *,
+    points: Points,
+) -> Report | Rows:
+    """A confidence interval for the noncentrality, having observed X.
+
+    Example: variate {family} interval 0.9 {parameters}
+    """
+    given = {**shapes, "level": level}
+    question = Question(
+        distribution(family).interval, "x", given, ("lower", "upper"), {"level": DEFAULT_LEVEL}
+    )
+    if points.x and len(points.x) == 1 and points.input is None:
+        lower, upper = question.function(*points.x, *required(question.with_defaults()))
+        return Report({"lower": lower, "upper": upper})
+    return _answer(question, points)

@@ -1,0 +1,17 @@
+"""`variate validate`."""
+
+from variate_cli.framework.dispatch import Commands, Family
+
+VALIDATE_VERBS: dict[str, str] = {
+    "matrix": "matrix:matrix",
+    "engine": "engine:engine",
+    "draws": "draws:draws",
+    "values": "values:values",
+    "chains": "chains:chains",
+}
+
+COMMANDS: Commands = {
+    "validate": Family(
+        "Check a matrix, draws, values, chains or the engine.", VALIDATE_VERBS, default="matrix"
+    )
+}

@@ -1,0 +1,50 @@
+"""`variate validate chains`."""
+
+import sys
+from collections.abc import Iterator
+from typing import Annotated
+
+from typer import Argument, Option
+
+from variate._support.wording import counted
+from variate_cli.framework.options import Output, Threads
+from variate_cli.input.options import ReadOptions
+from variate_cli.output.console import note
+from variate_cli.output.results import Section, Validation
+
+
+def chains(
+    files: Annotated[list[str], Argument(metavar="FILE...", help="Draws, or - for stdin.")],
+    reading: ReadOptions,
+    output: Output,
+    max_rhat: Annotated[float, Option(metavar="R", help="The largest R-hat allowed.")] = 1.01,
+    min_ess: Annotated[float, Option(metavar="N", help="The least bulk and tail ESS.")] = 400,
+    threads: Threads = None,
+) -> Validation:
+    """Check anyone's Markov chains by R-hat and effective sample size.
+
+    A file has a column for each variable, beside .chain and .iteration or chain and draw. Without
+    those, as from CmdStan, each file is one chain.
+
+    Example: variate gibbs normal --cov 1 --seed 1 --draws - | variate validate chains -
+    """
+    from variate.validate.chains import validate_chains
+    from variate_cli.input.chains import read_chains
+    from variate_cli.output.summary import summary_records, summary_table
+
+    read = read_chains(files, reading)
+    if read.warm_up:
+        note(f"note: left out the first {counted(read.warm_up, 'draw')} of each chain, as warm-up")
+    checks, summary = validate_chains(
+        read.draws,
+        read.variables,
+        max_rhat=max_rhat,
+        min_ess=min_ess,
+        divergent=read.divergent,
+        threads=threads,
+    )
+
+    def table() -> Iterator[Section]:
+        yield summary_table(summary, read.draws, "", output, sys.stdout)
+
+    return Validation(read.name, checks, {"summary": summary_records(summary)}, table)

@@ -1,0 +1,1 @@
+"""What turns a plain function into a command."""

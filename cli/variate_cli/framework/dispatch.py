@@ -1,0 +1,147 @@
+"""From a name on the command line to a typer command, built only when it is asked for."""
+
+import inspect
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from importlib import import_module
+from typing import Any, NamedTuple, get_args
+
+import typer
+from typer.core import TyperCommand, TyperGroup
+
+from variate_cli.framework.bundles import flatten
+from variate_cli.framework.options import Output
+from variate_cli.output.delivery import check_format, deliver
+from variate_cli.output.flags import use_flags
+
+NEGATIVE_NUMBER = re.compile(r"-(\.?\d|inf)", re.IGNORECASE)
+
+
+class Family(NamedTuple):
+    """A group of commands. Each verb maps to "module:function" in the group's package."""
+
+    help: str
+    verbs: Mapping[str, str]
+    default: str | None = None  # The verb meant when the first word names none.
+
+
+Commands = Mapping[str, Family | str]  # What each package of `variate_cli.commands` lists.
+
+
+class _OnDemand(Mapping[str, Any]):
+    def __init__(self, entries: Mapping[str, Any], build: Callable[[str, Any], Any]) -> None:
+        self._entries, self._build = entries, build
+
+    def __getitem__(self, name: str) -> Any:
+        return self._build(name, self._entries[name])
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._entries)
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+
+class _FamilyGroup(TyperGroup):
+    def __init__(self, package: str, name: str, family: Family) -> None:
+        example = f"Example: variate {name} {next(iter(family.verbs), None)} --help"
+        super().__init__(
+            name=name, help=family.help, epilog=example, no_args_is_help=True, rich_markup_mode=None
+        )
+        self.commands = _OnDemand(family.verbs, partial(_command, package, name))  # type: ignore[assignment]
+        self.family = family
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        known = (*self.family.verbs, *ctx.help_option_names)
+        if self.family.default and args and args[0] not in known:
+            args = [self.family.default, *args]
+        return super().parse_args(ctx, args)
+
+
+class _Command(TyperCommand):
+    def invoke(self, ctx: Any) -> Any:
+        """An option is known by its own spelling, and failing that by its parameter's name."""
+        flags = [(p.name, flag) for p in self.params for flag in p.opts if flag.startswith("-")]
+        by_name = {str(name): flag for name, flag in reversed(flags)}
+        use_flags(by_name | {flag.lstrip("-").lower().replace("-", "_"): flag for _, flag in flags})
+        return super().invoke(ctx)
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Move the positional arguments behind `--`, so that -1e-3 is read as a number."""
+        takes_value = {
+            name
+            for parameter in self.params
+            if not getattr(parameter, "is_flag", True)
+            for name in parameter.opts
+        }
+        options: list[str] = []
+        positional: list[str] = []
+        words = iter(args)
+        for word in words:
+            if word == "--":
+                positional.extend(words)
+            elif word == "-" or not word.startswith("-") or NEGATIVE_NUMBER.match(word):
+                positional.append(word)
+            elif word not in takes_value:
+                options.append(word)
+            elif (value := next(words, None)) is not None:
+                options += [word, value]
+            else:
+                return super().parse_args(ctx, [*options, word])
+        return super().parse_args(ctx, [*options, "--", *positional])
+
+
+def lazy_root(sections: Mapping[str, Sequence[str]]) -> type[TyperGroup]:
+    """The top command, from the packages that stand under each heading of its help."""
+    packages = {
+        package: import_module(f"variate_cli.commands.{package}").COMMANDS
+        for names in sections.values()
+        for package in names
+    }
+    homes = {name: package for package, commands in packages.items() for name in commands}
+
+    def build(name: str, package: str) -> Any:
+        entry = packages[package][name]
+        if isinstance(entry, Family):
+            return _FamilyGroup(package, name, entry)
+        return _command(package, name, name, entry)
+
+    class Root(TyperGroup):
+        def __init__(self, **settings: Any) -> None:
+            super().__init__(**settings)
+            self.commands = _OnDemand(homes, build)  # type: ignore[assignment]
+
+    return Root
+
+
+def _command(package: str, family: str, verb: str, location: str) -> Any:
+    module, name = location.split(":")
+    function = getattr(import_module(f"variate_cli.commands.{package}.{module}"), name)
+    signature = inspect.signature(function)
+    kinds = get_args(signature.return_annotation) or (signature.return_annotation,)
+    arguments = flatten(signature, family, always={"output": Output})
+
+    def run(**values: Any) -> None:
+        gathered = arguments.gather(values)
+        output = gathered["output"]
+        check_format(output, kinds)
+        result = function(**{name: gathered[name] for name in signature.parameters})
+        deliver(result, output)
+        if not getattr(result, "ok", True):
+            raise typer.Exit(1)
+
+    run.__signature__ = arguments.signature  # type: ignore[attr-defined]
+    text = (inspect.getdoc(function) or "").replace("{family}", family)
+    for placeholder, words in arguments.placeholders.items():
+        text = text.replace(placeholder, words)
+    description, _, example = text.rpartition("\n\nExample:")
+    single = typer.Typer(add_completion=False, rich_markup_mode=None)
+    # A paragraph that starts with \b is printed as it stands, not refilled.
+    single.command(
+        verb,
+        cls=_Command,
+        help=description.replace("\n\n  ", "\n\n\b\n  "),
+        epilog=f"\b\nExample:{example}",
+    )(run)
+    return typer.main.get_command(single)

@@ -1,0 +1,27 @@
+"""The library's parameter names, shown as the running command's options."""
+
+import re
+from collections.abc import Mapping
+
+from variate.errors import PARAMETER
+
+_flags: dict[str, str] = {}
+
+
+def use_flags(flags: Mapping[str, str]) -> None:
+    """Record the running command's options, each under its parameter's name."""
+    _flags.clear()
+    _flags.update(flags)
+
+
+def with_flags(message: str) -> str:
+    """The message with `prior_df` as --prior-df, and `method="shrink"` as --method shrink."""
+    return PARAMETER.sub(_as_flag, message)
+
+
+def _as_flag(mention: re.Match[str]) -> str:
+    name, value = mention.groups()
+    flag = _flags.get(name.lower().replace(".", "_"))
+    if flag is None:
+        return mention[0].strip("`")
+    return flag if value in (None, "True") else flag + " " + value.strip("\"'")

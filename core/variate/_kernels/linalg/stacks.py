@@ -1,0 +1,51 @@
+"""Passes over each matrix of a stack."""
+
+from variate._kernels.libm import fabs, sqrt
+from variate._support.arrays import Array
+
+try:
+    import cython
+except ImportError:
+    from variate._kernels import uncompiled as cython
+
+
+def mirror(stack: Array) -> None:
+    """Copy each lower triangle over the upper one, in strips of rows that stay in the cache."""
+    dim = stack.shape[1]
+    with cython.nogil:
+        for draw in range(stack.shape[0]):
+            for start in range(0, dim, 32):
+                stop = min(start + 32, dim)
+                for j in range(stop):
+                    for i in range(max(start, j + 1), stop):
+                        stack[draw, j, i] = stack[draw, i, j]
+
+
+def gram(stack: Array, out: Array) -> None:
+    """Set the lower triangle of each matrix of `out` to that of F F', for a full F."""
+    with cython.nogil:
+        for draw in range(stack.shape[0]):
+            for i in range(stack.shape[1]):
+                for j in range(i + 1):
+                    total = 0.0
+                    for k in range(stack.shape[2]):
+                        total += stack[draw, i, k] * stack[draw, j, k]
+                    out[draw, i, j] = total
+
+
+def normalise_rows(stack: Array) -> None:
+    """Scale every row to length 1, even where its squares would overflow or underflow."""
+    dim = stack.shape[1]
+    with cython.nogil:
+        for draw in range(stack.shape[0]):
+            for i in range(dim):
+                largest = 5e-324
+                for j in range(dim):
+                    largest = max(largest, fabs(stack[draw, i, j]))
+                squares = 0.0
+                for j in range(dim):
+                    stack[draw, i, j] /= largest
+                    squares += stack[draw, i, j] * stack[draw, i, j]
+                shrink = 1 / sqrt(max(squares, 1.0))
+                for j in range(dim):
+                    stack[draw, i, j] *= shrink

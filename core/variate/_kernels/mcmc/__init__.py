@@ -1,0 +1,1 @@
+"""Gibbs sweeps, and the loops of the convergence diagnostics."""

@@ -1,0 +1,1 @@
+"""The Poisson mixture behind the noncentral laws, and its inverses."""

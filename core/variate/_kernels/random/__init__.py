@@ -1,0 +1,1 @@
+"""Variates and Bartlett factors."""

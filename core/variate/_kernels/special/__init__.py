@@ -1,0 +1,1 @@
+"""Special functions, and the arithmetic under them."""

@@ -1,0 +1,1 @@
+"""Loops over bytes, for reading and writing tables."""

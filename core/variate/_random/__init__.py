@@ -1,0 +1,1 @@
+"""Seeded streams, and variates in bulk."""

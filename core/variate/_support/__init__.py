@@ -1,0 +1,1 @@
+"""What the library's subjects share, and users never import."""

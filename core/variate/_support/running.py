@@ -1,0 +1,46 @@
+"""The mean and standard deviation of a stream of draws, entry by entry, in constant memory."""
+
+import math
+from collections.abc import Iterable
+from functools import reduce
+from typing import NamedTuple
+
+import numpy as np
+
+from variate._support.arrays import Array
+
+
+class Tally(NamedTuple):
+    """`spread` is the root mean square about the mean. No square is kept, so none overflows."""
+
+    size: int
+    mean: Array
+    spread: Array
+
+    @property
+    def deviation(self) -> Array:
+        return self.spread * (math.sqrt(self.size / (self.size - 1)) if self.size > 1 else math.nan)
+
+
+def tally(block: Array) -> Tally:
+    """Of the draws along the first axis."""
+    entries = block.reshape(len(block), -1).T.copy()  # NumPy sums fastest along a row.
+    with np.errstate(all="ignore"):
+        units = np.abs(entries).max(axis=1).clip(np.finfo(float).tiny, np.finfo(float).max)
+        entries /= units[:, None]
+        mean, spread = units * entries.mean(axis=1), units * entries.std(axis=1)
+    return Tally(len(block), mean.reshape(block.shape[1:]), spread.reshape(block.shape[1:]))
+
+
+def pooled(tallies: Iterable[Tally]) -> Tally:
+    """The tally of all the blocks together, as in `pooled(draws.map(tally, threads))`."""
+    return reduce(_merge, tallies)
+
+
+def _merge(first: Tally, second: Tally) -> Tally:
+    size = first.size + second.size
+    a, b = math.sqrt(first.size / size), math.sqrt(second.size / size)
+    with np.errstate(all="ignore"):
+        within = np.hypot(a * first.spread, b * second.spread)
+        between = a * b * first.mean - a * b * second.mean
+        return Tally(size, a * a * first.mean + b * b * second.mean, np.hypot(within, between))

@@ -1,0 +1,1 @@
+"""Covariance estimates, multivariate tests and effect sizes."""

@@ -1,0 +1,52 @@
+"""The multivariate gamma function, and forms of it in which nothing cancels at a large df."""
+
+import math
+
+from variate._kernels.special.gamma import stirling_remainder
+from variate._support.arguments import whole_number
+from variate.errors import InputError
+
+LOG_PI = math.log(math.pi)
+LOG_TWO_PI = math.log(2 * math.pi)
+# B(2k) / 2k, the coefficients of the asymptotic series of the digamma function (DLMF 5.11.2).
+DIGAMMA_SERIES = (1 / 12, -1 / 120, 1 / 252, -1 / 240, 1 / 132, -691 / 32760, 1 / 12)
+DIGAMMA_SERIES_FROM = 12
+
+
+def log_multigamma(a: float, dim: int) -> float:
+    """log Γ_p(a) = p (p - 1) / 4 log π + Σ log Γ(a - j/2), over j from 0 to p - 1."""
+    dim = whole_number("the dimension", dim, 1)
+    if not (dim - 1) / 2 < a < math.inf:
+        raise InputError(f"a must be finite and exceed (p - 1)/2 = {(dim - 1) / 2:g}, not {a}")
+    terms = (math.lgamma(a - j / 2) for j in range(dim))
+    return dim * (dim - 1) / 4 * LOG_PI + math.fsum(terms)
+
+
+def log_normaliser(df: float, dim: int) -> float:
+    """p h (log h - 1) - log Γ_p(h) at h = df/2, with Stirling's leading terms cancelled by hand."""
+    pairs = dim * (dim - 1) / 4
+    terms = [(pairs + dim / 2) * math.log(df / 2), -pairs * (1 + LOG_PI), -dim / 2 * LOG_TWO_PI]
+    for j in range(dim):
+        a = (df - j) / 2
+        terms.append((0.5 - a) * _log_share(df, j) - stirling_remainder(a))
+    return math.fsum(terms)
+
+
+def expected_log_ratio(df: float, dim: int) -> float:
+    """E log|W / df| for a standard Wishart W. It rises from -∞ at df = p - 1 towards 0."""
+    return math.fsum(_digamma_less_log((df - j) / 2) + _log_share(df, j) for j in range(dim))
+
+
+def _log_share(df: float, j: int) -> float:
+    """log(1 - j/df)."""
+    return math.log1p(-j / df) if 2 * j < df else math.log((df - j) / df)
+
+
+def _digamma_less_log(a: float) -> float:
+    steps = max(0, math.ceil(DIGAMMA_SERIES_FROM - a))
+    shifted = a + steps
+    series = 0.0
+    for coefficient in reversed(DIGAMMA_SERIES):
+        series = (series + coefficient) / shifted / shifted
+    recurrence = math.log(shifted / a) - sum(1 / (a + step) for step in range(steps))
+    return recurrence - 0.5 / shifted - series

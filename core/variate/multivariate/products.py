@@ -1,0 +1,117 @@
+"""Products of stacks of lower triangular matrices: kernels when small, BLAS when large.
+
+BLAS works on tiles and skips those that are zero. `rank` is how many columns are not zero. Each
+function may overwrite its stack, and leaves an overflow in the result for the caller to find.
+"""
+
+import math
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import numpy as np
+
+from variate._kernels.linalg import lanes, stacks
+from variate._support.arrays import Array
+from variate._support.blas import single_threaded
+from variate._support.parallel import ordered_map
+from variate.scale import Scale
+
+KERNEL_DIM = 32
+FULL_KERNEL_DIM = 10  # The same for matrices that are not triangular.
+
+
+@contextmanager
+def blas() -> Iterator[None]:
+    with single_threaded(), np.errstate(all="ignore"):
+        yield
+
+
+def multiply(scale: Scale, stack: Array, rank: int, threads: int = 1) -> Array:
+    """L A, for the scale's factor L."""
+    low, dim = scale.factor, scale.dim
+    if dim <= KERNEL_DIM:
+        lanes.multiply_each(low, stack, np.empty((dim, dim, 8)))
+        return stack
+    if scale.is_diagonal and scale.rank == dim:
+        return stack * low.diagonal()[:, None]
+    out = np.empty_like(stack)
+
+    def strip(rows: slice) -> None:
+        used = min(rows.stop, rank)
+        out[:, rows, used:] = 0
+        for columns in _cuts(used, _tile_length(dim)):
+            inner = slice(columns.start, rows.stop)
+            np.matmul(low[rows, inner], stack[:, inner, columns], out=out[:, rows, columns])
+
+    _each_strip(strip, dim, _tile_width(dim), threads)
+    return out
+
+
+def divide(low: Array, stack: Array, threads: int = 1) -> Array:
+    """L A⁻¹, by substitution over tiles. Only the diagonal tiles of A are inverted."""
+    dim = len(low)
+    if dim <= KERNEL_DIM:
+        lanes.divide_each(low, stack, np.empty((dim, dim, 8)))
+        return stack
+    out = np.empty_like(stack)
+    pivots = [
+        (tile, divide(np.eye(tile.stop - tile.start), stack[:, tile, tile].copy()))
+        for tile in _cuts(dim, _tile_width(dim))
+    ]
+
+    def strip(rows: slice) -> None:
+        out[:, rows, rows.start :] = 0
+        for columns, reciprocal in reversed(pivots):
+            if columns.start < rows.stop:
+                below = slice(max(rows.start, columns.start), rows.stop)
+                solved = slice(columns.stop, rows.stop)
+                rest = out[:, below, solved] @ stack[:, solved, columns]
+                np.subtract(low[below, columns], rest, out=rest)
+                np.matmul(rest, reciprocal, out=out[:, below, columns])
+
+    _each_strip(strip, dim, _tile_length(dim), threads)
+    return out
+
+
+def gram(stack: Array, rank: int, triangular: bool, out: Array, threads: int) -> None:
+    """Set `out` to F F', symmetric to the bit. F may also be a full matrix."""
+    dim = stack.shape[1]
+    if triangular and dim <= KERNEL_DIM:
+        out[...] = stack
+        lanes.gram_each(out, np.empty((dim, dim, 8)))
+        return
+
+    def strip(columns: slice) -> None:
+        inner = min(columns.stop, rank) if triangular else rank
+        below = stack[:, columns.start :, :inner]
+        np.matmul(below, stack[:, columns, :inner].mT, out=out[:, columns.start :, columns])
+
+    if dim <= FULL_KERNEL_DIM:
+        stacks.gram(stack, out)
+    else:
+        _each_strip(strip, dim, _tile_width(dim), threads)
+    stacks.mirror(out)
+
+
+def _each_strip(work: Callable[[slice], None], dim: int, width: int, threads: int) -> None:
+    """The strips are the same for any number of threads, and so are the bits of the result."""
+    strips = _cuts(dim, width)[::-1]
+    with blas():
+        if threads > 1:
+            list(ordered_map(blas()(work), strips, threads))
+        else:
+            for strip in strips:
+                work(strip)
+
+
+def _tile_width(dim: int) -> int:
+    return 16 * max(math.isqrt(dim) // 5, 1)  # Measured up to 1000. The optimum is flat.
+
+
+def _tile_length(dim: int) -> int:
+    """Narrow tiles are joined, because each short call to BLAS ends in a wait for the GIL."""
+    return _tile_width(dim) * max(96 // _tile_width(dim), 1)
+
+
+def _cuts(stop: int, width: int) -> list[slice]:
+    return [slice(start, min(start + width, stop)) for start in range(0, stop, width)]

@@ -1,0 +1,128 @@
+"""Samplers of a law's draws, or of a feature of each. With one seed, all see the same draws."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Literal
+
+import numpy as np
+from numpy.random import Generator
+
+from variate._kernels.linalg import stacks
+from variate._random.streams import Sampler
+from variate._support.arrays import Array
+from variate.errors import InputError
+from variate.multivariate import products
+from variate.multivariate.factors import WishartFactors, factors_of
+from variate.multivariate.law import Law
+from variate.scale import variable_name
+
+Emit = Literal["matrix", "cholesky", "correlation", "eigenvalues", "logdet", "trace"]
+
+SHARED_DIM = 400  # From here, one draw is worth sharing between threads.
+# Eigenvalues from the matrix err by a rounding of the largest, so below this ratio to it they come
+# from the factor instead.
+LEAST_EIGENVALUE_RATIO = 1e-6
+
+
+def _matrices(factors: WishartFactors, rng: Generator, out: Array) -> None:
+    factors.square(factors.draw(rng, out), out)
+
+
+def _cholesky_factors(factors: WishartFactors, rng: Generator, out: Array) -> None:
+    roots = factors.draw(rng, out)
+    if factors.triangular:
+        out[...] = roots
+        return
+    with products.blas():
+        upper = np.asarray(np.linalg.qr(roots.mT, mode="r"))
+        signs = np.copysign(1, upper.diagonal(axis1=1, axis2=2))
+        out[...] = upper.mT * signs[:, None, :] + 0.0  # Adding 0 turns -0 into 0.
+
+
+def _correlations(factors: WishartFactors, rng: Generator, out: Array) -> None:
+    roots = factors.draw(rng, out)
+    stacks.normalise_rows(roots)
+    factors.square(roots, out)
+    out.clip(-1, 1, out=out)  # Rounding can pass 1 in the last place.
+    out.reshape(len(out), -1)[:, :: factors.dim + 1] = 1
+
+
+def _eigenvalues(factors: WishartFactors, rng: Generator, out: Array) -> None:
+    shape = (len(out), factors.dim, factors.dim)
+    roots, matrices = factors.draw(rng, np.empty(shape)), np.empty(shape)
+    factors.square(roots, matrices)
+    finite = np.isfinite(matrices).all(axis=(1, 2))
+    matrices[~finite] = 0
+    nullity = factors.dim - factors.rank
+    with products.blas():
+        out[...] = 0 if nullity else np.linalg.eigvalsh(matrices)
+        spread = finite & (out[:, 0] <= LEAST_EIGENVALUE_RATIO * out[:, -1])
+        out[spread, nullity:] = _squared_singular_values(roots[spread, :, : factors.rank])
+    out[~finite] = np.inf
+
+
+def _squared_singular_values(roots: Array) -> Array:
+    """In rising order. LAPACK keeps the small ones of a graded matrix if large rows come first."""
+    order = np.argsort(-np.abs(roots).max(axis=2, initial=0), axis=1, kind="stable")
+    graded = np.take_along_axis(roots, order[:, :, None], axis=1)
+    return np.linalg.svd(graded, compute_uv=False)[:, ::-1] ** 2
+
+
+def _log_determinants(factors: WishartFactors, rng: Generator, out: Array) -> None:
+    out[...] = -np.inf if factors.rank < factors.dim else factors.log_determinants(rng, len(out))
+
+
+def _traces(factors: WishartFactors, rng: Generator, out: Array) -> None:
+    roots = factors.draw(rng, np.empty((len(out), factors.dim, factors.dim)))
+    with np.errstate(all="ignore"):
+        np.square(roots, out=roots).reshape(len(out), -1).sum(axis=1, out=out)
+
+
+# How to fill a block, and how many axes one draw has.
+EMITTERS: dict[str, tuple[Callable[[WishartFactors, Generator, Array], None], int]] = {
+    "matrix": (_matrices, 2),
+    "cholesky": (_cholesky_factors, 2),
+    "correlation": (_correlations, 2),
+    "eigenvalues": (_eigenvalues, 1),
+    "logdet": (_log_determinants, 0),
+    "trace": (_traces, 0),
+}
+
+
+def sampler(law: Law, emit: Emit = "matrix") -> Sampler:
+    if emit not in EMITTERS:
+        raise InputError(f"emit must be one of {', '.join(EMITTERS)}, not {emit!r}")
+    if emit == "correlation":
+        _check_variances(law)
+    fill, axes = EMITTERS[emit]
+    factors = factors_of(law)
+    minus_infinity_is_exact = emit == "logdet" and factors.rank < factors.dim
+    remedy = None if minus_infinity_is_exact else _overflow_remedy(law, emit)
+    alone = Sampler(partial(fill, factors), (factors.dim,) * axes, _block_size(factors.dim), remedy)
+    if factors.dim < SHARED_DIM:
+        return alone
+    return alone._replace(shared_fill=lambda threads: partial(fill, factors.shared_by(threads)))
+
+
+def _block_size(dim: int) -> int:
+    """A megabyte for the kernels, which stays in the cache; three for BLAS, to spread its calls."""
+    if dim <= products.KERNEL_DIM:
+        return 8 * min(2**14 // dim**2, 2**11)
+    return max(3 * 2**17 // dim**2, 1)
+
+
+def _check_variances(law: Law) -> None:
+    varies = law.scale.factor.any(axis=1)
+    if law.noncentrality:
+        varies |= law.noncentrality.factor.any(axis=1)
+    if not varies.all():
+        name = variable_name(int(varies.argmin()), law.scale.labels)
+        raise InputError(f"{name} is 0 in every draw, so it has no correlations; leave it out")
+
+
+def _overflow_remedy(law: Law, emit: Emit) -> str:
+    if emit == "logdet":
+        return "use a larger df"
+    if law.inverse:
+        return "use a larger df, a scale in smaller units, or --emit logdet, which stays exact"
+    return "use a scale in smaller units, or --emit logdet, which stays exact"
