@@ -37,6 +37,8 @@ def main() -> NoReturn:
     status = _run()
     with suppress(OSError, AttributeError):
         sys.stdout.flush()
+    if "matplotlib" in sys.modules:  # It may have a temporary folder to remove on the way out.
+        sys.exit(status)
     # Every file is closed by now. Tearing the interpreter down would add a tenth to a short call.
     os._exit(status)
 

@@ -60,6 +60,11 @@ class _FamilyGroup(TyperGroup):
 
 
 class _Command(TyperCommand):
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        from variate_cli.framework.help import write_options
+
+        write_options(self, ctx, formatter)
+
     def invoke(self, ctx: Any) -> Any:
         """An option is known by its own spelling, and failing that by its parameter's name."""
         flags = [(p.name, flag) for p in self.params for flag in p.opts if flag.startswith("-")]
@@ -111,6 +116,15 @@ def lazy_root(sections: Mapping[str, Sequence[str]]) -> type[TyperGroup]:
         def __init__(self, **settings: Any) -> None:
             super().__init__(**settings)
             self.commands = _OnDemand(homes, build)  # type: ignore[assignment]
+
+        def format_commands(self, ctx: Any, formatter: Any) -> None:
+            from variate_cli.framework.help import write_commands
+
+            commands = {
+                heading: [name for package in names for name in packages[package]]
+                for heading, names in sections.items()
+            }
+            write_commands(self, commands, formatter)
 
     return Root
 
