@@ -1,5 +1,6 @@
 cdef class Family:
     cdef readonly double lowest, highest, least_ncp, greatest_ncp
+    cdef readonly bint allows_zero_df, allows_infinite_df
 
     cdef sums_t sums(self, double x, pair shapes, double ncp, int side) noexcept nogil
     cdef double centre(self, pair shapes, double ncp) noexcept nogil

@@ -20,6 +20,7 @@ class Family:
     def __init__(self) -> None:
         self.lowest, self.highest = 0.0, inf
         self.least_ncp, self.greatest_ncp = 0.0, 1e15
+        self.allows_zero_df = self.allows_infinite_df = False
 
     def sums(self, x: float, shapes: Pair, ncp: float, side: int) -> Sums:
         """The tail on a side, as `mixture` counts them, and the density on the line."""
