@@ -12,13 +12,12 @@ from numpy.lib import format as npy
 
 from variate import InputError
 from variate_cli.input import limits
-from variate_cli.input.dataset import read_dataset
-from variate_cli.input.matrices import read_matrices
-from variate_cli.input.matrix import read_matrix
 from variate_cli.input.options import ReadOptions
+from variate_cli.input.shapes.dataset import read_dataset
+from variate_cli.input.shapes.draws import read_matrices
+from variate_cli.input.shapes.matrix import read_matrix, read_vector
+from variate_cli.input.shapes.values import read_values
 from variate_cli.input.table import open_table
-from variate_cli.input.values import read_values
-from variate_cli.input.vector import read_vector
 from variate_cli.output.rows import ExtendedRows
 
 GOOD = Path(__file__).parent.parent / "fixtures" / "matrices" / "good"
@@ -66,7 +65,7 @@ def damaged(draw):
 def copy_table(path, options):
     table = open_table(path, options)
     used = [len(table.columns) - 1] if table.columns else []
-    for batch in table.batches():
+    for batch in table.frames():
         rows = ExtendedRows(batch, used, list(batch.block(used).T))
         rows.csv(), rows.jsonl([*table.columns, *["y"] * len(used)]), rows.cells()
 

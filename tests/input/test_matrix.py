@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 from variate import InputError
-from variate_cli.input.matrix import read_matrix, read_rectangle
 from variate_cli.input.options import ReadOptions
+from variate_cli.input.shapes.matrix import read_matrix, read_rectangle
 
 FIXTURES = Path(__file__).parent.parent / "fixtures" / "matrices"
 GOOD = json.loads((FIXTURES / "good" / "expected.json").read_text())

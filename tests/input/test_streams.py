@@ -13,11 +13,11 @@ from hypothesis.extra.numpy import arrays
 
 from variate import InputError
 from variate._random.streams import Draws, Sampler
-from variate_cli.input.matrices import read_matrices
 from variate_cli.input.options import ReadOptions
 from variate_cli.input.pipeline import map_ahead
+from variate_cli.input.shapes.draws import read_matrices
+from variate_cli.input.shapes.values import read_values
 from variate_cli.input.table import open_table
-from variate_cli.input.values import read_values
 from variate_cli.output.formats import writer
 from variate_cli.output.results import Sample
 from variate_cli.output.sink import Sink
@@ -147,7 +147,7 @@ def test_a_bad_value_among_many_is_placed(fault, saved):
 
 def test_bare_values_need_no_numpy():
     code = (
-        "import sys; from variate_cli.input.values import *;"
+        "import sys; from variate_cli.input.shapes.values import *;"
         "print(*next(read_values('-', ReadOptions())).values, 'numpy' in sys.modules)"
     )
     done = subprocess.run([sys.executable, "-c", code], input=b"1\n2\n", capture_output=True)
@@ -159,7 +159,7 @@ def stream_of_values(path):
 
 
 def stream_of_rows(path):
-    return map_ahead(lambda part: part.numbers(0)[0], open_table(path, ReadOptions()).batches(), 2)
+    return map_ahead(lambda part: part.numbers(0)[0], open_table(path, ReadOptions()).frames(), 2)
 
 
 def stream_of_matrices(path):

@@ -11,10 +11,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from variate import InputError
-from variate_cli.input.dataset import read_dataset
+from variate_cli.input import frame
 from variate_cli.input.options import ReadOptions
+from variate_cli.input.shapes.dataset import read_dataset
 from variate_cli.input.table import open_table
-from variate_cli.input.tables import batch
 from variate_cli.output.rows import ExtendedRows
 
 DATA = Path(__file__).parents[2] / "examples" / "data"
@@ -24,21 +24,21 @@ DATA = Path(__file__).parents[2] / "examples" / "data"
 def any_size(request, monkeypatch):
     """Large tables take another way to the same numbers."""
     if request.param:
-        monkeypatch.setattr(batch, "LARGE_BYTES", 0)
-        monkeypatch.setattr(batch, "COLUMNAR_CELLS", 0)
+        monkeypatch.setattr(frame, "LARGE_BYTES", 0)
+        monkeypatch.setattr(frame, "COLUMNAR_CELLS", 0)
 
 
 def numbers(path, *names, **options):
     opened = open_table(path, ReadOptions(**options))
     columns = list(map(opened.require, names))
-    return [row for part in opened.batches() for row in part.block(columns).tolist()]
+    return [row for part in opened.frames() for row in part.block(columns).tolist()]
 
 
 def copied(path, form):
     """The table with twice its column x appended."""
     opened = open_table(path, ReadOptions())
     x = opened.require("x")
-    blocks = (ExtendedRows(part, [x], [2 * part.numbers(x)]) for part in opened.batches())
+    blocks = (ExtendedRows(part, [x], [2 * part.numbers(x)]) for part in opened.frames())
     names = [*opened.columns, "y"]
     return b"".join(b.csv() if form == "csv" else b.jsonl(names) for b in blocks).decode()
 
@@ -121,14 +121,14 @@ def test_no_row_is_lost_without_a_header(saved):
 
 
 def test_a_workbook(tmp_path):
-    frame = pd.DataFrame({"X": [0.1, 1 / 4], "a": ["1", "2,5"]})
-    frame.to_excel(tmp_path / "book.xlsx", startrow=1)
+    sheet = pd.DataFrame({"X": [0.1, 1 / 4], "a": ["1", "2,5"]})
+    sheet.to_excel(tmp_path / "book.xlsx", startrow=1)
     assert numbers(str(tmp_path / "book.xlsx"), "x", "a") == [[0.1, 1], [0.25, 2.5]]
 
 
 def test_numbers_below_the_double_range_keep_their_digits(saved):
     for text in ("x;a\n1,5e-400;1\n", '[{"x": 1.5e-400}]'):
-        assert next(open_table(saved(text), ReadOptions()).batches()).numerals(0) == ["1.5e-400"]
+        assert next(open_table(saved(text), ReadOptions()).frames()).numerals(0) == ["1.5e-400"]
 
 
 @pytest.mark.usefixtures("any_size")

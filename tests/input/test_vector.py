@@ -4,7 +4,7 @@ import pytest
 
 from variate import InputError
 from variate_cli.input.options import ReadOptions
-from variate_cli.input.vector import read_vector
+from variate_cli.input.shapes.matrix import read_vector
 
 
 @pytest.mark.parametrize(

@@ -7,10 +7,10 @@ from variate._support.labels import folded
 from variate._support.wording import listed
 from variate.errors import InputError
 from variate_cli.input import limits
+from variate_cli.input.frame import Frame, Heading
 from variate_cli.input.layout.literal import is_bracketed
 from variate_cli.input.options import ReadOptions
 from variate_cli.input.source import Lines, Source, open_source
-from variate_cli.input.tables.batch import Batch, Heading
 from variate_cli.input.tables.delimited import DelimitedBatch, fit_records
 from variate_cli.input.tables.header import find_header, shows_data
 from variate_cli.input.text.cells import Record
@@ -20,16 +20,16 @@ PATIENCE_ROWS = 20  # After this many, a table that has shown no header is taken
 SAMPLED_CELLS = 20_000
 
 
-class Table:
+class InputTable:
     def __init__(
-        self, heading: Heading, batches: Iterator[Batch], comments: Sequence[str] = ()
+        self, heading: Heading, batches: Iterator[Frame], comments: Sequence[str] = ()
     ) -> None:
         self.name = heading.name
         self.columns = heading.columns
         self.comments = comments  # The lines starting with # above the first row.
         self._batches = batches
 
-    def batches(self) -> Iterator[Batch]:
+    def frames(self) -> Iterator[Frame]:
         """The rows, once, as they arrive. A batch may be empty."""
         return self._batches
 
@@ -51,11 +51,11 @@ class Table:
         return found
 
 
-def open_table(source: str, options: ReadOptions) -> Table:
+def open_table(source: str, options: ReadOptions) -> InputTable:
     return read_table(open_source(source, options))
 
 
-def read_table(source: Source) -> Table:
+def read_table(source: Source) -> InputTable:
     if source.kind == "npy":
         raise InputError(f"{source.name} is an npy file, which names no columns; save it as CSV")
     if source.kind == "workbook":
@@ -63,35 +63,35 @@ def read_table(source: Source) -> Table:
     if is_bracketed(source.opening) and source.options.delimiter is None:
         from variate_cli.input.formats.json_table import json_batches
 
-        return Table(*json_batches(source))
+        return InputTable(*json_batches(source))
     return _text_table(source)
 
 
-def _sheet_table(source: Source) -> Table:
+def _sheet_table(source: Source) -> InputTable:
     from variate_cli.input.formats.workbook import read_sheet
 
     name, records, notation = read_sheet(source)
     header = find_header(name, records[: limits.PREAMBLE_ROWS], source.options)
     heading = Heading(name, header.columns, notation, "row")
     rows = fit_records(heading, [record for record in records if record[0] >= header.start])
-    return Table(heading, iter([Batch(heading, rows)]))
+    return InputTable(heading, iter([Frame(heading, rows)]))
 
 
-def _text_table(source: Source) -> Table:
+def _text_table(source: Source) -> InputTable:
     blocks = source.lines()
     head, dialect, records = _read_head(source, blocks)
     commented = commented_names(head, records[0][0]) if records else ()
     header = find_header(source.name, records, dialect.options, commented)
     heading = Heading(source.name, header.columns, dialect.notation)
 
-    def batches() -> Iterator[Batch]:
+    def batches() -> Iterator[Frame]:
         size = 0
         for lines in dialect.whole_records(chain([head.since(header.start)], blocks)):
             size += len(lines.text)
             if lines.text:
                 yield DelimitedBatch(heading, lines, max(size, source.size), dialect)
 
-    return Table(heading, batches(), list(filter(is_comment, head.before(header.start))))
+    return InputTable(heading, batches(), list(filter(is_comment, head.before(header.start))))
 
 
 def _read_head(source: Source, blocks: Iterator[Lines]) -> tuple[Lines, Dialect, list[Record]]:

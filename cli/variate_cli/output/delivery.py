@@ -9,7 +9,7 @@ from variate.errors import InputError
 from variate_cli.framework.options import Output
 from variate_cli.output.destination import open_destination
 from variate_cli.output.formats import FORMATS, writer
-from variate_cli.output.results import Report, Result, Rows
+from variate_cli.output.results import MatrixReport, Report, Result, Rows
 from variate_cli.output.sink import Sink
 
 # Text under one of these names would mislead the program that opens it.
@@ -42,11 +42,13 @@ def check_format(output: Output, kinds: Iterable[type]) -> None:
 
 
 def deliver(result: Result, output: Output) -> None:
+    check_format(output, [type(result)])
     aside = isinstance(result, Report) and result.aside and output.path in (None, "-")
     with nullcontext(sys.stderr.buffer) if aside else open_destination(output.path) as file:
         sink = Sink(file, output.digits)
         name = chosen_format(output)
-        if name is None and (sink.is_terminal or isinstance(result, Report)):
+        is_data = isinstance(result, MatrixReport) or not isinstance(result, Report)
+        if name is None and (sink.is_terminal or not is_data):
             name = "table"
         if name is None and isinstance(result, Rows) and result.bare:
             sink.stream(result.bare, lambda block: block.csv(), result.total)

@@ -13,6 +13,7 @@ from typing import BinaryIO
 from variate.errors import InputError
 
 OPEN_DESCRIPTOR = r"/dev/(stdout|stderr|fd/\d+)|/proc/(self|\d+)/fd/\d+"
+STANDARD_OUTPUT = "standard output"
 
 _claimed: set[Path] = set()
 
@@ -33,7 +34,7 @@ def writable(path: str) -> str:
 def open_destination(path: str | None) -> Iterator[BinaryIO]:
     """Standard output for None or `-`; otherwise a file that takes the path's place on success."""
     if path is None or path == "-":
-        with _explained("standard output"):
+        with _explained(STANDARD_OUTPUT):
             if sys.stdout is None:
                 raise OSError(errno.EBADF, "it is closed")
             yield sys.stdout.buffer
@@ -85,4 +86,7 @@ def _explained(name: str) -> Iterator[None]:
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise InputError(f"cannot write {name}: {error.strerror}") from error
+        # Windows reports a pipe whose reader has gone as an invalid argument.
+        if error.errno == errno.EINVAL and sys.platform == "win32" and name == STANDARD_OUTPUT:
+            raise BrokenPipeError(errno.EPIPE, os.strerror(errno.EPIPE)) from error
+        raise InputError(f"cannot write {name}: {error.strerror or error}") from error

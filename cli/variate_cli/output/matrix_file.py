@@ -1,36 +1,17 @@
 """One matrix as a file that every command can read back exactly."""
 
 from collections.abc import Sequence
-from pathlib import PurePath
-
-import numpy as np
 
 from variate._support.arrays import Array
-from variate.errors import InputError
-from variate_cli.output.destination import open_destination
-from variate_cli.output.json_text import json_line
-from variate_cli.output.text import csv_line
+from variate_cli.framework.options import Output
+from variate_cli.output.delivery import check_format, deliver
+from variate_cli.output.results import MatrixReport
 
 
-def matrix_extension(path: str) -> str:
-    extension = PurePath(path).suffix.lower()
-    if extension not in ("", ".txt", ".csv", ".json", ".npy"):
-        raise InputError(f"cannot write a matrix to {path}; use .csv, .json or .npy")
-    return extension
+def matrix_extension(path: str) -> None:
+    """Refuse a name whose format cannot hold a matrix."""
+    check_format(Output(path=path), [MatrixReport])
 
 
 def save_matrix(path: str, matrix: Array, labels: Sequence[str] | None) -> None:
-    extension = matrix_extension(path)
-    with open_destination(path) as file:
-        if extension == ".npy":
-            np.save(file, matrix)
-        elif extension == ".json":
-            # With labels, the layout of pandas' orient="split".
-            frame = {"columns": labels, "index": labels, "data": matrix}
-            file.write(json_line(frame if labels else matrix))
-        elif labels:
-            rows = zip(labels, matrix.tolist(), strict=True)
-            file.write(csv_line(["", *labels]))
-            file.writelines(csv_line([label, *row]) for label, row in rows)
-        else:
-            file.writelines(map(csv_line, matrix.tolist()))
+    deliver(MatrixReport(matrix, labels), Output(path=path))

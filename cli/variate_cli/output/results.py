@@ -93,6 +93,28 @@ class Validation(Report):
         self.checks = checks
 
 
+class MatrixReport(Report):
+    """One square matrix, which every format writes so that it reads back exactly."""
+
+    def __init__(
+        self,
+        matrix: Any,
+        labels: Sequence[str] | None,
+        document: Any = None,
+        view: View | None = None,
+    ) -> None:
+        # With labels, the layout of pandas' orient="split".
+        split = {"columns": labels, "index": labels, "data": matrix} if labels else matrix
+        names = axis_names(labels, len(matrix))
+        super().__init__(
+            split if document is None else document,
+            records=lambda: (dict(zip(names, row.tolist(), strict=True)) for row in matrix),
+            view=view or (lambda: [matrix_table("", matrix, labels)]),
+        )
+        self.array = matrix
+        self.labels = labels
+
+
 class Sample(NamedTuple):
     """A stream of draws, each a number, a vector or a square matrix."""
 
@@ -120,13 +142,30 @@ class RowMap(Protocol):
         """`convert` of each block, in order, on whichever thread made the block."""
 
 
-class Rows(NamedTuple):
+class Rows:
     """A table that is written as it is computed."""
 
-    columns: Sequence[str]
-    map: RowMap
-    bare: RowMap | None = None  # The answers alone: what a pipe gets by default, without a header.
-    total: int | None = None
+    def __init__(
+        self,
+        columns: Sequence[str],
+        map: RowMap,
+        bare: RowMap | None = None,  # The answers alone, which a pipe gets by default.
+        total: int | None = None,
+    ) -> None:
+        self.columns = columns
+        self.map = map
+        self.bare = bare
+        self.total = total
+
+
+class ArrayRows(Rows):
+    """Rows that are also one `array`, which is what npy holds."""
+
+    def __init__(
+        self, columns: Sequence[str], map: RowMap, *, array: Any, total: int | None = None
+    ) -> None:
+        super().__init__(columns, map, total=total)
+        self.array = array
 
 
 class Cells:

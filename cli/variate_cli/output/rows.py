@@ -8,7 +8,7 @@ import numpy as np
 import orjson
 
 from variate._support.arrays import Array
-from variate_cli.input.tables.batch import Batch
+from variate_cli.input.frame import Frame
 from variate_cli.output.numbers import CSV, JSON, SLOT, Layout, Spelling, array_text, row_pattern
 from variate_cli.output.text import FORMULA_STARTS, csv_field
 
@@ -20,7 +20,7 @@ AFTER_SIGN = rb'(?<![^,\n"].)(?![0-9.]++(?:[eE][+-]?[0-9]++)?"?[,\n])'
 class ExtendedRows:
     """A block of a batch's rows. Columns that were `used` as numbers get decimal points."""
 
-    def __init__(self, batch: Batch, used: Sequence[int], results: Sequence[Array]) -> None:
+    def __init__(self, batch: Frame, used: Sequence[int], results: Sequence[Array]) -> None:
         self.batch = batch
         self.used = used
         self.results = results

@@ -42,8 +42,7 @@ def normal(
     """
     from variate import gibbs
     from variate_cli.commands.gibbs.run_report import run_report
-    from variate_cli.input.matrix import read_matrix
-    from variate_cli.input.vector import read_vector
+    from variate_cli.input.shapes.matrix import read_matrix, read_vector
 
     scale = read_matrix(cov, reading).as_scale()
 

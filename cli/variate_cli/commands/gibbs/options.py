@@ -107,7 +107,7 @@ class PriorOptions(NamedTuple):
 def _square(source: str | None, reading: ReadOptions, labels: Sequence[str]) -> "ScaleLike | None":
     if source is None:
         return None
-    from variate_cli.input.matrix import read_matrix
+    from variate_cli.input.shapes.matrix import read_matrix
 
     matrix = read_matrix(source, reading)
     if matrix.values.size == 1:
@@ -125,7 +125,7 @@ def _mean(
     if source is None:
         return None
     from variate._support.labels import align
-    from variate_cli.input.matrix import read_rectangle
+    from variate_cli.input.shapes.matrix import read_rectangle
 
     mean = read_rectangle(source, reading)
     values = mean.values

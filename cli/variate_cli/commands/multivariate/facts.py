@@ -83,7 +83,7 @@ def cf(
     Example: variate wishart cf '0.1,0;0,0.2' --df 5 --scale '2,0.5;0.5,1'
     """
     from variate.multivariate.characteristic import wishart_cf
-    from variate_cli.input.matrix import read_matrix
+    from variate_cli.input.shapes.matrix import read_matrix
 
     law_scale = scale.read(reading)
     argument = read_matrix(theta, reading).aligned(law_scale.labels, "the scale")
@@ -98,7 +98,7 @@ def fit(
 
     Example: variate {family} sample --df 6 --dim 2 -n 500 --seed 1 | variate {family} fit
     """
-    from variate_cli.input.matrices import read_matrices
+    from variate_cli.input.shapes.draws import read_matrices
 
     matrices = read_matrices(source, reading)
     with with_progress(matrices) as blocks, blamed_on(matrices):

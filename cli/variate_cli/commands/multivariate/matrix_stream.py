@@ -14,7 +14,7 @@ from variate_cli.output.console import progress
 
 if TYPE_CHECKING:
     from variate.scale import Scale
-    from variate_cli.input.matrices import Matrices
+    from variate_cli.input.shapes.draws import Matrices
 
 MatricesArgument = Annotated[
     str,
@@ -30,7 +30,7 @@ def read_beside(
     options: ScaleOptions, source: str, reading: ReadOptions, threads: int | None = None
 ) -> tuple["Scale", "Matrices"]:
     """The scale, and the matrices with their variables in its order."""
-    from variate_cli.input.matrices import read_matrices
+    from variate_cli.input.shapes.draws import read_matrices
 
     scale = options.read(reading)
     matrices = read_matrices(source, reading, threads).aligned(scale.labels, "the scale")

@@ -38,7 +38,7 @@ class ScaleOptions(NamedTuple):
         self, reading: ReadOptions, allow_singular: bool = False, jitter: float = 0.0
     ) -> "Scale":
         from variate.scale import as_scale, identity
-        from variate_cli.input.matrix import read_matrix
+        from variate_cli.input.shapes.matrix import read_matrix
 
         given = [f"--{name}" for name, value in self._asdict().items() if value is not None]
         if len(given) != 1:

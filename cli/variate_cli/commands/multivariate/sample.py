@@ -91,7 +91,7 @@ def invwishart(
 
 
 def _read_noncentrality(source: str, reading: ReadOptions, scale: "Scale") -> "Scale":
-    from variate_cli.input.matrix import read_matrix
+    from variate_cli.input.shapes.matrix import read_matrix
 
     shift = read_matrix(source, reading).aligned(scale.labels, "the scale")
     return shift._replace(name=f"the noncentrality, {shift.name}").as_scale(allow_singular=True)
@@ -104,7 +104,7 @@ def _read_projection(
     if source is None:
         return None, scale.labels
     from variate._support.labels import align
-    from variate_cli.input.matrix import read_rectangle
+    from variate_cli.input.shapes.matrix import read_rectangle
 
     values, row_labels, column_labels, name = read_rectangle(source, reading)
     if values.shape[1] == 1 < scale.dim:  # One vector of weights, saved as a column.

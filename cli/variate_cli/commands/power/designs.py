@@ -99,7 +99,7 @@ def _read_groups(
             return [*map(float, means.split(","))], [
                 *map(float, sizes.split(","))
             ] if sizes else None
-    from variate_cli.input.vector import read_vector
+    from variate_cli.input.shapes.matrix import read_vector
 
     centres = read_vector(means, reading)
     counts = read_vector(sizes, reading).aligned(centres.labels, centres.name) if sizes else None

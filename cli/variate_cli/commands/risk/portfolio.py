@@ -17,7 +17,7 @@ from variate_cli.output.results import Report, Section, Table
 if TYPE_CHECKING:
     from variate._support.arrays import Array
     from variate.risk import Risk
-    from variate_cli.input.dataset import Dataset
+    from variate_cli.input.shapes.dataset import Dataset
 
 LONGEST_WINNING_STREAK = 20  # Values. Past it, a table without one loss is taken for prices.
 SURPRISE = 0.01
@@ -52,7 +52,7 @@ def risk(
     from variate.risk import portfolio
     from variate_cli.commands.data_sets import blamed_on, column_names, load
     from variate_cli.commands.gibbs.run_report import posterior_report
-    from variate_cli.input.vector import read_vector
+    from variate_cli.input.shapes.matrix import read_vector
 
     table = load(data, reading, column_names("--columns", columns))
     held = None

@@ -7,10 +7,10 @@ from variate._support.wording import listed
 from variate.errors import InputError
 from variate_cli.commands.univariate.options import SYNONYMS, Given
 from variate_cli.commands.univariate.values import Question
+from variate_cli.input.frame import Frame
 from variate_cli.input.options import ReadOptions
 from variate_cli.input.pipeline import map_ahead
-from variate_cli.input.table import Table, open_table
-from variate_cli.input.tables.batch import Batch
+from variate_cli.input.table import InputTable, open_table
 from variate_cli.output.results import Converted, RowBlock, Rows
 from variate_cli.output.rows import ExtendedRows
 
@@ -27,13 +27,13 @@ class Binding(NamedTuple):
     def columns(self) -> list[int]:
         return [source for source in self.sources if isinstance(source, int)]
 
-    def arguments(self, batch: Batch) -> list[Any]:
+    def arguments(self, batch: Frame) -> list[Any]:
         read = iter(batch.block(self.columns).T)
         return [next(read) if isinstance(source, int) else source for source in self.sources]
 
 
 def bind(
-    table: Table, names: Sequence[str], given: Given, defaults: Mapping[str, float]
+    table: InputTable, names: Sequence[str], given: Given, defaults: Mapping[str, float]
 ) -> Binding:
     """Each of the `names` from its column, or else from the options `given` or their defaults."""
     sources: list[int | float] = []
@@ -55,7 +55,7 @@ def bind(
     return Binding(sources)
 
 
-def _find(table: Table, name: str, guess: bool) -> int | None:
+def _find(table: InputTable, name: str, guess: bool) -> int | None:
     for names in ((name, *SYNONYMS.get(name, ())), OTHER_NAMES.get(name, ()) if guess else ()):
         found = [column for column in map(table.find, names) if column is not None]
         if len(found) > 1:
@@ -73,11 +73,11 @@ def answer_table(
     binding = bind(table, [question.argument, *question.given], question.given, question.defaults)
 
     def blocks(convert: Callable[[RowBlock], Converted]) -> Iterator[Converted]:
-        def work(batch: Batch) -> Converted:
+        def work(batch: Frame) -> Converted:
             arguments = binding.arguments(batch)
             results = question.ask(*arguments, place=lambda row: f"{batch.place(row)}: ")
             return convert(ExtendedRows(batch, binding.columns, results))
 
-        return map_ahead(work, table.batches(), threads)
+        return map_ahead(work, table.frames(), threads)
 
     return Rows([*table.columns, *question.answers], blocks)

@@ -53,7 +53,7 @@ def answer_values(question: Question, values: Sequence[float]) -> Rows:
 
 def answer_stream(question: Question, reading: ReadOptions, threads: int | None) -> Rows:
     from variate_cli.input.pipeline import map_ahead
-    from variate_cli.input.values import Values, read_values
+    from variate_cli.input.shapes.values import Values, read_values
 
     parameters = required(question.with_defaults())
     if os.isatty(0):

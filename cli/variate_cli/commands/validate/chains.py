@@ -29,7 +29,7 @@ def chains(
     Example: variate gibbs normal --cov 1 --seed 1 --draws - | variate validate chains -
     """
     from variate.validate.chains import validate_chains
-    from variate_cli.input.chains import read_chains
+    from variate_cli.input.shapes.chains import read_chains
     from variate_cli.output.summary import summary_records, summary_table
 
     read = read_chains(files, reading)

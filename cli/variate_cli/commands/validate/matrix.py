@@ -13,7 +13,7 @@ from variate_cli.output.console import note
 from variate_cli.output.results import Record, Section, Table, Validation, matrix_table
 
 if TYPE_CHECKING:
-    from variate_cli.input.matrix import Matrix
+    from variate_cli.input.shapes.matrix import Matrix
 
 LARGEST_SHOWN = 12  # A bigger matrix would bury the verdict.
 
@@ -37,7 +37,7 @@ def matrix(
     Example: variate validate matrix examples/data/eustock_covariance.csv --df 5
     """
     from variate.validate.matrix import validate_matrix
-    from variate_cli.input.matrix import read_matrix
+    from variate_cli.input.shapes.matrix import read_matrix
 
     given = read_matrix(source, reading)
     checks, eigenvalues = validate_matrix(

@@ -14,10 +14,10 @@ from variate.validate.values import QUANTITIES, compare_values, judge_errors
 from variate_cli.commands.univariate.options import distribution
 from variate_cli.commands.univariate.rows import Binding, bind
 from variate_cli.framework.options import Threads, count_option
+from variate_cli.input.frame import Frame
 from variate_cli.input.options import ReadOptions
 from variate_cli.input.pipeline import map_ahead
 from variate_cli.input.table import open_table
-from variate_cli.input.tables.batch import Batch
 from variate_cli.output.results import Section, Table, Validation
 
 FAMILIES = ", ".join(NONCENTRAL)
@@ -68,7 +68,7 @@ def values(
     if not columns:
         raise InputError(f"{table.name} has no results; name a column {', '.join(QUANTITIES)}")
 
-    def examine(batch: Batch, column: Column) -> Findings:
+    def examine(batch: Frame, column: Column) -> Findings:
         arguments = column.binding.arguments(batch)
         theirs = batch.numbers(column.position, allow_missing=True)
         with located(lambda row: f"{batch.place(row)}: "):
@@ -83,7 +83,7 @@ def values(
 
     largest = partial(heapq.nlargest, worst, key=lambda record: record["error"])
     totals = [Findings()] * len(columns)
-    for found in map_ahead(lambda b: [examine(b, c) for c in columns], table.batches(), threads):
+    for found in map_ahead(lambda b: [examine(b, c) for c in columns], table.frames(), threads):
         totals = [
             Findings(a.rows + b.rows, a.beyond + b.beyond, tuple(largest(a.worst + b.worst)))
             for a, b in zip(totals, found, strict=True)

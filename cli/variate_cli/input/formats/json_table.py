@@ -11,9 +11,9 @@ from variate.errors import InputError
 from variate_cli.input import limits
 from variate_cli.input.formats.json_frames import as_frame, is_record, parse_document
 from variate_cli.input.formats.json_values import array_runs, as_cells, parse_json, parse_json_lines
+from variate_cli.input.frame import Frame, Heading, LinesBatch
 from variate_cli.input.labels import clean_label
 from variate_cli.input.source import Source, count_character
-from variate_cli.input.tables.batch import Batch, Heading, LinesBatch
 from variate_cli.input.tables.delimited import fit_records
 from variate_cli.input.text.cells import Record
 from variate_cli.input.text.numerals import Notation, is_text, skeleton
@@ -58,7 +58,7 @@ class JsonLinesBatch(LinesBatch):
         return data.translate(bytes.maketrans(marks, b"," * len(marks)), marks[:1] + b"}")
 
 
-def json_batches(source: Source) -> tuple[Heading, Iterator[Batch]]:
+def json_batches(source: Source) -> tuple[Heading, Iterator[Frame]]:
     if re.match(r"\[\s*\{", source.opening):
         return _array_batches(source)
     return _line_batches(source) if _has_record_lines(source) else _document_batches(source)
@@ -71,7 +71,7 @@ def _has_record_lines(source: Source) -> bool:
         return False
 
 
-def _array_batches(source: Source) -> tuple[Heading, Iterator[Batch]]:
+def _array_batches(source: Source) -> tuple[Heading, Iterator[Frame]]:
     def runs() -> Iterator[Run]:
         count = 1
         for items in array_runs(
@@ -84,10 +84,10 @@ def _array_batches(source: Source) -> tuple[Heading, Iterator[Batch]]:
     # Two, because the last record of even a short array comes in a run of its own.
     opening = list(chain.from_iterable(islice(rest, 2)))
     heading = _heading(source.name, opening, "record")
-    return heading, (Batch(heading, _records(heading, run)) for run in chain([opening], rest))
+    return heading, (Frame(heading, _records(heading, run)) for run in chain([opening], rest))
 
 
-def _line_batches(source: Source) -> tuple[Heading, Iterator[Batch]]:
+def _line_batches(source: Source) -> tuple[Heading, Iterator[Frame]]:
     blocks = (lines for lines in source.lines() if not lines.text.isspace())
     first = next(blocks)
     opening = "".join(f"{line}\n" for line in first.before(first.first + OPENING_LINES))
@@ -121,7 +121,7 @@ def _records(heading: Heading, run: Run) -> list[Record]:
     return [(number, as_cells(name, map(record.get, heading.columns))) for number, record in run]
 
 
-def _document_batches(source: Source) -> tuple[Heading, Iterator[Batch]]:
+def _document_batches(source: Source) -> tuple[Heading, Iterator[Frame]]:
     name = source.name
     rows, columns, _ = as_frame(name, parse_document(name, source.text()))
     if not columns and rows and all(map(is_text, rows[0])):
@@ -130,4 +130,4 @@ def _document_batches(source: Source) -> tuple[Heading, Iterator[Batch]]:
         raise InputError(f"{name} is empty")
     names = columns or [str(number + 1) for number in range(len(rows[0]))]
     heading = Heading(name, list(map(clean_label, names)), Notation(), "row")
-    return heading, iter([Batch(heading, fit_records(heading, list(enumerate(rows, 1))))])
+    return heading, iter([Frame(heading, fit_records(heading, list(enumerate(rows, 1))))])

@@ -8,8 +8,8 @@ import numpy as np
 from variate._support.arrays import Array
 from variate._support.wording import counted
 from variate.errors import InputError
+from variate_cli.input.frame import Heading, LinesBatch
 from variate_cli.input.source import Lines
-from variate_cli.input.tables.batch import Heading, LinesBatch
 from variate_cli.input.text.cells import Record
 from variate_cli.input.text.delimiter import MARKS
 from variate_cli.input.text.dialect import Dialect, is_comment

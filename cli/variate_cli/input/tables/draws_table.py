@@ -10,16 +10,16 @@ from variate._support.arrays import Array
 from variate._support.wording import listed
 from variate.errors import InputError
 from variate_cli.input import limits
+from variate_cli.input.frame import Frame
 from variate_cli.input.labels import clean_label
 from variate_cli.input.pipeline import map_ahead
-from variate_cli.input.table import Table
-from variate_cli.input.tables.batch import Batch
+from variate_cli.input.table import InputTable
 
 
 class DrawsTable:
     """Other columns, such as a chain's number, are ignored. One triangle is enough."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: InputTable) -> None:
         self.table = table
         variable, entries = _only_matrix(table)
         labels = _diagonal_labels(entries)
@@ -33,15 +33,15 @@ class DrawsTable:
         self._used = used.tolist()
 
     def blocks(self, threads: int | None) -> Iterator[Array]:
-        return map_ahead(self._matrices, self.table.batches(), threads)
+        return map_ahead(self._matrices, self.table.frames(), threads)
 
-    def _matrices(self, batch: Batch) -> Array:
+    def _matrices(self, batch: Frame) -> Array:
         values = batch.block(self._used)
         batch.refuse(np.isinf(values), self._used)
         return np.take(values, self._order.ravel(), axis=1).reshape(-1, self.dim, self.dim)
 
 
-def _only_matrix(table: Table) -> tuple[str, dict[str, int]]:
+def _only_matrix(table: InputTable) -> tuple[str, dict[str, int]]:
     """The variable's name, and the column of each `i,j`."""
     variables: defaultdict[str, dict[str, int]] = defaultdict(dict)
     for position, column in enumerate(table.columns):
@@ -68,7 +68,7 @@ def _diagonal_labels(entries: dict[str, int]) -> list[str]:
 
 
 def _positions(
-    table: Table, variable: str, entries: dict[str, int], labels: Sequence[str]
+    table: InputTable, variable: str, entries: dict[str, int], labels: Sequence[str]
 ) -> Array:
     dim = len(labels)
     lost = f"{table.name}: the columns {variable}[…] do not make a square matrix or a triangle"

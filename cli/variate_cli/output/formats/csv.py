@@ -1,6 +1,6 @@
 """CSV: a header, then one row per record or draw."""
 
-from variate_cli.output.results import Report, Rows, Sample
+from variate_cli.output.results import MatrixReport, Report, Rows, Sample
 from variate_cli.output.sink import Sink
 from variate_cli.output.text import csv_line
 
@@ -10,6 +10,16 @@ def write_report(report: Report, sink: Sink) -> None:
         if position == 0:
             sink.write(csv_line(record))
         sink.write(csv_line(record.values()))
+
+
+def write_matrix(report: MatrixReport, sink: Sink) -> None:
+    from variate_cli.output.numbers import Numbers
+
+    if report.labels:
+        sink.write(csv_line(["", *report.labels]))
+    for index, row in enumerate(report.array):
+        label = csv_line([report.labels[index], ""])[:-1] if report.labels else b""
+        sink.write(label + Numbers(row[None]).csv())
 
 
 def write_rows(rows: Rows, sink: Sink) -> None:
@@ -25,4 +35,4 @@ def write_sample(sample: Sample, sink: Sink) -> None:
     sink.stream(entries.blocks, encode, sample.draws.count, head=entries.csv_header())
 
 
-WRITERS = {Report: write_report, Rows: write_rows, Sample: write_sample}
+WRITERS = {MatrixReport: write_matrix, Report: write_report, Rows: write_rows, Sample: write_sample}

@@ -8,26 +8,38 @@ from numpy.lib import format as npy
 from variate._support.arrays import Array
 from variate.errors import InputError
 from variate_cli.output.draws import Entries
-from variate_cli.output.results import Sample
+from variate_cli.output.results import ArrayRows, MatrixReport, Sample
 from variate_cli.output.sink import Sink
 
 
+def write_array(result: ArrayRows | MatrixReport, sink: Sink) -> None:
+    sink.write(_header(result.array.shape, sink))
+    for part in result.array:  # A part at a time, so that a strided array is never copied whole.
+        sink.write(np.ascontiguousarray(part, float).data)
+
+
 def write_sample(sample: Sample, sink: Sink) -> None:
-    if sink.is_terminal:
-        raise InputError("npy is binary; send it to a file with -o, or into a pipe")
     entries = Entries(sample)
     shape = entries.written.shape if sample.triangle else sample.draws.shape
-    descriptor = npy.dtype_to_descr(np.dtype(float))
-    header = BytesIO()
-    npy.write_array_header_1_0(
-        header, {"descr": descriptor, "fortran_order": False, "shape": (sample.draws.count, *shape)}
-    )
+    header = _header((sample.draws.count, *shape), sink)
 
     def encode(block: Array) -> memoryview:
         kept = entries.select(block, entries.written) if sample.triangle else block
         return np.ascontiguousarray(kept).data
 
-    sink.stream(entries.blocks, encode, sample.draws.count, head=header.getvalue())
+    sink.stream(entries.blocks, encode, sample.draws.count, head=header)
 
 
-WRITERS = {Sample: write_sample}
+def _header(shape: tuple[int, ...], sink: Sink) -> bytes:
+    """`numpy.save` asks a file for its position, which a pipe cannot give."""
+    if sink.is_terminal:
+        raise InputError("npy is binary; send it to a file with -o, or into a pipe")
+    header = BytesIO()
+    descriptor = npy.dtype_to_descr(np.dtype(float))
+    npy.write_array_header_1_0(
+        header, {"descr": descriptor, "fortran_order": False, "shape": shape}
+    )
+    return header.getvalue()
+
+
+WRITERS = {ArrayRows: write_array, MatrixReport: write_array, Sample: write_sample}

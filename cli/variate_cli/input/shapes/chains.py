@@ -13,7 +13,7 @@ from variate.errors import InputError
 from variate_cli.input import limits
 from variate_cli.input.labels import check_distinct
 from variate_cli.input.options import ReadOptions
-from variate_cli.input.table import Table, open_table
+from variate_cli.input.table import InputTable, open_table
 
 CHAIN_COLUMNS = ".chain", "chain", "chain__"
 ITERATION_COLUMNS = ".iteration", "draw", "iteration", "iter__", ".draw"
@@ -50,7 +50,7 @@ def _in_order(file: Chains, variables: Sequence[str]) -> Array:
     return file.draws[:, :, [places[name] for name in variables]]
 
 
-def _read_file(table: Table) -> Chains:
+def _read_file(table: InputTable) -> Chains:
     chain, iteration = (
         next((index for index in map(table.find, names) if index is not None), None)
         for names in (CHAIN_COLUMNS, ITERATION_COLUMNS)
@@ -80,10 +80,10 @@ def _read_file(table: Table) -> Chains:
     )
 
 
-def _read_rows(table: Table, counters: list[int], warm_up: int) -> Array:
+def _read_rows(table: InputTable, counters: list[int], warm_up: int) -> Array:
     """Every column. Only the `counters` must be free of gaps."""
     blocks, size = [], 0
-    for batch in table.batches():
+    for batch in table.frames():
         block = batch.block(range(len(table.columns)), allow_missing=True)
         batch.refuse(~np.isfinite(block[:, counters]), counters)
         size += block.size

@@ -1,20 +1,20 @@
 """A whole table of observations, as one array of its numeric columns."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, compress, filterfalse, islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from variate._support.arrays import Array
-from variate._support.labels import folded
+from variate._support.labels import Labelled, folded
 from variate._support.wording import listed
 from variate.errors import InputError
 from variate_cli.input import limits
+from variate_cli.input.frame import Frame
 from variate_cli.input.labels import Labels, check_distinct
 from variate_cli.input.options import ReadOptions
-from variate_cli.input.table import Table, open_table
-from variate_cli.input.tables.batch import Batch
+from variate_cli.input.table import InputTable, open_table
 from variate_cli.input.text.dates import is_date, runs_backwards
 from variate_cli.input.text.numerals import is_missing, is_number
 
@@ -30,14 +30,57 @@ class Dataset(NamedTuple):
     values: Array  # One row per observation, with NaN for a missing value.
     left_out: dict[str, str]  # Why, for each other column: text, dates, row numbers or empty.
     newest_first: bool  # Whether a column of dates runs backwards.
+    predictors: Mapping[str, Any] = {}
+    groups: Any = None
+    last_prices: Array | None = None
+    across_holes: int = 0
+
+    @property
+    def labelled(self) -> Labelled:
+        return Labelled(self.values, None, self.columns)
+
+
+class DataBlocks(NamedTuple):
+    name: str
+    columns: Labels
+    blocks: Iterator[Array]
 
 
 def read_dataset(
-    source: str, options: ReadOptions, columns: Sequence[str] | None = None
+    source: str,
+    options: ReadOptions,
+    columns: Sequence[str] | None = None,
+    predictors: Sequence[str] = (),
+    by: str | None = None,
 ) -> Dataset:
     """The named `columns`, which must be numeric, or else all that are."""
     table = open_table(source, options)
-    batches = table.batches()
+    if not predictors and by is None:
+        return _measurements(table, table.frames(), columns, ())
+    frames = list(table.frames())
+    terms = list(map(table.require, predictors))
+    group = [] if by is None else [table.require(by)]
+    data = _measurements(table, iter(frames), columns, terms + group)
+    return data._replace(
+        predictors={table.columns[term]: _predictor(table, frames, term) for term in terms},
+        groups=_levels(frames, group[0]) if group else None,
+    )
+
+
+def _predictor(table: InputTable, frames: Sequence[Frame], column: int) -> Any:
+    if _kind("", _sample(frames[0], column)) == "numbers":
+        return _read_columns(table, frames, [column])[:, 0]
+    return _levels(frames, column)
+
+
+def _levels(frames: Sequence[Frame], column: int) -> Any:
+    cells = (cell.strip() for frame in frames for cell in frame.cells(column))
+    return np.array([None if is_missing(cell) else cell for cell in cells], object)
+
+
+def _measurements(
+    table: InputTable, batches: Iterator[Frame], columns: Sequence[str] | None, taken: Sequence[int]
+) -> Dataset:
     first = next(filter(len, batches), None)
     if first is None:
         raise InputError(f"{table.name} has a header but no rows")
@@ -48,7 +91,7 @@ def read_dataset(
         chosen = list(map(table.require, columns))
         values = _read_columns(table, chain([first], batches), chosen)
         return Dataset(table.name, _names(table, chosen), values, {}, backwards)
-    chosen = [index for index, kind in enumerate(kinds) if kind == "numbers"]
+    chosen = [index for index, kind in enumerate(kinds) if kind == "numbers" and index not in taken]
     values = _read_columns(table, chain([first], batches), chosen)
     for index, column in zip(chosen, values.T, strict=True):
         kinds[index] = _numeric_kind(table.columns[index], column)
@@ -56,13 +99,13 @@ def read_dataset(
     left_out = {
         name or f"column {index + 1}": kind
         for index, (name, kind) in enumerate(zip(table.columns, kinds, strict=True))
-        if kind != "numbers" and (name or kind != "empty")
+        if kind != "numbers" and (name or kind != "empty") and index not in taken
     }
     names = _names(table, list(compress(chosen, kept)))
     return Dataset(table.name, names, values.compress(kept, axis=1), left_out, backwards)
 
 
-def _sample(batch: Batch, column: int) -> list[str]:
+def _sample(batch: Frame, column: int) -> list[str]:
     """The first cells of a column that hold something."""
     cells = (cells[column].strip() for _, cells in batch.records())
     return list(islice(filterfalse(is_missing, cells), SAMPLE_ROWS))
@@ -88,7 +131,7 @@ def _numeric_kind(name: str, column: Array) -> str:
     return "numbers" if name else "unnamed"
 
 
-def _names(table: Table, chosen: Sequence[int]) -> Labels:
+def _names(table: InputTable, chosen: Sequence[int]) -> Labels:
     if not chosen:
         raise InputError(f"{table.name} has no numeric column among {listed(table.columns)}")
     names = tuple(table.columns[index] for index in chosen)
@@ -96,7 +139,7 @@ def _names(table: Table, chosen: Sequence[int]) -> Labels:
     return names
 
 
-def _read_columns(table: Table, batches: Iterable[Batch], chosen: Sequence[int]) -> Array:
+def _read_columns(table: InputTable, batches: Iterable[Frame], chosen: Sequence[int]) -> Array:
     blocks, size = [], 0
     for batch in batches:
         block = batch.block(chosen, allow_missing=True)
@@ -112,7 +155,7 @@ def _read_columns(table: Table, batches: Iterable[Batch], chosen: Sequence[int])
     return values
 
 
-def _is_summary(last: Batch, values: Array) -> bool:
+def _is_summary(last: Frame, values: Array) -> bool:
     """Whether the last row is a spreadsheet's totals, by its name or by its values."""
     for column, cell in enumerate(last.records()[-1][1][:2]):
         # A word that recurs, such as a rating of "average", is a category.

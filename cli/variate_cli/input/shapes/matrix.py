@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from variate._support.arrays import Array
-from variate._support.labels import align, are_automatic, folded
+from variate._support.labels import Labelled, align, are_automatic, folded
 from variate.errors import InputError
 from variate.scale import Scale, as_scale
 from variate_cli.input.labels import Labels, check_distinct
@@ -23,6 +23,10 @@ class Matrix(NamedTuple):
     labels: Labels | None
     name: str
     precision: Precision
+
+    @property
+    def labelled(self) -> Labelled:
+        return Labelled(self.values, self.labels, self.labels)
 
     @property
     def rounding(self) -> Array:
@@ -53,6 +57,10 @@ class Rectangle(NamedTuple):
     row_labels: Labels | None
     column_labels: Labels | None
     name: str
+
+    @property
+    def labelled(self) -> Labelled:
+        return Labelled(self.values, self.row_labels, self.column_labels)
 
 
 def read_matrix(source: str, options: ReadOptions) -> Matrix:
@@ -108,3 +116,33 @@ def _as_r_name(label: str) -> str:
     """What R's `make.names` does to a column's name, while leaving the row's alone."""
     name = "".join(c if c.isalnum() or c == "_" else "." for c in label)
     return folded(name if label[0].isalpha() else f"X{name}")
+
+
+class Vector(NamedTuple):
+    values: Array
+    labels: Labels | None
+    name: str
+
+    @property
+    def labelled(self) -> Labelled:
+        return Labelled(self.values, self.labels)
+
+    def aligned(self, labels: Sequence[str] | None, name: str) -> "Vector":
+        """In the order of the `labels` of the input called `name`."""
+        order = align(self.labels, self.name, labels, name)
+        return self if order is None else Vector(self.values[order], tuple(labels or ()), self.name)
+
+
+def read_vector(source: str, options: ReadOptions, allow_infinite: bool = False) -> Vector:
+    block = read_block(open_argument(source, options), square=False)
+    values = block.rectangle(allow_infinite)
+    rows, columns = values.shape
+    if min(rows, columns) > 1:
+        raise InputError(
+            f"{block.name} has {rows} rows and {columns} columns, but one row or one column is "
+            "needed; for labels that are numbers use --header or --row-labels, "
+            "and for decimal commas --decimal ,"
+        )
+    labels = block.column_labels if columns > 1 else block.row_labels
+    check_distinct(block.name, labels or ())
+    return Vector(values.ravel(), labels, block.name)

@@ -15,8 +15,8 @@ from variate_cli.input.labels import Labels
 from variate_cli.input.layout.block import array_block
 from variate_cli.input.layout.forms import names_entries, open_argument, read_block
 from variate_cli.input.layout.literal import is_bracketed
-from variate_cli.input.matrix import as_matrix
 from variate_cli.input.options import ReadOptions
+from variate_cli.input.shapes.matrix import as_matrix
 from variate_cli.input.source import Source
 
 

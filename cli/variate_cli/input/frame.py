@@ -26,7 +26,7 @@ class Heading(NamedTuple):
     unit: str = "line"  # What the records' numbers count.
 
 
-class Batch:
+class Frame:
     def __init__(self, heading: Heading, records: Sequence[Record] = ()) -> None:
         self.heading = heading
         self._records = records
@@ -91,7 +91,7 @@ class Batch:
         return values.reshape(len(self), len(columns))
 
 
-class LinesBatch(Batch):
+class LinesBatch(Frame):
     """Rows that stay text until their cells are asked for, or until they hold a surprise."""
 
     def __init__(self, heading: Heading, lines: Lines, size: int) -> None:

@@ -1,0 +1,1 @@
+"""What commands ask for, each made from frames: a matrix, draws, a data set, prices or chains."""
