@@ -8,13 +8,15 @@ import numpy as np
 from numpy.random import SFC64, Generator, SeedSequence
 from numpy.random.bit_generator import ISeedSequence
 
+from variate._kernels.random.variates import Bits, seed_words
 from variate._support.arguments import whole_number
 from variate._support.arrays import Array
 from variate._support.parallel import ordered_map, thread_count
 from variate.errors import InputError
 
 Result = TypeVar("Result")
-Fill = Callable[[Generator, Array], None]
+Fill = Callable[..., None]
+Words = tuple[int, int, int]
 
 SEED_BITS = 53  # A generated seed survives a JSON reader that keeps numbers as doubles.
 LONGEST_RUN = 16  # Blocks that a thread collects before it reports back.
@@ -24,6 +26,8 @@ def resolve_seed(seed: int | None) -> int:
     """`seed`, or a fresh one from the operating system."""
     if seed is None:
         return int.from_bytes(os.urandom(8)) >> (64 - SEED_BITS)
+    if isinstance(seed, Generator):
+        raise InputError("`seed` is a whole number; pass a generator as `rng`")
     return whole_number("the seed", seed)
 
 
@@ -33,25 +37,33 @@ def generator(seed: int, *key: int) -> Generator:
 
 
 class _SeedWords(ISeedSequence):
-    def __init__(self, rng: Generator) -> None:
-        self.rng = rng
+    """Three random words, which SFC64 takes as they are. Hashing them would be slower."""
+
+    def __init__(self, words: Words) -> None:
+        self.words = words
 
     def generate_state(self, n_words: int, dtype: Any = np.uint32) -> Any:
-        return self.rng.bit_generator.random_raw(n_words).astype(dtype)
+        return np.array(self.words, dtype=np.uint64)
+
+
+def _next_words(rng: Generator) -> Words:
+    with rng.bit_generator.lock:
+        return seed_words(Bits(rng.bit_generator))
 
 
 def split(rng: Generator) -> SFC64:
     """A second source of bits, seeded by the next words of `rng`. It costs less than `spawn`."""
-    return SFC64(_SeedWords(rng))  # type: ignore[arg-type]
+    return SFC64(_SeedWords(_next_words(rng)))  # type: ignore[arg-type]
 
 
 class Sampler(NamedTuple):
-    """A law, as a stream needs it.
+    """A law, as a stream needs it. The stream can be pickled if these functions can.
 
     `fill(rng, out)` writes the first `len(out)` draws of a block. They must not depend on
     `len(out)`, and `block_size` may depend on the parameters alone. With an `overflow_remedy`,
     a draw that is not finite is an error, which ends with that advice. `shared_fill(threads)`
-    gives a `fill` with the same results that spreads one block over threads.
+    gives a `fill` with the same results that spreads one block over threads. A `positioned` fill
+    takes a third argument, the number of the block's first draw.
     """
 
     fill: Fill
@@ -59,17 +71,29 @@ class Sampler(NamedTuple):
     block_size: int
     overflow_remedy: str | None = None
     shared_fill: Callable[[int], Fill] | None = None
+    positioned: bool = False
 
 
 class Draws:
-    """Draws number `start` to `start + count` of a seed's stream, made block by block."""
+    """Draws number `start` to `start + count` of a seed's stream, made block by block.
 
-    def __init__(self, sampler: Sampler, count: int, seed: int | None, start: int = 0) -> None:
+    Given `rng`, any NumPy generator, the stream is seeded at once by that generator's next words.
+    """
+
+    def __init__(
+        self,
+        sampler: Sampler,
+        count: int,
+        seed: int | None,
+        start: int = 0,
+        rng: Generator | None = None,
+    ) -> None:
         self.sampler = sampler
         self.shape = sampler.shape
         self.count = whole_number("n", count)
         self.start = whole_number("start", start)
-        self.seed = resolve_seed(seed)
+        self._words = None if rng is None else _words_for_stream(rng, seed, self.start)
+        self.seed = resolve_seed(seed) if self._words is None else self._words[0]
 
     def map(self, convert: Callable[[Array], Result], threads: int | None) -> Iterator[Result]:
         """`convert` of each block, in order. It runs on the thread that drew the block."""
@@ -116,17 +140,38 @@ class Draws:
         offset = block * self.sampler.block_size - self.start
         return slice(max(offset, 0), min(offset + self.sampler.block_size, self.count))
 
+    def _generator(self, block: int) -> Generator:
+        if self._words is None:
+            return generator(self.seed, block)
+        if block:
+            return generator(self.seed, *self._words[1:], block)
+        return Generator(SFC64(_SeedWords(self._words)))  # type: ignore[arg-type]
+
     def _draw(self, fill: Fill, block: int, out: Array) -> Array:
         size, remedy = self.sampler.block_size, self.sampler.overflow_remedy
-        rng = generator(self.seed, block)
+        rng = self._generator(block)
+        position = (block * size,) if self.sampler.positioned else ()
         skipped = max(self.start - block * size, 0)
         if skipped:
             leading = np.empty((skipped + len(out), *self.shape))
-            fill(rng, leading)
+            fill(rng, leading, *position)
             out[...] = leading[skipped:]
         else:
-            fill(rng, out)
+            fill(rng, out, *position)
         if remedy and not np.isfinite(out).all():
             number = block * size + skipped + int(np.isfinite(out).argmin()) // out[0].size + 1
             raise InputError(f"draw {number} overflows a double; {remedy}")
         return out
+
+
+def _words_for_stream(rng: Generator, seed: int | None, start: int) -> Words:
+    if not isinstance(rng, Generator):
+        raise InputError(
+            f"`rng` must be a numpy.random.Generator, not {type(rng).__name__}; "
+            "use numpy.random.default_rng(), or pass a whole number as `seed`"
+        )
+    if seed is not None:
+        raise InputError("give `seed` or `rng`, not both")
+    if start:
+        raise InputError("`start` counts along the stream of a `seed`, so it cannot go with `rng`")
+    return _next_words(rng)

@@ -7,6 +7,7 @@ from typing import Self
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import NDArray
 
 from variate._kernels.random.bartlett import bartlett, log_determinants
 from variate._kernels.random.noncentral_bartlett import noncentral_rows
@@ -17,6 +18,8 @@ from variate.multivariate import products
 from variate.multivariate.law import Law
 from variate.multivariate.noncentrality import diagonalise
 from variate.scale import Scale
+
+Flags = NDArray[np.bool_]
 
 
 class WishartFactors:
@@ -36,7 +39,7 @@ class WishartFactors:
     def draw(self, rng: Generator, stack: Array) -> Array:
         """As many factors as `stack` holds. It is overwritten, and may be the result."""
         self._bartlett(rng, stack)
-        return products.multiply(self.scale, stack, self.rank, self.threads)
+        return products.multiply(self.scale.factor, stack, self.rank, self.threads)
 
     def log_determinants(self, rng: Generator, count: int) -> Array:
         """log det F F' of the factors that `draw` would give, which must have full rank."""
@@ -45,6 +48,10 @@ class WishartFactors:
     def square(self, roots: Array, out: Array) -> None:
         """Set `out` to F F'."""
         products.gram(roots, self.rank, self.triangular, out, self.threads)
+
+    def varies(self) -> Flags:
+        """For each variable, whether it is ever other than 0."""
+        return np.asarray(self.scale.factor.any(axis=1))
 
     def shared_by(self, threads: int) -> Self:
         shared = copy.copy(self)
@@ -88,7 +95,7 @@ class NoncentralFactors(WishartFactors):
     triangular = False
 
     def __init__(self, df: float, scale: Scale, noncentrality: Scale) -> None:
-        self.df = df
+        self.df, self.noncentrality = df, noncentrality
         self.basis, self.means, self.fixed = diagonalise(scale, noncentrality)
         self.first_row = len(self.means)
         super().__init__(df, scale, scale.rank + self.fixed)
@@ -104,6 +111,9 @@ class NoncentralFactors(WishartFactors):
         corners = np.empty((count, self.first_row, self.first_row))
         leading = self._leading_rows(Bits(split(rng)), corners)
         return leading + super().log_determinants(rng, count)
+
+    def varies(self) -> Flags:
+        return np.asarray(super().varies() | self.noncentrality.factor.any(axis=1))
 
     @cached_property
     def _left_logdet(self) -> float:

@@ -10,11 +10,10 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from variate._kernels.linalg import lanes, stacks
+from variate._kernels.linalg import lanes, screening, stacks
 from variate._support.arrays import Array
 from variate._support.blas import single_threaded
 from variate._support.parallel import ordered_map
-from variate.scale import Scale
 
 KERNEL_DIM = 32
 FULL_KERNEL_DIM = 10  # The same for matrices that are not triangular.
@@ -26,13 +25,13 @@ def blas() -> Iterator[None]:
         yield
 
 
-def multiply(scale: Scale, stack: Array, rank: int, threads: int = 1) -> Array:
-    """L A, for the scale's factor L."""
-    low, dim = scale.factor, scale.dim
+def multiply(low: Array, stack: Array, rank: int, threads: int = 1) -> Array:
+    """L A."""
+    dim = len(low)
     if dim <= KERNEL_DIM:
         lanes.multiply_each(low, stack, np.empty((dim, dim, 8)))
         return stack
-    if scale.is_diagonal and scale.rank == dim:
+    if screening.is_diagonal(low):
         return stack * low.diagonal()[:, None]
     out = np.empty_like(stack)
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from variate._kernels.linalg import stacks
-from variate._random.streams import Sampler
+from variate._random.streams import Fill, Sampler
 from variate._support.arrays import Array
 from variate.errors import InputError
 from variate.multivariate import products
@@ -90,18 +90,28 @@ EMITTERS: dict[str, tuple[Callable[[WishartFactors, Generator, Array], None], in
 
 
 def sampler(law: Law, emit: Emit = "matrix") -> Sampler:
+    return matrix_sampler(factors_of(law), emit, _overflow_remedy(law, emit))
+
+
+def matrix_sampler(factors: WishartFactors, emit: Emit, overflow_remedy: str) -> Sampler:
+    """The sampler of F F', or of the feature of it that `emit` names."""
     if emit not in EMITTERS:
         raise InputError(f"emit must be one of {', '.join(EMITTERS)}, not {emit!r}")
     if emit == "correlation":
-        _check_variances(law)
+        _check_variances(factors)
     fill, axes = EMITTERS[emit]
-    factors = factors_of(law)
     minus_infinity_is_exact = emit == "logdet" and factors.rank < factors.dim
-    remedy = None if minus_infinity_is_exact else _overflow_remedy(law, emit)
-    alone = Sampler(partial(fill, factors), (factors.dim,) * axes, _block_size(factors.dim), remedy)
-    if factors.dim < SHARED_DIM:
-        return alone
-    return alone._replace(shared_fill=lambda threads: partial(fill, factors.shared_by(threads)))
+    return Sampler(
+        partial(fill, factors),
+        (factors.dim,) * axes,
+        _block_size(factors.dim),
+        None if minus_infinity_is_exact else overflow_remedy,
+        partial(_shared_fill, emit, factors) if factors.dim >= SHARED_DIM else None,
+    )
+
+
+def _shared_fill(emit: Emit, factors: WishartFactors, threads: int) -> Fill:
+    return partial(EMITTERS[emit][0], factors.shared_by(threads))
 
 
 def _block_size(dim: int) -> int:
@@ -111,12 +121,10 @@ def _block_size(dim: int) -> int:
     return max(3 * 2**17 // dim**2, 1)
 
 
-def _check_variances(law: Law) -> None:
-    varies = law.scale.factor.any(axis=1)
-    if law.noncentrality:
-        varies |= law.noncentrality.factor.any(axis=1)
+def _check_variances(factors: WishartFactors) -> None:
+    varies = factors.varies()
     if not varies.all():
-        name = variable_name(int(varies.argmin()), law.scale.labels)
+        name = variable_name(int(varies.argmin()), factors.scale.labels)
         raise InputError(f"{name} is 0 in every draw, so it has no correlations; leave it out")
 
 

@@ -105,9 +105,7 @@ class Standardiser:
             roots = np.asarray(np.linalg.cholesky(stack))
             if self.inverse:
                 return _reflect(products.divide(self._reflected_factor, _reflect(roots)))
-            return products.multiply(
-                self.scale._replace(factor=self.whitener), roots, self.scale.dim
-            )
+            return products.multiply(self.whitener, roots, self.scale.dim)
 
     @cached_property
     def _reflected_factor(self) -> Array:

@@ -69,3 +69,27 @@ def nct(bits: Bits, df: float, ncp: float, out: Array) -> None:
                 out[i] = top / sqrt(chi_square(bits, df))
             else:
                 out[i] = top * exp(-0.5 * log_chi_square(bits, df))
+
+
+def draw_ncx2(bits: Bits, rows: Array, position: int, out: Array) -> None:
+    for i in range(out.shape[0]):
+        row = (position + i) % rows.shape[0]
+        ncx2(bits, rows[row, 0], rows[row, 1], out[i : i + 1])
+
+
+def draw_ncbeta(bits: Bits, rows: Array, position: int, out: Array) -> None:
+    for i in range(out.shape[0]):
+        row = (position + i) % rows.shape[0]
+        ncbeta(bits, rows[row, 0], rows[row, 1], rows[row, 2], out[i : i + 1])
+
+
+def draw_ncf(bits: Bits, rows: Array, position: int, out: Array) -> None:
+    for i in range(out.shape[0]):
+        row = (position + i) % rows.shape[0]
+        ncf(bits, rows[row, 0], rows[row, 1], rows[row, 2], out[i : i + 1])
+
+
+def draw_nct(bits: Bits, rows: Array, position: int, out: Array) -> None:
+    for i in range(out.shape[0]):
+        row = (position + i) % rows.shape[0]
+        nct(bits, rows[row, 0], rows[row, 1], out[i : i + 1])

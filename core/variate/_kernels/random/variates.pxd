@@ -16,6 +16,10 @@ cdef double HEIGHTS[LAYERS + 1]
 
 @cython.locals(area=double, layer=int)
 cdef void _build_ziggurat() noexcept
+@cython.locals(word=uint64_t)
+cdef uint64_t next_word(Bits bits) noexcept nogil
+@cython.locals(first=uint64_t, second=uint64_t)
+cpdef tuple seed_words(Bits bits)
 @cython.locals(top=int64_t)
 cpdef double uniform(Bits bits) noexcept nogil
 @cython.locals(word=uint64_t, top=int64_t, layer=int, x=double)

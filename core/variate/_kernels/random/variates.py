@@ -53,15 +53,27 @@ class Bits:
             self.source = owner.ctypes
 
 
+def next_word(bits: Bits) -> int:
+    word: int = bits.source.next_uint64(bits.source.state)
+    return word
+
+
+def seed_words(bits: Bits) -> tuple[int, int, int]:
+    """The next three words, which are enough to seed an SFC64 generator."""
+    first = next_word(bits)
+    second = next_word(bits)
+    return first, second, next_word(bits)
+
+
 def uniform(bits: Bits) -> float:
     """Uniform on (0, 1), never an end point."""
-    top: int = bits.source.next_uint64(bits.source.state) >> 12
+    top = next_word(bits) >> 12
     return (top + 0.5) * 2.0**-52
 
 
 def normal(bits: Bits) -> float:
     """A standard normal. The low 10 bits of a word pick the layer, the high 53 a point in it."""
-    word = bits.source.next_uint64(bits.source.state)
+    word = next_word(bits)
     layer: int = word & (LAYERS - 1)
     top: int = word >> 11
     x = (top - (2.0**52 - 0.5)) * 2.0**-52 * EDGES[layer]
