@@ -141,9 +141,9 @@ def test_jitter_is_added_before_the_scale_is_judged():
 @pytest.mark.parametrize(
     ("df", "scale", "options", "message"),
     [
-        (2, np.eye(3), {}, "--allow-singular"),
+        (2, np.eye(3), {}, "allow_singular"),
         (1.5, np.eye(3), {"allow_singular": True}, "whole number"),
-        (5, np.ones((2, 2)), {}, "--allow-singular"),
+        (5, np.ones((2, 2)), {}, "allow_singular"),
         (np.nan, np.eye(2), {}, "finite"),
         (1, np.eye(3), {"allow_singular": True, "noncentrality": np.eye(3)}, "at most 1, not 3"),
         (0.5, np.diag([1, 0]), {"allow_singular": True, "noncentrality": np.eye(2)}, "whole"),

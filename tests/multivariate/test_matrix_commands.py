@@ -1,4 +1,5 @@
 import io
+import re
 import subprocess
 import sys
 
@@ -73,6 +74,21 @@ def test_stats_takes_a_precision_and_gives_null_for_what_does_not_exist():
     report = run_json("invwishart", "stats", "--df", 5, "--precision", "4,0;0,2")
     np.testing.assert_allclose(report["mean"], [[0.125, 0], [0, 0.25]])
     assert report["variance"] is None
+
+
+def test_a_summary_of_draws_shows_the_sd_and_not_the_variance():
+    # W(8, 1) is a chi-square with mean 8, variance 16 and sd 4.
+    law = ("--df", 8, "--dim", 1)
+    done = run("wishart", "sample", *law, "-n", 1e5, "--seed", 1, "--format", "table")
+    shown = [float(number) for number in re.findall(r"\b\d+(?:\.\d+)?\b", done.stdout)]
+    assert 4 in shown and any(0 < abs(number - 4) < 0.05 for number in shown)
+    assert not any(15 < number < 17 for number in shown)
+    assert run_json("wishart", "stats", "--df", 8, "--dim", 1)["variance"] == [[16]]
+
+
+def test_validate_matrix_limits_the_condition_number():
+    done = run("validate", "matrix", "1,0.8;0.8,1", "--max-condition", 5, status=1)
+    assert "9 as a correlation matrix, limit 5" in done.stderr
 
 
 def test_logpdf_matches_draws_to_the_scale_by_name_and_goes_on(shuffled):

@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -45,7 +47,7 @@ def test_rank_is_found_even_when_a_cholesky_goes_through(seed, dim, lacking, sav
     matrix = random_gram(np.random.default_rng(seed), dim, rank, 6)
     if saved:
         matrix = np.vectorize(lambda value: float(f"{value:.15g}"))(matrix)
-    with pytest.raises(InputError, match=f"singular, rank {rank} of {dim}.*--allow-singular"):
+    with pytest.raises(InputError, match=f"singular, rank {rank} of {dim}.*allow_singular"):
         as_scale(matrix)
     factor = as_scale(matrix, allow_singular=True).factor
     assert not np.triu(factor, 1).any() and not factor[:, rank:].any()
@@ -133,3 +135,25 @@ def test_df_must_belong_to_a_law(df, definite, singular):
         else:
             with pytest.raises(InputError, match="df must"):
                 check_df(df, 3, allow_singular)
+
+
+@pytest.mark.parametrize("copy", [lambda s: s, lambda s: pickle.loads(pickle.dumps(s))])
+def test_a_scale_cannot_be_changed(copy):
+    scale = copy(as_scale([[4, 2], [2, 2]]))
+    for array in (scale.matrix, scale.factor, scale.inverse().factor):
+        with pytest.raises(ValueError, match="read-only"):
+            array[0, 0] = 9
+    with pytest.raises(AttributeError):
+        scale.factor = np.eye(5)
+    with pytest.raises(TypeError, match="as_scale"):
+        type(scale)(np.eye(2), np.eye(5), None, 2, False)
+    assert not hasattr(scale, "_replace")
+
+
+def test_the_condition_number_can_be_limited():
+    matrix = [[1e-8, 0.8], [0.8, 1e8]]  # As a correlation matrix: (1 + 0.8) / (1 - 0.8) = 9.
+    assert validate_matrix(matrix, max_condition=9.1).ok
+    assert not validate_matrix(matrix, max_condition=8.9).ok
+    assert not validate_matrix(SINGULAR, allow_singular=True, max_condition=1e300).ok
+    with pytest.raises(InputError, match="at least 1"):
+        validate_matrix(matrix, max_condition=np.nan)

@@ -5,6 +5,11 @@ from collections.abc import Mapping
 
 from variate.errors import PARAMETER
 
+# What every command shows for these, though it may not have the option itself.
+ELSEWHERE = {
+    "allow_singular": "--allow-singular",
+    "nearest_valid": "`variate validate matrix --repair FILE`",
+}
 _flags: dict[str, str] = {}
 
 
@@ -21,7 +26,7 @@ def with_flags(message: str) -> str:
 
 def _as_flag(mention: re.Match[str]) -> str:
     name, value = mention.groups()
-    flag = _flags.get(name.lower().replace(".", "_"))
+    flag = _flags.get(name.lower().replace(".", "_"), ELSEWHERE.get(name))
     if flag is None:
         return mention[0].strip("`")
     return flag if value in (None, "True") else flag + " " + value.strip("\"'")

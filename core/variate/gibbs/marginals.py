@@ -50,7 +50,7 @@ def coefficients(form: ClosedForm) -> list[Known]:
 def covariances(form: ClosedForm, pairs: list[tuple[int, int]]) -> list[Known]:
     """Entries of Σ. Only a variance has quantiles in closed form."""
     df = form.marginal_df
-    scale = Scale(form.factor @ form.factor.T, form.factor, None, len(form.factor), False)
+    scale = Scale.from_factor(form.factor)
     moments = invwishart_stats(form.df, scale)
     quantiles = inverse_chi_square_quantiles(df)
     entries: list[Known] = []

@@ -7,7 +7,8 @@ import numpy as np
 
 from variate._support.arrays import ArrayLike
 from variate.errors import InputError, about
-from variate.scale import ScaleLike, as_scale, check_df, in_order_of, square_matrix, symmetrised
+from variate.scale import ScaleLike, as_scale, check_df
+from variate.scale._entries import square_matrix, symmetrised
 
 
 def wishart_cf(theta: ArrayLike, df: float, scale: ScaleLike, *, name: str = "theta") -> complex:
@@ -18,8 +19,9 @@ def wishart_cf(theta: ArrayLike, df: float, scale: ScaleLike, *, name: str = "th
     """
     scale = as_scale(scale)
     df = check_df(df, scale.dim)
+    values = scale.in_own_order(theta, name)
     with about(name):
-        values = square_matrix(in_order_of(scale, theta), None)
+        values = square_matrix(values, None)
         if len(values) != scale.dim:
             size = len(values)
             raise InputError(f"it is {size} x {size}, but the scale is {scale.dim} x {scale.dim}")

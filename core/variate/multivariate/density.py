@@ -17,7 +17,7 @@ from variate._support.arrays import Array, ArrayLike
 from variate._support.parallel import ordered_map
 from variate.multivariate.multigamma import log_normaliser
 from variate.multivariate.standardise import Standardiser, as_stack, check_sound, chunk_length
-from variate.scale import Scale, ScaleLike, as_scale, check_df, in_order_of
+from variate.scale import Scale, ScaleLike, as_scale, check_df
 
 Number = TypeVar("Number", float, Array)
 
@@ -92,6 +92,6 @@ def _logpdf(
     x: ArrayLike, df: float, scale: ScaleLike, inverse: bool, threads: int | None
 ) -> float | Array:
     density = Density(df, scale, inverse)
-    matrices = in_order_of(density.scale, x)
+    matrices = density.scale.in_own_order(x, "x")
     values = density(as_stack(matrices, density.scale.dim), threads=threads)
     return values.reshape(matrices.shape[:-2]) if matrices.ndim > 2 else float(values[0])

@@ -4,9 +4,9 @@ from typing import NamedTuple, TypedDict
 
 import numpy as np
 
-from variate._support.arguments import real_array
 from variate._support.arrays import Array, ArrayLike
 from variate._support.blas import single_threaded
+from variate._support.labels import axes_of, matched
 from variate.errors import InputError
 from variate.multivariate.noncentrality import diagonalise
 from variate.scale import Scale, ScaleLike, as_scale, check_df
@@ -54,7 +54,7 @@ def wishart_law(
         df = _check_noncentral_df(df, scale, noncentrality, allow_singular)
     if project is not None:
         # C W C' is Wishart with C S C' and C M C' (Muirhead 1982, chapters 3 and 10).
-        rows = _as_projection(project, scale.dim)
+        rows = _as_projection(project, scale)
         scale = _projected(rows, scale, allow_singular)
         noncentrality = noncentrality and _projected(rows, noncentrality, allow_singular=True)
     return Law(df, scale, False, noncentrality if noncentrality and noncentrality.rank else None)
@@ -68,7 +68,7 @@ def invwishart_law(
     df = check_df(df, scale.dim)
     if project is not None:
         # Every dimension that is projected away takes a degree of freedom with it.
-        rows = _as_projection(project, scale.dim)
+        rows = _as_projection(project, scale)
         df -= scale.dim - len(rows)
         scale = _projected(rows, scale, allow_singular=False)
     return Law(df, scale, True)
@@ -81,9 +81,7 @@ def _as_noncentrality(matrix: ScaleLike, scale: Scale) -> Scale:
             f"the noncentrality is {shift.dim} x {shift.dim}, "
             f"but the scale is {scale.dim} x {scale.dim}"
         )
-    if shift.labels and scale.labels and shift.labels != scale.labels:
-        raise InputError("the noncentrality must have the scale's labels, in the same order")
-    return shift
+    return shift.aligned("the noncentrality", scale.labels, "the scale")
 
 
 def _check_noncentral_df(df: float, scale: Scale, shift: Scale, allow_singular: bool) -> float:
@@ -97,8 +95,10 @@ def _check_noncentral_df(df: float, scale: Scale, shift: Scale, allow_singular: 
     return df
 
 
-def _as_projection(project: ArrayLike, dim: int) -> Array:
-    rows = np.atleast_2d(real_array(project))
+def _as_projection(project: ArrayLike, scale: Scale) -> Array:
+    dim = scale.dim
+    wanted = (None, scale.labels) if len(axes_of(project)) == 2 else (scale.labels,)
+    rows = np.atleast_2d(matched(project, "the projection", *wanted, to="the scale"))
     if rows.ndim != 2 or rows.shape[1] != dim or len(rows) == 0:
         raise InputError(
             f"the projection needs one column for each of the scale's {dim} variables, "

@@ -11,7 +11,8 @@ from variate._support.arguments import real_array
 from variate._support.arrays import Array, ArrayLike
 from variate.errors import InputError
 from variate.multivariate import products
-from variate.scale import SYMMETRY_TOLERANCE, Labels, Scale, symmetrised
+from variate.scale import SYMMETRY_TOLERANCE, Labels, Scale
+from variate.scale._entries import symmetrised
 
 KERNEL_CHUNK = 2**16  # Entries. A chunk and its factors stay in the cache.
 BLAS_CHUNK = 2**18  # Larger, to spread the cost of the many calls.

@@ -7,17 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from variate._support.arrays import Array, ArrayLike
+from variate._support.labels import Labels
 from variate.errors import InputError
-from variate.scale import (
-    SINGULAR_REMEDY,
-    Labels,
-    check_df,
-    check_finite,
-    labels_of,
-    square_matrix,
-    symmetrised,
-)
-from variate.spectrum import Spectrum
+from variate.scale._degrees import SINGULAR_REMEDY, check_df
+from variate.scale._entries import check_finite, labels_of, square_matrix, symmetrised
+from variate.scale._spectrum import Spectrum
 from variate.validate.verdict import Check, all_ok
 
 
@@ -36,9 +30,39 @@ def validate_matrix(
     *,
     labels: Sequence[str] | None = None,
     allow_singular: bool = False,
+    max_condition: float | None = None,
     rounding: ArrayLike | None = None,
 ) -> MatrixVerdict:
-    """The checks that `as_scale` and `check_df` apply, each with what it measured."""
+    """Say whether a matrix can be a scale matrix, with what each check measured.
+
+    Parameters
+    ----------
+    matrix : array_like or data frame
+    df : float, optional
+        Also check that a Wishart law of this size can have these degrees of freedom.
+    labels : sequence of str, optional
+        The names of the variables, for messages.
+    allow_singular : bool
+        Accept a semidefinite matrix, and a whole `df` up to p - 1.
+    max_condition : float, optional
+        Fail if the condition number of the correlation matrix is above this.
+    rounding : array_like, optional
+        Half a unit in the last digit that each entry was saved with.
+
+    Returns
+    -------
+    MatrixVerdict
+        Whether all is `ok`, the `checks`, and the `eigenvalues` of a symmetric matrix.
+
+    Examples
+    --------
+    >>> validate_matrix([[1, 0.99], [0.99, 1]]).ok
+    True
+    >>> validate_matrix([[1, 0.99], [0.99, 1]], max_condition=100).checks[-1].detail
+    '199 as a correlation matrix, limit 100'
+    """
+    if max_condition is not None and not max_condition >= 1:
+        raise InputError(f"`max_condition` must be at least 1, not {max_condition:g}")
     if df is not None and not math.isfinite(df):
         raise InputError(f"df must be a finite number, not {df}")
     labels = labels_of(matrix, labels)
@@ -47,6 +71,8 @@ def validate_matrix(
         return MatrixVerdict(checks, None)
     spectrum = Spectrum(values, labels)
     checks += _check_spectrum(spectrum, allow_singular, rounding)
+    if not spectrum.is_indefinite and (spectrum.rank == spectrum.dim or max_condition):
+        checks.append(_check_condition(spectrum, max_condition))
     if df is not None:
         checks.append(_check_df(df, spectrum, allow_singular))
     return MatrixVerdict(checks, spectrum.eigenvalues())
@@ -80,14 +106,22 @@ def _check_spectrum(
             Check("definite", allow_singular, "positive semidefinite only"),
             Check("rank", allow_singular, spectrum.explain_singular() + remedy),
         ]
-    smallest, condition = spectrum.values[0], spectrum.values[-1] / spectrum.values[0]
-    lost = round(math.log10(condition))
-    cost = f"; results may lose about {lost} of their 16 digits" if lost > 3 else ""
+    smallest = spectrum.values[0]
     return [
         Check("definite", True, f"the correlation matrix's smallest eigenvalue is {smallest:.3g}"),
         Check("rank", True, f"{spectrum.rank} of {spectrum.dim}"),
-        Check("condition", True, f"{condition:.3g} as a correlation matrix{cost}"),
     ]
+
+
+def _check_condition(spectrum: Spectrum, most: float | None) -> Check:
+    if spectrum.rank < spectrum.dim:
+        return Check("condition", most == math.inf, f"infinite, limit {most:g}")
+    condition = float(spectrum.values[-1] / spectrum.values[0])
+    lost = round(math.log10(condition))
+    limit = f", limit {most:g}" if most else ""
+    cost = f"; results may lose about {lost} of their 16 digits" if lost > 3 else ""
+    detail = f"{condition:.3g} as a correlation matrix{limit}{cost}"
+    return Check("condition", condition <= (most or math.inf), detail)
 
 
 def _check_df(df: float, spectrum: Spectrum, allow_singular: bool) -> Check:

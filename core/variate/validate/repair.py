@@ -13,8 +13,9 @@ import numpy as np
 from variate._support import triangular
 from variate._support.arrays import Array, ArrayLike
 from variate.errors import InputError, NoSolutionError
-from variate.scale import as_scale, check_finite, labels_of, square_matrix, variable_name
-from variate.spectrum import Spectrum
+from variate.scale import as_scale
+from variate.scale._entries import check_finite, labels_of, square_matrix, variable_name
+from variate.scale._spectrum import Spectrum
 
 LEAST_EIGENVALUE = 1e-8  # Of the repaired correlation matrix. The nearest of all is singular.
 TOLERANCE = 1e-12  # On the diagonal's error, relative to the largest eigenvalue.
@@ -32,13 +33,34 @@ class Repair(NamedTuple):
 def nearest_valid(
     matrix: ArrayLike, *, labels: Sequence[str] | None = None, allow_singular: bool = False
 ) -> Repair:
-    """The valid scale matrix nearest to `matrix` that has its diagonal. A valid one is kept."""
+    """Find the nearest valid scale matrix that has the same diagonal. A valid one is kept.
+
+    Parameters
+    ----------
+    matrix : array_like or data frame
+        A square matrix with a positive diagonal.
+    labels : sequence of str, optional
+        The names of the variables, for messages.
+    allow_singular : bool
+        Count a semidefinite matrix as valid.
+
+    Returns
+    -------
+    Repair
+        The repaired `matrix`, its `distance` from the input as a correlation matrix, and the
+        `largest_change` of one correlation with its `entry`.
+
+    Examples
+    --------
+    >>> nearest_valid([[1, 1, 0], [1, 1, 1], [0, 1, 1]]).matrix[0].round(3).tolist()
+    [1.0, 0.761, 0.157]
+    """
     labels = labels_of(matrix, labels)
     values = square_matrix(matrix, labels)
     check_finite(values, labels)
     spectrum = Spectrum(values / 2 + values.T / 2, labels)
     try:
-        repaired = as_scale(spectrum.matrix, allow_singular=allow_singular).matrix
+        repaired = as_scale(spectrum.matrix, allow_singular=allow_singular).matrix.copy()
     except InputError:
         for index in np.flatnonzero(values.diagonal() <= 0)[:1]:
             raise NoSolutionError(

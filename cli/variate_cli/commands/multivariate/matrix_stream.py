@@ -39,7 +39,7 @@ def read_beside(
             f"{matrices.name} holds {matrices.dim} x {matrices.dim} matrices, "
             f"but the scale is {scale.dim} x {scale.dim}"
         )
-    return scale._replace(labels=scale.labels or matrices.labels), matrices
+    return scale.with_labels(scale.labels or matrices.labels), matrices
 
 
 @contextmanager

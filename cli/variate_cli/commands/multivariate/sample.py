@@ -119,7 +119,7 @@ def _sample(law: "Law", labels: "Labels", options: SampleOptions) -> Sample:
     from variate_cli.output.wishart_view import view
 
     emit, threads = options.emit, options.threads
-    law = law._replace(scale=law.scale._replace(labels=labels))
+    law = law._replace(scale=law.scale.with_labels(labels))
     draws = Draws(sampler(law, emit), options.n, options.seed, options.start)
     square = len(draws.shape) == 2
     if options.triangle and not square:

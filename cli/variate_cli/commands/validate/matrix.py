@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 from variate.errors import NoSolutionError
 from variate_cli.commands.multivariate.options import AllowSingular, OptionalDf
@@ -23,6 +23,10 @@ def matrix(
     reading: ReadOptions,
     df: OptionalDf = None,
     allow_singular: AllowSingular = False,
+    max_condition: Annotated[
+        float | None,
+        Option(metavar="K", help="Fail if the correlation matrix's condition number is above K."),
+    ] = None,
     repair: Annotated[
         str | None,
         file_option("--repair", help="Write the nearest valid matrix: .csv, .json or .npy."),
@@ -45,6 +49,7 @@ def matrix(
         df,
         labels=given.labels,
         allow_singular=allow_singular,
+        max_condition=max_condition,
         rounding=given.rounding,
     )
     for check in [check for check in checks if not check.ok][-1:]:

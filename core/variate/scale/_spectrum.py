@@ -5,12 +5,14 @@ import numpy as np
 from variate._support import triangular
 from variate._support.arrays import Array, ArrayLike
 from variate._support.blas import single_threaded
+from variate._support.labels import Labels
 from variate._support.wording import listed
-from variate.scale import ENTRY_ERROR, Labels, entry_name, variable_name
+from variate.scale._entries import ENTRY_ERROR, entry_name, variable_name
 
 EXPLAINED_SHARE = 0.9  # Of an eigenvector's squared length, by the variables that are named.
 LARGEST_CORRELATION = 1e100  # Beyond any doubt, and still safe to square.
 LEAST_WEIGHT = 1e-6  # In a unit null vector, a smaller entry is rounding noise.
+LEAST_PIVOT = 1e-10  # A unit row that sticks out less from the rows above it depends on them.
 
 
 class Spectrum:
@@ -38,10 +40,8 @@ class Spectrum:
         """A lower triangular factor of a semidefinite matrix, with `rank` columns in use."""
         kept = self.values > self.zero
         root = self.vectors[:, kept] * np.sqrt(self.values[kept])
-        with single_threaded():
-            low = np.linalg.qr(root.T).R.T
         factor = np.zeros((self.dim, self.dim))
-        factor[:, : self.rank] = self.deviations[:, None] * low * np.copysign(1, low.diagonal())
+        factor[:, : self.rank] = self.deviations[:, None] * echelon(root)
         return factor
 
     def eigenvalues(self) -> Array:
@@ -69,7 +69,7 @@ class Spectrum:
         return (
             f"not positive definite: smallest eigenvalue {figure}, "
             f"mostly along {self._names(_leading(self.vectors[:, 0]))}{verdict}; "
-            "`variate validate matrix --repair FILE` writes the nearest valid matrix"
+            "`nearest_valid` gives the nearest valid matrix"
         )
 
     def explain_singular(self) -> str:
@@ -108,6 +108,34 @@ class Spectrum:
         if self.labels or len(indices) == 1:
             return listed([variable_name(index, self.labels) for index in indices])
         return f"variables {listed([str(index + 1) for index in indices])}"
+
+
+def echelon(root: Array) -> Array:
+    """The one rotation of `root` in which each column starts, positive, below the one before it.
+
+    It depends only on root root', so an eigenvector's arbitrary sign, or LAPACK's arbitrary basis
+    for equal eigenvalues, never reaches a draw. The rows of `root` have a length of at most 1.
+    """
+    with single_threaded():
+        pivots = _independent_rows(root)
+        order = [*pivots, *sorted(set(range(len(root))) - set(pivots))]
+        low = np.linalg.qr(root[order].T).R.T
+    low = (low * np.copysign(1, low.diagonal()))[np.argsort(order)]
+    return np.where(np.arange(len(root))[:, None] < pivots, 0.0, low)
+
+
+def _independent_rows(root: Array) -> list[int]:
+    """Those that are no combination of the rows above them, found by Gram and Schmidt's method."""
+    pivots: list[int] = []
+    basis = np.empty((root.shape[1], root.shape[1]))
+    for index, row in enumerate(root):
+        found = basis[: len(pivots)]
+        for _ in range(2):  # The second pass removes the rounding errors of the first.
+            row = row - (found @ row) @ found
+        if (length := np.linalg.norm(row)) > LEAST_PIVOT:
+            basis[len(pivots)] = row / length
+            pivots.append(index)
+    return pivots
 
 
 def _leading(vector: Array) -> list[int]:

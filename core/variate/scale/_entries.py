@@ -1,0 +1,84 @@
+"""The checks of a matrix's entries: that it is square, finite and symmetric."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from variate._kernels.linalg import screening
+from variate._support.arguments import real_array
+from variate._support.arrays import Array, ArrayLike
+from variate._support.labels import Labelled, Labels, are_automatic, axes_of, folded, matched
+from variate.errors import InputError
+
+# Mirror entries may differ by this much, as correlations: half a double's digits, which is what
+# inverting an ill-conditioned matrix can leave.
+SYMMETRY_TOLERANCE = 1.5e-8
+# R and Excel save 15 digits, so an entry is known to this relative error and an eigenvalue of the
+# correlation matrix to p times it. A smaller eigenvalue counts as zero.
+ENTRY_ERROR = 5e-15
+
+
+def labels_of(matrix: object, labels: Sequence[str] | None) -> Labels:
+    """`labels`, or else a data frame's: those of its columns, unless only its rows have names."""
+    if labels is not None:
+        return tuple(map(str, labels))
+    rows, columns = (None, None, *axes_of(matrix))[-2:]
+    if rows and not are_automatic(rows) and (not columns or are_automatic(columns)):
+        return columns if sorted(rows) == sorted(columns or ()) else rows
+    return columns
+
+
+def variable_name(index: int, labels: Labels) -> str:
+    return labels[index] if labels else f"variable {index + 1}"
+
+
+def entry_name(row: int, column: int, labels: Labels) -> str:
+    return f"[{labels[row]},{labels[column]}]" if labels else f"[{row + 1},{column + 1}]"
+
+
+def square_matrix(matrix: ArrayLike, labels: Labels) -> Array:
+    """A copy of `matrix` as a square array. A single number is a 1 x 1 matrix.
+
+    The rows of a data frame are put in the order of its columns.
+    """
+    values = real_array(matrix).copy()
+    if values.size == 0:
+        raise InputError("the matrix is empty")
+    if values.ndim < 2 and values.size == 1:
+        values = values.reshape(1, 1)
+    if values.ndim != 2:
+        raise InputError(f"expected a square matrix, not an array of shape {values.shape}")
+    rows, columns = values.shape
+    if rows != columns:
+        raise InputError(f"the matrix must be square, but has {rows} rows and {columns} columns")
+    if labels is not None and len(labels) != rows:
+        raise InputError(f"{len(labels)} labels were given for a {rows} x {rows} matrix")
+    own = axes_of(matrix)
+    if len(own) == 2 and _name_the_same_things(*own):
+        return matched(Labelled(values, *own), "its rows", own[1], None, to="its columns")
+    return values
+
+
+def _name_the_same_things(rows: Labels, columns: Labels) -> bool:
+    """Rows that share no label with the columns, such as numbered ones, say nothing of order."""
+    return rows != columns and bool(set(map(folded, rows or ())) & set(map(folded, columns or ())))
+
+
+def check_finite(values: Array, labels: Labels) -> None:
+    for row, column in np.argwhere(~np.isfinite(values))[:1]:
+        value = "NaN" if np.isnan(values[row, column]) else values[row, column]
+        raise InputError(f"entry {entry_name(row, column, labels)} is {value}; all must be finite")
+
+
+def symmetrised(values: Array, labels: Labels) -> Array:
+    """`values` with a rounding-level asymmetry averaged away. A real one is an error."""
+    gap, row, column = screening.asymmetry(values)
+    if gap == 0:
+        return values
+    check_finite(values, labels)
+    if gap > SYMMETRY_TOLERANCE:
+        raise InputError(
+            f"not symmetric: entry {entry_name(column, row, labels)} is {values[column, row]} "
+            f"but {entry_name(row, column, labels)} is {values[row, column]}; correct one of them"
+        )
+    return np.where(values == values.T, values, values / 2 + values.T / 2)
