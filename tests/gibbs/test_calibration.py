@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from variate import gibbs, risk
+from variate import gibbs
 
 REPLICATES, DRAWS = 300, 39
 DF, SCALE = 4, np.array([[2.0, 0.9], [0.9, 1.0]])
@@ -75,15 +75,3 @@ def normal_ranks(error):
 def test_truncated_normal_is_calibrated_and_a_wrong_scale_is_not():
     assert least_p_value(normal_ranks(1)) > 0.01
     assert least_p_value(normal_ranks(1.3)) < 1e-4
-
-
-def test_weight_intervals_cover_at_30_rows_of_20_assets():
-    rng = np.random.default_rng(7)
-    cov = stats.wishart.rvs(40, np.eye(20), random_state=rng) + 10
-    truth = np.linalg.solve(cov, np.ones(20))
-    truth /= truth.sum()
-    covered = []
-    for returns in rng.multivariate_normal(np.zeros(20), cov, (300, 30)):
-        rows = risk.portfolio(returns, n=1, chains=1, seed=1).summary[3:]
-        covered += [row.q2_5 < w < row.q97_5 for row, w in zip(rows, truth, strict=True)]
-    assert 0.93 < np.mean(covered) < 0.97

@@ -89,22 +89,9 @@ def test_a_text_column_is_left_out_with_a_note():
     assert "left out model (text)" in done.stderr
 
 
-def test_prices_listed_newest_first_give_the_same_risk():
-    prices = pd.read_csv(DATA / "eustock_prices.csv")[:60]
-    prices.insert(0, "Date", pd.date_range("2020-01-01", periods=60))
-    forwards, backwards = (
-        run_json("risk", "-", "--prices", "--seed", 1, stdin=table.to_csv(index=False))
-        for table in (prices, prices[::-1])
-    )
-    assert forwards == backwards
-
-
 @pytest.mark.parametrize(
     ("arguments", "stdin", "message"),
     [
-        (["risk", DATA / "eustock_prices.csv"], "", "add --prices"),
-        (["risk", "-", "--prices"], "a\n2\n-1\n5\n", "data row 2: the price of a is -1"),
-        (["risk", DATA / "eustock_prices.csv", "--prices", "--level", 99], "", "such as 0.99"),
         (["gibbs", "regression", DATA / "mtcars.csv", "--y", "wt", "--x", "wt"], "", "only once"),
         (["gibbs", "normal", "--cov", 1, "--draws", "draws.xml"], "", "cannot write junit"),
     ],

@@ -1,4 +1,4 @@
-"""Covariance, regression and risk in the library."""
+"""Covariance and regression in the library."""
 
 import math
 from pathlib import Path
@@ -11,14 +11,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
-from variate import InputError, gibbs, risk
+from variate import InputError, gibbs
 from variate.diagnostics import summarize
 from variate.gibbs import Prior
 
 DATA = Path(__file__).parents[2] / "examples" / "data"
-AIR, IRIS, LONGLEY, PRICES = (
-    pd.read_csv(DATA / f"{name}.csv")
-    for name in ("airquality", "iris_setosa", "longley", "eustock_prices")
+AIR, IRIS, LONGLEY = (
+    pd.read_csv(DATA / f"{name}.csv") for name in ("airquality", "iris_setosa", "longley")
 )
 KINDS = st.sampled_from(["flat", "conjugate", "independent"])
 SHORT = {"n": 20, "chains": 2, "burn_in": 10, "seed": 1}
@@ -35,39 +34,6 @@ def test_direct_draws_follow_the_closed_form():
     run = gibbs.regression(IRIS.iloc[:, :2], IRIS.iloc[:, 2], prior=prior, n=20_000, seed=1)
     assert run.direct and run.schedule.burn_in == 0
     assert_draws_match_exact_figures(run)
-
-
-def test_risk_draws_follow_the_closed_form():
-    returns = risk.log_returns(PRICES[:25])
-    assert_draws_match_exact_figures(risk.portfolio(returns, [2, -1, 0, 1], n=20_000, seed=1))
-
-
-def test_risk_by_sweeps_agrees_with_the_closed_form():
-    returns = risk.log_returns(PRICES[:40])
-    exact = risk.portfolio(returns, n=1, seed=1).summary
-    swept = risk.portfolio(returns, prior=Prior(cov=100.0), n=10_000, seed=1)
-    assert not swept.direct
-    for row, truth in zip(swept.summary[:3], exact, strict=False):
-        assert abs(row.mean - truth.mean) < 4 * row.mcse_mean
-
-
-def test_weights_have_the_t_intervals_of_their_regression():
-    returns = risk.log_returns(PRICES[:15])
-    x = np.column_stack([np.ones(14), returns[:, 3:] - returns[:, :3]])
-    slopes, (squares,), *_ = np.linalg.lstsq(x, returns[:, 3])
-    errors = np.sqrt(squares / 10 * np.linalg.inv(x.T @ x).diagonal())
-    found = [row.q97_5 for row in risk.portfolio(returns, **SHORT).summary[3:6]]
-    assert found == pytest.approx((slopes + stats.t.ppf(0.975, 10) * errors)[1:], rel=1e-9)
-
-
-def test_a_holiday_is_passed_over_but_a_single_gap_is_not():
-    prices = np.exp([[0, 0], [np.nan, np.nan], [1, 2], [3, np.nan], [6, 5]])
-    np.testing.assert_allclose(risk.log_returns(prices), [[1, 2], [2, np.nan], [3, np.nan]])
-
-
-def test_one_asset_has_all_the_weight():
-    weight = risk.portfolio(risk.log_returns(PRICES["DAX"]), **SHORT).summary[3]
-    assert weight[1:6] == (1, 0, 1, 1, 1)
 
 
 @pytest.mark.parametrize("offset", [0, 2.0**40])

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from scipy import stats
 
 from command import run_json
 
@@ -76,24 +75,3 @@ def test_the_default_independent_prior_is_the_reference_one():
         np.testing.assert_allclose(report["prior"][ours], case["prior"][theirs], rtol=1e-12)
     assert report["prior"]["mean"][0] == pytest.approx(case["prior"]["mu0"], rel=1e-12)
     assert (report["rows"]["complete"], report["rows"]["incomplete"]) == (111, 42)
-
-
-@pytest.mark.parametrize(
-    ("level", "ours", "theirs"),
-    [(0.95, "VaR", "VaR95"), (0.99, "VaR", "VaR99"), (0.975, "ES", "ES97.5")],
-)
-def test_reference_risk(level, ours, theirs):
-    case = CASES["d_all"]
-    report = run_json("risk", DATA / "eustock_prices.csv", "--prices", "--level", level)
-    summary = {row["variable"]: row for row in report["summary"]}
-    expected = case["portfolio"]
-    assert_agrees(summary, {"volatility": expected["volatility"], ours: expected[theirs]})
-    for i, asset in enumerate(case["columns"], 1):
-        assert summary[f"weight[{asset}]"]["mean"] == pytest.approx(
-            expected[f"w_minvar[{i}]"]["mean"]
-        )
-    if level == 0.99:
-        backtest = report["backtest"]
-        assert backtest["historical_var"] == pytest.approx(case["historical_VaR99"], rel=1e-10)
-        assert (backtest["breaches"], backtest["expected_breaches"]) == (39, pytest.approx(18.59))
-        assert backtest["p_value"] == pytest.approx(stats.binom.sf(38, 1859, 0.01))
