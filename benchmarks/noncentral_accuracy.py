@@ -22,7 +22,7 @@ POOR = 1e-9
 
 
 def scipy_tails(law, arguments):
-    peer = stats.ncf if law is ncbeta else getattr(stats, law.LAW.name)
+    peer = stats.ncf if law is ncbeta else getattr(stats, law.__name__)
     arguments = as_f(*arguments) if law is ncbeta else arguments
     if law is ncbeta and not arguments[-1].any():
         peer, arguments = stats.f, arguments[:-1]
@@ -53,17 +53,17 @@ def peer_cell(tails, truth):
 
 
 def report(law, folder):
-    table = list(csv.DictReader((folder / f"{law.LAW.name}.csv").read_text().splitlines()))
+    table = list(csv.DictReader((folder / f"{law.__name__}.csv").read_text().splitlines()))
     for regime in dict.fromkeys(row["regime"] for row in table):
         rows = [row for row in table if row["regime"] == regime]
         columns = {name: np.array([float(row[name]) for row in rows]) for name in list(rows[0])[1:]}
-        arguments = [columns.pop(name) for name in list(columns)[: len(law.LAW.parameters) + 1]]
+        arguments = [columns.pop(name) for name in list(columns)[: len(law.frozen.parameters) + 1]]
         ours = np.max([compare_values(law, q, arguments, v).errors for q, v in columns.items()], 0)
         truth = np.array([columns["cdf"], columns["sf"]])
         scipy = peer_cell(scipy_tails(law, arguments), truth)
         r = peer_cell(r_tails(law, arguments), truth) if has_r() else "missing"
         ours = f"{np.median(ours):.0e}, {ours.max():.0e}"
-        print(f"| `{law.LAW.name}` {regime} | {ours} | {scipy} | {r} |", flush=True)
+        print(f"| `{law.__name__}` {regime} | {ours} | {scipy} | {r} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -3,8 +3,10 @@
 Laws and submodules load on first use, so that a scalar calculation never pays for NumPy.
 """
 
+import sys
 from importlib import import_module
-from typing import TYPE_CHECKING
+from importlib.machinery import ModuleSpec
+from typing import TYPE_CHECKING, Any
 
 from variate import multivariate, univariate
 from variate.errors import InputError as InputError
@@ -13,19 +15,38 @@ from variate.errors import VariateError as VariateError
 
 __version__ = "0.1.0"
 
-# Each noncentral law's module, and what the law is called.
-NONCENTRAL = {"ncbeta": "beta", "ncf": "F", "ncx2": "chi-square", "nct": "t"}
 _SUBMODULES = (
-    *NONCENTRAL,
     *("wishart", "invwishart", "power", "gibbs", "risk", "diagnostics", "scale", "validate"),
     "inference",
 )
-# A law is defined under its own name, in the module of that name in the package that lists it.
-_LAWS = {
-    name: f"{package.__name__}.{name}"
-    for package in (univariate, multivariate)
-    for name in getattr(package, "LAWS", ())
-}
+
+
+class _LawFinder:
+    """A law is a module of functions that is built from its class, so it has no file of its own.
+
+    This lets `import variate.nct` find it: the `nct` of univariate/nct.py.
+    """
+
+    @staticmethod
+    def home(name: str) -> str | None:
+        packages = (
+            each for each in (univariate, multivariate) if name in getattr(each, "LAWS", ())
+        )
+        return next((f"{package.__name__}.{name}" for package in packages), None)
+
+    def find_spec(self: Any, /, path: str, *_search: object) -> ModuleSpec | None:
+        package, _, name = path.partition(".")
+        home = self.home(name) if package == __name__ else None
+        return ModuleSpec(path, self, origin=home) if home else None
+
+    def create_module(self, spec: ModuleSpec) -> Any:
+        return getattr(import_module(str(spec.origin)), spec.name.partition(".")[2])
+
+    def exec_module(self, law: object) -> None:
+        """The law is complete as it is."""
+
+
+sys.meta_path.append(_LawFinder())
 
 if TYPE_CHECKING:
     from variate import diagnostics as diagnostics
@@ -40,12 +61,10 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> object:
-        if name in _LAWS:
-            return globals().setdefault(name, getattr(import_module(_LAWS[name]), name))
-        if name in _SUBMODULES:
+        if name in _SUBMODULES or _LawFinder.home(name):
             return import_module(f"variate.{name}")
         raise AttributeError(f"module 'variate' has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:
-    return ["InputError", "NoSolutionError", "VariateError", *_LAWS, *_SUBMODULES]
+    return ["InputError", "NoSolutionError", "VariateError", *univariate.LAWS, *_SUBMODULES]

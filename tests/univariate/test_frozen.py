@@ -84,6 +84,11 @@ def test_the_stubs_are_current(package):
     assert written == write_stubs.stub(package), "run python tools/write_stubs.py"
 
 
-def test_checks_are_reached_from_the_package():
-    code = "import variate; variate.validate.matrix.validate_matrix"
+def test_laws_are_modules_and_checks_are_reached_from_the_package():
+    code = """
+from variate.ncx2 import cdf
+import variate.nct
+assert cdf is variate.ncx2.cdf and variate.nct(3, 0).cdf(0) == 0.5
+variate.validate.matrix.validate_matrix
+"""
     subprocess.run([sys.executable, "-c", code], check=True)

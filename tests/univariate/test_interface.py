@@ -34,7 +34,7 @@ def test_arrays_broadcast_to_the_values_of_single_calls():
     assert ncbeta.sf(x, 2, np.int64(3), ncp).tolist() == expected
     assert ncbeta.sf([], 2, 3, 1).shape == (0,)
     assert type(ncbeta.sf(np.array(0.5), 2, 3, 1)) is float
-    lower, upper = ncx2.interval([0, 30], 15, [[0.9], [0.95]])
+    lower, upper = ncx2.interval([0, 30], 15, level=[[0.9], [0.95]])
     assert (lower[1, 1], upper[1, 1]) == ncx2.interval(30, 15)
     assert lower[0, 0] == upper[0, 0] == 0
 
@@ -73,7 +73,7 @@ def test_central_t_keeps_its_digits_next_to_the_median():
     [
         (lambda: ncbeta.cdf(0.5, 0, 3, 1), "a must be positive, not 0"),
         (lambda: ncbeta.cdf(0.5, 2, math.nan, 1), "b must lie between 1e-100 and 1e.15, not nan"),
-        (lambda: ncf.pdf(1, 2, INF, 1), "df2 must lie between"),
+        (lambda: ncf.pdf(1, INF, 2, 1), "df1 must lie between"),
         (lambda: ncx2.sf(1, 2, -1), "ncp must lie between 0 and 1e.15, not -1"),
         (lambda: nct.cdf(1, 2, -2e12), "ncp must lie between -1e.12 and 1e.12"),
         (lambda: nct.cdf(math.nan, 2, 1), "x must be a number"),
@@ -81,13 +81,16 @@ def test_central_t_keeps_its_digits_next_to_the_median():
         (lambda: nct.ppf(1.5, 2, 1), "p must lie between 0 and 1, not 1.5"),
         (lambda: nct.isf(0.5, 2, 1, log=True), "log p must lie between -inf and 0"),
         (lambda: ncx2.ncp(3, 2, 1), "p must lie strictly between 0 and 1"),
-        (lambda: ncx2.interval(3, 2, 95), "level must lie between 0 and 1, not 95"),
+        (lambda: ncx2.interval(3, 2, level=95), "level must lie strictly between 0 and 1, not 95"),
         (lambda: ncf.interval(-3, 2, 9), "x must lie between 0 and inf, not -3"),
         (lambda: ncx2.cdf([1, 2], [1, 2, 3], 0), "do not broadcast"),
         (lambda: ncx2.cdf("one", 2, 0), "real numbers"),
         (lambda: ncx2.cdf([1j], 2, 0), "real numbers"),
         (lambda: ncx2.cdf(1, 2, 0, threads=0), "threads must be at least 1"),
-        (lambda: ncx2.stats([1, 2], 0), "single number"),
+        (lambda: ncx2.cdf(None, 3, 2), "x must be a number, not None"),
+        (lambda: ncx2.sample(None, 2), "df must be a number, not None"),
+        (lambda: ncx2.ppf([0.5, None], 3, 2), "row 2: p must lie between 0 and 1, not nan"),
+        (lambda: ncx2(3, [1, -2]), "row 2: ncp must lie between"),
         (lambda: ncf.sample(2, -1, 0, 10), "df2 must be positive"),
         (lambda: nct.sample(1e-3, 0, 100, seed=1), "overflows"),
     ],
@@ -99,7 +102,7 @@ def test_invalid_input_is_refused(call, message):
 
 def test_an_error_in_an_array_names_its_row():
     with pytest.raises(InputError, match="row 4: df must be positive, not -1") as caught:
-        ncx2.cdf([1, 2, 3], [[2], [-1]], 0)
+        nct.cdf([1, 2, 3], [[2], [-1]], 0)
     assert caught.value.index == 3
 
 
@@ -116,7 +119,7 @@ def test_ncp_without_a_solution_says_why():
     ("law", "parameters"), [(ncf, (3, 19, 2.5)), (ncx2, (0.7, 40)), (nct, (5.5, -1.5))]
 )
 def test_stats_agree_with_scipy(law, parameters):
-    peer = getattr(stats, law.LAW.name)(*parameters)
+    peer = getattr(stats, law.__name__)(*parameters)
     assert law.stats(*parameters) == pytest.approx((*peer.stats("mvsk"), peer.median()), rel=1e-12)
 
 

@@ -85,8 +85,8 @@ def test_ncp_and_interval_take_tables():
     [
         ("cdf 1 --df 2", "", "--ncp is required"),
         ("cdf 1 --df nan --ncp 0", "", "df must"),
-        ("cdf --df -1 --ncp 0", "", "error: df must be positive"),
-        ("cdf --df -1 --ncp 0 --input -", "x\n1\n", "error: df must be positive"),
+        ("cdf --df -1 --ncp 0", "", "error: df must lie"),
+        ("cdf --df -1 --ncp 0 --input -", "x\n1\n", "error: df must lie"),
         ("ppf 0.5 2 --df 2 --ncp 0", "", "value 2: p must"),
         ("ppf --df 2 --ncp 0", "0.5\n\n2\n", "line 3: p must"),
         ("cdf --ncp 0 --input -", "x,df\n1,2\n\n1,-2\n", "line 4: df must"),

@@ -88,7 +88,9 @@ def test_published_noncentralities_and_intervals(row):
         found = ncf.ncp(ncf.isf(alpha, df1, df2, 0), df1, df2, 1 - power)
     else:
         law = {"ci-F": ncf, "ci-t": nct, "ci-chisq": ncx2}[row["test"]]
-        found = getattr(law.interval(*inputs), row["solve_for"].removeprefix("ncp_"))
+        found = getattr(
+            law.interval(*inputs[:-1], level=inputs[-1]), row["solve_for"].removeprefix("ncp_")
+        )
     assert found == pytest.approx(float(row["value"]), rel=1e-10, abs=0)
 
 
@@ -105,10 +107,10 @@ def powers_of_ten(low, high):
     upper=st.booleans(),
 )
 def test_generated_cases_against_the_oracle(law, shapes, ncp, p, upper):
-    name = law.LAW.name
-    parameters = (*shapes[: len(law.LAW.parameters) - 1], ncp**0.4 if law is nct else ncp)
+    name = law.__name__
+    parameters = (*shapes[: len(law.frozen.parameters) - 1], ncp**0.4 if law is nct else ncp)
     x = (law.isf if upper else law.ppf)(p, *parameters)
-    assume(law.LAW.support[0] < x < law.LAW.support[1])
+    assume(law.frozen.family.lowest < x < law.frozen.family.highest)
     for quantity, truth in getattr(oracle, name)(x, *parameters)._asdict().items():
         if math.isfinite(float(truth)):
             ours = evaluate(name, quantity, x, *parameters)

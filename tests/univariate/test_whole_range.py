@@ -6,7 +6,7 @@ import pytest
 from variate import ncbeta, ncf, nct, ncx2
 
 ROWS = 4000
-each_law = pytest.mark.parametrize("law", [ncbeta, ncf, ncx2, nct], ids=lambda law: law.LAW.name)
+each_law = pytest.mark.parametrize("law", [ncbeta, ncf, ncx2, nct], ids=lambda law: law.__name__)
 
 
 def spread(rng, *ranges):
@@ -16,7 +16,7 @@ def spread(rng, *ranges):
 
 
 def parameters_of(law, rng):
-    shapes = [spread(rng, (-100, 15), (-8, 0), (-1, 3), (0, 0)) for _ in law.LAW.parameters[1:]]
+    shapes = [spread(rng, (-100, 15), (-8, 0), (-1, 3), (0, 0)) for _ in law.frozen.parameters[1:]]
     if law is nct:
         return *shapes, spread(rng, (-330, 0), (-1, 2), (0, 12)) * rng.choice([-1, 1], ROWS)
     return *shapes, spread(rng, (-330, 0), (-1, 4), (0, 15))
@@ -37,7 +37,7 @@ def test_tails_are_probabilities_and_monotone(law):
         cdf, sf = law.cdf(x, *shapes, ncp, log=True), law.sf(x, *shapes, ncp, log=True)
         assert (cdf <= 0).all() and (sf <= 0).all()
         np.testing.assert_allclose(np.exp(cdf) + np.exp(sf), 1, rtol=1e-15)
-        inside = (law.LAW.support[0] < x) & (x < law.LAW.support[1])
+        inside = (law.frozen.family.lowest < x) & (x < law.frozen.family.highest)
         for values in (cdf, sf, law.pdf(x, *shapes, ncp, log=True)):
             assert np.isfinite(values[inside]).all()
         nudge = spread(rng, (-16, -2))
@@ -63,7 +63,7 @@ def test_quantiles_bracket_their_probability(law):
 @each_law
 def test_ncp_returns_to_its_probability(law):
     rng = np.random.default_rng(3)
-    shapes = [spread(rng, (-0.3, 6)) for _ in law.LAW.parameters[1:]]
+    shapes = [spread(rng, (-0.3, 6)) for _ in law.frozen.parameters[1:]]
     ncp, p = spread(rng, (-1, 2), (0, 3)), rng.uniform(0.01, 0.9, ROWS)
     x = law.ppf(p, *shapes, ncp)
     np.testing.assert_allclose(law.cdf(x, *shapes, law.ncp(x, *shapes, p)), p, rtol=1e-12)

@@ -11,22 +11,22 @@ class Sweep(tuple[float, ...]):
     """A type of its own, because typer would take a plain sequence for a repeated option."""
 
 
-def read_sweep(text: str) -> Sweep:
+def read_sweep(text: str, finite: bool = True) -> Sweep:
     """Whole numbers come back as integers. A range includes its end, and steps by 1 by default."""
     values: list[float] = []
     for part in text.split(","):
-        values += _range(part) if ":" in part else [_number(part)]
+        values += _range(part) if ":" in part else [_number(part, finite)]
         if len(values) > MOST_VALUES:
             raise InputError(f"{text} has more than {MOST_VALUES:,} values")
     return Sweep(int(value) if value % 1 == 0 and abs(value) < 2**53 else value for value in values)
 
 
-def _number(text: str) -> float:
+def _number(text: str, finite: bool = True) -> float:
     try:
         value = float(text)
     except ValueError:
-        value = math.nan
-    if not math.isfinite(value):
+        raise InputError(f"{text!r} is not a {'finite ' * finite}number") from None
+    if finite and not math.isfinite(value):
         raise InputError(f"{text!r} is not a finite number")
     return value
 

@@ -13,6 +13,14 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 # The entries under a numpydoc heading "Parameters", which end at a blank line.
 PARAMETERS_SECTION = re.compile(r"^Parameters\n-+\n(.*?)(?=\n\n|\Z)", re.MULTILINE | re.DOTALL)
+ENTRY_BREAK = re.compile(r"\n(?=\S)")
+
+
+class Shortcut(NamedTuple):
+    """A function that answers a verb without freezing a law, and the arguments that it takes."""
+
+    function: Callable[..., Any]
+    arguments: tuple[str, ...]
 
 
 class Frozen:
@@ -22,6 +30,11 @@ class Frozen:
         """Set the attributes. An array is copied, so that its owner cannot change the law."""
         for name, value in attributes.items():
             vars(self)[name] = _read_only(value) if hasattr(value, "setflags") else value
+
+    @classmethod
+    def _shortcut(cls, verb: str) -> Shortcut | None:
+        """A law whose verb takes less time than its constructor can offer a way around that."""
+        return None
 
     def __setstate__(self, attributes: dict[str, object]) -> None:
         self._freeze(**attributes)
@@ -109,6 +122,17 @@ class Arguments(NamedTuple):
         return ", ".join([*self.positional, *(f"{name}={name}" for name in self.keyword_only)])
 
 
+def described_parameters(law: type[Frozen]) -> dict[str, str]:
+    """What the class's docstring says of each parameter."""
+    section = PARAMETERS_SECTION.search(_dedented(law.__doc__))
+    entries = (entry.partition("\n") for entry in ENTRY_BREAK.split(section[1] if section else ""))
+    return {
+        name: " ".join(text.split())
+        for heading, _, text in entries
+        for name in heading.partition(" :")[0].split(", ")
+    }
+
+
 def _with_parameters(law: type[Frozen], method: Callable[..., Any]) -> Callable[..., Any]:
     """`method` as a function of its required arguments, the law's parameters, and then the rest.
 
@@ -124,6 +148,8 @@ def _with_parameters(law: type[Frozen], method: Callable[..., Any]) -> Callable[
     header = ", ".join(f"{n}=_defaults[{n!r}]" if n in defaults else n for n in names)
     body = f"_law({laws.passed_on()}).{method.__name__}({own.passed_on()})"
     scope: dict[str, Any] = {"_law": law, "_defaults": defaults}
+    if shortcut := law._shortcut(method.__name__):
+        body, scope["_shortcut"] = f"_shortcut({', '.join(shortcut.arguments)})", shortcut.function
     exec(f"def {method.__name__}({header}): return {body}", scope)
     function: Callable[..., Any] = scope[method.__name__]
     function.__annotations__ = law.__init__.__annotations__ | method.__annotations__
@@ -139,7 +165,7 @@ def _with_entries(method_doc: str, law_doc: str, required: list[str]) -> str:
     if not own:
         summary, heading, rest = method_doc.partition("\n\nReturns\n")
         return f"{summary}\n\n{laws[0]}{heading}{rest}"
-    entries = re.split(r"\n(?=\S)", own[1])
+    entries = ENTRY_BREAK.split(own[1])
     entries.insert(len(required), laws[1])
     return method_doc.replace(own[1], "\n".join(entries))
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from variate import ncf, nct, ncx2
 from variate._kernels.mixture.power import Layout, Outcome, information, law_at, least_size, outcome
-from variate._kernels.mixture.verbs import ISF, NCP_OF_SF, SF
+from variate._kernels.mixture.verbs import ISF, NCP_OF_SF, SF, evaluate
 from variate._support.arguments import whole_number
 from variate.errors import InputError, NoSolutionError
 from variate.power.designs import Design
@@ -13,11 +13,11 @@ from variate.power.designs import Design
 DEFAULT_ALPHA = 0.05
 # A two-sided t test is the F test of t², and "less" is "greater" of −t.
 LAWS = {
-    "F": ncf.LAW,
-    "chi-square": ncx2.LAW,
-    "two-sided": ncf.LAW,
-    "greater": nct.LAW,
-    "less": nct.LAW,
+    "F": ncf.frozen.family,
+    "chi-square": ncx2.frozen.family,
+    "two-sided": ncf.frozen.family,
+    "greater": nct.frozen.family,
+    "less": nct.frozen.family,
 }
 
 
@@ -52,7 +52,7 @@ def solve(
     legal integer that reaches the power.
     """
     _check(design, size, effect, power, alpha)
-    family = LAWS[design.statistic].family
+    family = LAWS[design.statistic]
     layout = design.df1, design.groups, design.further, design.fitted, design.compared
     if size is not None and effect is not None and power is not None:
         alpha = _alpha(design, layout, size, effect, power)
@@ -96,7 +96,7 @@ def _signal(design: Design, effect: float) -> float:
 def _size(
     design: Design, layout: Layout, effect: float, power: float, alpha: float
 ) -> tuple[int, Outcome]:
-    family, signal = LAWS[design.statistic].family, _signal(design, effect)
+    family, signal = LAWS[design.statistic], _signal(design, effect)
     name, smallest, largest = design.size_name, design.smallest, design.largest
     if signal <= 0:
         highest = outcome(family, layout, smallest, signal, alpha)[2]
@@ -119,26 +119,28 @@ def _size(
 def _effect(design: Design, layout: Layout, size: int, power: float, alpha: float) -> float:
     _require_above_alpha(power, alpha)
     law = LAWS[design.statistic]
-    first, second, _ = law_at(law.family, layout, size, 0.0)
-    critical = law.apply(ISF, alpha, first, second, 0.0, False, None)
-    ncp = law.apply(NCP_OF_SF, critical, first, second, power, False, None)
+    first, second, _ = law_at(law, layout, size, 0.0)
+    critical = evaluate(law, ISF, alpha, first, second, 0.0, False)
+    ncp = evaluate(law, NCP_OF_SF, critical, first, second, power, False)
     if ncp == math.inf:
-        highest = law.apply(SF, critical, first, second, law.family.greatest_ncp, False, None)
+        highest = evaluate(law, SF, critical, first, second, law.greatest_ncp, False)
         raise NoSolutionError(
             f"no {design.effect_name} in the supported range gives power {power:g}; "
             f"the highest power reachable is {highest:.6g}"
         )
     # Power is at least alpha here, so only rounding can put the ncp below zero.
-    signal: float = max(ncp, 0.0) ** (2 if law is nct.LAW else 1) / information(layout, size)
+    signal: float = max(ncp, 0.0) ** (2 if law is nct.frozen.family else 1) / information(
+        layout, size
+    )
     effect = signal if design.effect_name == "f2" else math.sqrt(signal)
     return -effect if design.statistic == "less" else effect
 
 
 def _alpha(design: Design, layout: Layout, size: int, effect: float, power: float) -> float:
     law = LAWS[design.statistic]
-    first, second, ncp = law_at(law.family, layout, size, _signal(design, effect))
-    critical = law.apply(ISF, power, first, second, ncp, False, None)
-    alpha: float = law.apply(SF, critical, first, second, 0.0, False, None)
+    first, second, ncp = law_at(law, layout, size, _signal(design, effect))
+    critical = evaluate(law, ISF, power, first, second, ncp, False)
+    alpha: float = evaluate(law, SF, critical, first, second, 0.0, False)
     if not 1e-300 < alpha < 1:
         end = "every alpha from 1e-300 up gives more" if alpha < 1 else "every alpha gives less"
         raise NoSolutionError(f"no alpha gives power {power:g}: {end}")

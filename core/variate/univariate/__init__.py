@@ -1,1 +1,12 @@
-"""What the four noncentral laws share."""
+"""The laws of one number. Each is defined, under its own name, in the module of that name."""
+
+# Each law, with the line that the command's help shows for it.
+NONCENTRAL = {
+    "ncbeta": "The noncentral beta distribution.",
+    "ncf": "The noncentral F distribution.",
+    "ncx2": "The noncentral chi-square distribution.",
+    "nct": "The noncentral t distribution.",
+}
+LAWS = {
+    **NONCENTRAL,
+}

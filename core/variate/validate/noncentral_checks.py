@@ -7,7 +7,7 @@ import csv
 import math
 from collections.abc import Iterator
 from pathlib import Path
-from types import ModuleType
+from typing import Any
 
 import numpy as np
 
@@ -18,7 +18,12 @@ from variate.validate.values import compare_values
 from variate.validate.verdict import Check, at_most
 
 # Each law, with the shapes that the identities and simulations use.
-LAWS = {ncbeta: (2.5, 4.0), ncf: (5.0, 8.0), ncx2: (5.0,), nct: (8.0,)}
+LAWS: dict[Any, tuple[float, ...]] = {
+    ncbeta: (2.5, 4.0),
+    ncf: (5.0, 8.0),
+    ncx2: (5.0,),
+    nct: (8.0,),
+}
 NCP = 3.0
 PROBABILITIES = np.linspace(0.05, 0.95, 19)
 
@@ -40,7 +45,7 @@ def _stored_values() -> Iterator[Check]:
     text = Path(__file__).with_name("noncentral_values.csv").read_text(encoding="ascii")
     table = list(csv.DictReader(text.splitlines()))
     for law in LAWS:
-        rows = [row for row in table if row["law"] == law.LAW.name]
+        rows = [row for row in table if row["law"] == law.__name__]
         arguments = list(np.array([row["arguments"].split() for row in rows], float).T)
         errors = [
             compare_values(law, quantity, arguments, [float(row[quantity]) for row in rows]).errors
@@ -49,7 +54,7 @@ def _stored_values() -> Iterator[Check]:
         ]
         measure = f"{len({row['regime'] for row in rows})} regimes, relative error"
         limit = 1e-13 if law is nct else 1e-14
-        yield at_most(f"{law.LAW.name} stored values", measure, np.max(errors), limit)
+        yield at_most(f"{law.__name__} stored values", measure, np.max(errors), limit)
 
 
 def _closed_forms() -> Check:
@@ -73,8 +78,9 @@ def _identities() -> Iterator[Check]:
         x = np.sort(law.ppf([1e-9, 0.1, 0.4, 0.6, 0.9], *shapes, ncp), axis=None)
         cdf = law.cdf(x, *shapes, ncp)
         sums.append(cdf + law.sf(x, *shapes, ncp))
-        ends.append(law.cdf(law.LAW.support, *shapes, ncp) - [0, 1])
-        ends.append(law.sf(law.LAW.support, *shapes, ncp) - [1, 0])
+        support = law.support(*shapes, NCP)
+        ends.append(law.cdf(support, *shapes, ncp) - [0, 1])
+        ends.append(law.sf(support, *shapes, ncp) - [1, 0])
         falls.append(np.minimum(np.diff(cdf, axis=1), 0))
         rises.append(np.maximum(np.diff(cdf, axis=0), 0))
         low, high = law.ppf([0.25, 0.75], *shapes, NCP)
@@ -118,7 +124,7 @@ def _simulations(seed: int) -> Iterator[Check]:
         yield at_most(f"cdf against {name}", "largest gap between the CDFs", gap, limit)
 
 
-def _gaps(law: ModuleType, draws: Array) -> Array:
+def _gaps(law: Any, draws: Array) -> Array:
     gaps: Array = law.cdf(np.quantile(draws, PROBABILITIES), *LAWS[law], NCP) - PROBABILITIES
     return gaps
 

@@ -1,21 +1,13 @@
 """The verbs of the scalar laws."""
 
-import variate
+from variate.univariate import LAWS, NONCENTRAL
 from variate_cli.framework.dispatch import Commands, Family
 
-NONCENTRAL_VERBS: dict[str, str] = {
-    "cdf": "verbs:cdf",
-    "sf": "verbs:sf",
-    "pdf": "verbs:pdf",
-    "ppf": "verbs:ppf",
-    "isf": "verbs:isf",
-    "ncp": "verbs:ncp",
-    "interval": "verbs:interval",
-    "stats": "stats:stats",
-    "sample": "stats:sample",
-}
+POINT_VERBS = {verb: f"verbs:{verb}" for verb in ("cdf", "sf", "pdf", "ppf", "isf")}
+NCP_VERBS = {"ncp": "verbs:ncp", "interval": "verbs:interval"}
+LAW_VERBS = {"stats": "stats:stats", "sample": "stats:sample"}
 
 COMMANDS: Commands = {
-    name: Family(f"The noncentral {title} distribution.", NONCENTRAL_VERBS)
-    for name, title in variate.NONCENTRAL.items()
+    name: Family(summary, POINT_VERBS | (NCP_VERBS if name in NONCENTRAL else {}) | LAW_VERBS)
+    for name, summary in LAWS.items()
 }

@@ -1,46 +1,120 @@
-"""The options of a noncentral law, made from its description in the library."""
+"""The options of a scalar law, made from its class in the library."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Mapping, Sequence
 from functools import partial
-from importlib import import_module
-from types import ModuleType
-from typing import Annotated
+from itertools import product
+from typing import Annotated, Any, NamedTuple
 
 from typer import Option
 
+import variate
+from variate._support.frozen import Arguments, described_parameters
 from variate.errors import InputError
+from variate.univariate.base import Parameter
 from variate_cli.framework.bundles import FamilyOptions, PerFamily
+from variate_cli.framework.options import parser
+from variate_cli.input.options import ReadOptions
+from variate_cli.input.sweep import MOST_VALUES, read_sweep
 
-# Other names for a quantity, as an option or a column.
+# Other names for a parameter, as an option or a column.
 SYNONYMS = {"ncp": ("lambda",)}
+SEVERAL = " Any X may be a list (2,5) or a range (0:10:2), to get an answer for each."
 
-Given = Mapping[str, float | None]
+
+class Choices(tuple[Any, ...]):
+    """The values that an option asks for. Each is a number, or a tuple of them for a vector."""
 
 
-def distribution(family: str) -> ModuleType:
-    return import_module(f"variate.{family}")
+Given = Mapping[str, Choices | None]
+
+
+class Settings(NamedTuple):
+    """The parameters of a verb, with what the options gave for each."""
+
+    parameters: Sequence[Parameter]
+    given: Given
+    defaults: Mapping[str, Any]
+
+    @classmethod
+    def of(cls, law: Any, given: Given, *others: Parameter, **other_defaults: float) -> "Settings":
+        """A bad option is refused here, before any input is read, so that no row is blamed."""
+        known = {each.name: each for each in (*law.frozen.parameters, *others)}
+        for name, choices in given.items():
+            for value in choices or ():
+                known[name].checked(value)
+        defaults = Arguments.of(law.frozen.__init__).defaults | other_defaults
+        return cls([known[name] for name in given], given, defaults)
+
+    @property
+    def varying(self) -> list[str]:
+        return [name for name, choices in self.given.items() if choices and len(choices) > 1]
+
+    def combinations(self) -> list[dict[str, Any]]:
+        """Every way to pick one value for each parameter. The last option changes fastest."""
+        axes = []
+        for name, choices in self.given.items():
+            if choices is None and name not in self.defaults:
+                central = "; --ncp 0 is the central distribution" if name == "ncp" else ""
+                raise InputError(f"--{name} is required{central}")
+            axes.append(choices or [self.defaults[name]])
+        if (count := math.prod(map(len, axes))) > MOST_VALUES:
+            reason = f"the options make {count:,} combinations; the limit is {MOST_VALUES:,}"
+            raise InputError(reason)
+        return [dict(zip(self.given, values, strict=True)) for values in product(*axes)]
+
+
+def distribution(family: str) -> Any:
+    return getattr(variate, family)
+
+
+def spelled(values: Mapping[str, Any], names: Sequence[str]) -> str:
+    """As in "df = 3, weights = 1,2"."""
+
+    def text(value: Any) -> str:
+        return ",".join(map(text, value)) if isinstance(value, tuple) else f"{value:.15g}"
+
+    return ", ".join(f"{name} = {text(values[name])}" for name in names)
+
+
+def flags(name: str) -> list[str]:
+    return [f"--{each}" for each in (name, *SYNONYMS.get(name, ()))]
+
+
+def read_choices(text: str, whole: bool = False, vector: bool = False) -> Choices:
+    """A vector may also be written in any other way that vectors are read, or be a file."""
+    try:
+        values = read_sweep(text, finite=False)
+    except InputError:
+        if not vector:
+            raise
+        from variate_cli.input.shapes.matrix import read_vector
+
+        values = read_vector(text, ReadOptions()).values.tolist()
+    numbers = values if whole else tuple(map(float, values))
+    return Choices([numbers] if vector else numbers)
+
+
+def choices_option(name: str, help: str, whole: bool = False, vector: bool = False) -> Any:
+    read = parser(partial(read_choices, whole=whole, vector=vector))
+    return Option(*flags(name), parser=read, metavar="V" if vector else "X", help=help)
 
 
 def _options(family: str, with_ncp: bool) -> FamilyOptions:
-    parameters = distribution(family).LAW.parameters[: None if with_ncp else -1]
+    law = distribution(family).frozen
+    parameters = [each for each in law.parameters if with_ncp or each.name != "ncp"]
+    helps = described_parameters(law)
+    for name, default in Arguments.of(law.__init__).defaults.items():
+        if "default" not in helps.get(name, "").lower():
+            helps[name] = f"{helps.get(name, '')} Default: {default:g}."
     annotations = {}
-    for name, help in parameters:
-        flags = [f"--{each}" for each in (name, *SYNONYMS.get(name, ()))]
-        annotations[name] = Annotated[float | None, Option(*flags, metavar="X", help=help)]
-    example = " ".join(f"--{name} {value}" for value, name in enumerate(annotations, start=3))
+    for each in parameters:
+        help = helps.get(each.name, "") + SEVERAL * (each is parameters[-1])
+        option = choices_option(each.name, help, each.whole, each.vector)
+        annotations[each.name] = Annotated[Choices | None, option]
+    example = " ".join(f"--{each.name} {each.example}" for each in parameters)
     return FamilyOptions(annotations, {"{parameters}": example})
 
 
 Parameters = Annotated[Given, PerFamily(partial(_options, with_ncp=True))]
 Shapes = Annotated[Given, PerFamily(partial(_options, with_ncp=False))]
-
-
-def required(given: Given) -> list[float]:
-    """The options' values, all of which must be there."""
-    values = []
-    for name, value in given.items():
-        if value is None:
-            central = "; --ncp 0 is the central distribution" if name == "ncp" else ""
-            raise InputError(f"--{name} is required{central}")
-        values.append(value)
-    return values

@@ -1,57 +1,81 @@
 """Answers for the rows of a table, whose columns are named like the options."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from variate._support.parallel import ordered_map
 from variate._support.wording import listed
-from variate.errors import InputError
-from variate_cli.commands.univariate.options import SYNONYMS, Given
+from variate.errors import InputError, VariateError, located
+from variate.univariate.base import Parameter
+from variate_cli.commands.univariate.options import SYNONYMS, Settings
 from variate_cli.commands.univariate.values import Question
 from variate_cli.input.frame import Frame
 from variate_cli.input.options import ReadOptions
-from variate_cli.input.pipeline import map_ahead
 from variate_cli.input.table import InputTable, open_table
 from variate_cli.output.results import Converted, RowBlock, Rows
 from variate_cli.output.rows import ExtendedRows
 
-# What tables commonly call a quantity, tried in order where no column has its own name.
-OTHER_NAMES = {"x": ("t", "f", "q"), "ncp": ("delta", "nc")}
+# What tables, SciPy and R call a quantity. These are tried where no column has its own name.
+OTHER_NAMES = {
+    "x": ("t", "f", "q", "r"),
+    "p": ("q",),
+    "ncp": ("delta", "nc"),
+    "df1": ("dfn",),
+    "df2": ("dfd",),
+    "a": ("shape1",),
+    "b": ("shape2",),
+}
+
+
+class Source(NamedTuple):
+    """Where an argument of a verb comes from: a column of the table, or else a fixed value."""
+
+    parameter: Parameter
+    column: int | None
+    value: Any
 
 
 class Binding(NamedTuple):
-    """Where each argument of a verb comes from: a column's index, or a fixed value."""
-
-    sources: Sequence[int | float]
+    sources: Sequence[Source]
 
     @property
     def columns(self) -> list[int]:
-        return [source for source in self.sources if isinstance(source, int)]
+        """Those that hold one number in each row."""
+        return [c for each, c, _ in self.sources if c is not None and not each.vector]
 
-    def arguments(self, batch: Frame) -> list[Any]:
-        read = iter(batch.block(self.columns).T)
-        return [next(read) if isinstance(source, int) else source for source in self.sources]
+    def arguments(self, frame: Frame, allow_missing: bool = False) -> list[Any]:
+        """An array for a column of numbers, and a list of tuples for a column of vectors."""
+        numbers = iter(frame.block(self.columns, allow_missing).T)
+        return [
+            value if column is None else _vectors(frame, column) if each.vector else next(numbers)
+            for each, column, value in self.sources
+        ]
 
 
-def bind(
-    table: InputTable, names: Sequence[str], given: Given, defaults: Mapping[str, float]
-) -> Binding:
-    """Each of the `names` from its column, or else from the options `given` or their defaults."""
-    sources: list[int | float] = []
-    for name in names:
-        value = given.get(name)
-        column = _find(table, name, guess=value is None)
-        if column is not None and value is not None:
+def bind(table: InputTable, argument: str, settings: Settings) -> Binding:
+    """The argument from its column, and each parameter from a column, an option or a default."""
+    if several := settings.varying:
+        raise InputError(f"with a table, --{several[0]} takes one value; put others in a column")
+    sources = []
+    for parameter in (Parameter(argument), *settings.parameters):
+        name = parameter.name
+        choices = settings.given.get(name)
+        column = _find(table, name, guess=choices is None)
+        if column is not None and choices:
             raise InputError(
                 f"{name} is given twice, as --{name} and as the column {table.columns[column]} "
                 f"of {table.name}; leave one out"
             )
-        source = next((s for s in (column, value, defaults.get(name)) if s is not None), None)
-        if source is None:
-            remedy = f"add one, or give --{name}" if name in given else "add one"
+        if column is None and not choices and name not in settings.defaults:
+            remedy = f"add one, or give --{name}" if name in settings.given else "add one"
             raise InputError(
                 f"{table.name} has no column {name}, only {listed(table.columns)}; {remedy}"
             )
-        sources.append(source)
+        value = choices[0] if choices else settings.defaults.get(name)
+        sources.append(Source(parameter, column, value))
     return Binding(sources)
 
 
@@ -66,18 +90,49 @@ def _find(table: InputTable, name: str, guess: bool) -> int | None:
     return None
 
 
+def _vectors(frame: Frame, column: int) -> list[tuple[float, ...]]:
+    """Cells such as `1 0.5` or `[1, 0.5]`. Commas alone separate only if nothing else does."""
+    vectors = []
+    for row, cell in enumerate(frame.numerals(column)):
+        parts = re.split(r"[,;]?\s+|;", cell.strip("[]() "))
+        try:
+            vectors.append(tuple(map(float, parts if parts[1:] else parts[0].split(","))))
+        except ValueError:
+            reason = f"{cell!r} is not a list of numbers; write one like 1 0.5 2"
+            raise InputError(f"{frame.place(row, column)}: {reason}") from None
+    return vectors
+
+
+def row_of(arguments: Sequence[Any], row: int) -> list[Any]:
+    return [each[row] if isinstance(each, list | np.ndarray) else each for each in arguments]
+
+
+def over_rows(function: Callable[..., Sequence[Any]], arguments: Sequence[Any]) -> Sequence[Any]:
+    """The function's columns of results. A vector in each row means one call for each row."""
+    if not any(isinstance(each, list) for each in arguments):
+        return function(*arguments)
+    results: list[Sequence[Any]] = []
+    try:
+        for row in range(len(arguments[0])):
+            results.append(function(*row_of(arguments, row)))
+    except VariateError as error:
+        raise type(error)(error.reason, len(results)) from None
+    return [np.hstack(column) for column in zip(*results, strict=True)] or [np.empty(0)]
+
+
 def answer_table(
     question: Question, source: str, reading: ReadOptions, threads: int | None
 ) -> Rows:
     table = open_table(source, reading)
-    binding = bind(table, [question.argument, *question.given], question.given, question.defaults)
+    binding = bind(table, question.argument, question.settings)
 
     def blocks(convert: Callable[[RowBlock], Converted]) -> Iterator[Converted]:
-        def work(batch: Frame) -> Converted:
-            arguments = binding.arguments(batch)
-            results = question.ask(*arguments, place=lambda row: f"{batch.place(row)}: ")
-            return convert(ExtendedRows(batch, binding.columns, results))
+        def work(frame: Frame) -> Converted:
+            arguments = binding.arguments(frame)
+            with located(lambda row: f"{frame.place(row)}: "):
+                results = over_rows(question.ask, arguments)
+            return convert(ExtendedRows(frame, binding.columns, results))
 
-        return map_ahead(work, table.frames(), threads)
+        return ordered_map(work, table.frames(), threads)
 
     return Rows([*table.columns, *question.answers], blocks)

@@ -1,12 +1,13 @@
-"""`stats` and `sample` of the noncentral laws."""
+"""`stats` and `sample` of the scalar laws."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import Any
 
-from variate import NONCENTRAL
-from variate_cli.commands.univariate.options import Parameters, distribution, required
+from variate.errors import InputError, VariateError
+from variate_cli.commands.univariate.options import Parameters, Settings, distribution, spelled
 from variate_cli.framework.options import Count, Plot, Seed, Start, Threads
 from variate_cli.output.console import note_seed
-from variate_cli.output.results import Report, Sample, Section, Table
+from variate_cli.output.results import Record, Report, Sample, Section, Table, record_table
 
 LISTED_DRAWS = 50  # A table of more is a summary.
 
@@ -18,16 +19,34 @@ def stats(family: str, parameters: Parameters, plot: Plot = None) -> Report:
 
     Example: variate {family} stats {parameters}
     """
-    law, values = distribution(family), required(parameters)
-    found = law.stats(*values)._asdict()
-    settings = ", ".join(f"{name} = {value:.15g}" for name, value in parameters.items())
-    title = f"noncentral {NONCENTRAL[family]}: {settings}"
+    law = distribution(family)
+    settings = Settings.of(law, parameters)
+    combinations, varying = settings.combinations(), settings.varying
+    fixed = spelled(combinations[0], [name for name in parameters if name not in varying])
+    title = f"{family}: {fixed}" if fixed else family
     if plot:
-        from variate_cli.output.figures.density import save_density
+        from variate_cli.output.figures.density import save_densities
 
-        save_density(plot, title, law, values)
-    rows = [("excess kurtosis" if k == "kurtosis" else k, v) for k, v in found.items()]
-    return Report(found, view=lambda: [Table([], rows, title)])
+        save_densities(plot, title, {spelled(each, varying): law(**each) for each in combinations})
+    records = [_stats_record(law, each, varying) for each in combinations]
+
+    def view() -> Iterator[Section]:
+        shown = [{_in_words(key): value for key, value in each.items()} for each in records]
+        yield record_table(shown, title) if varying else Table([], [*shown[0].items()], title)
+
+    return Report(records if varying else records[0], records=lambda: records, view=view)
+
+
+def _stats_record(law: Any, values: Record, varying: Sequence[str]) -> Record:
+    try:
+        found: Record = law.stats(**values)._asdict()
+    except VariateError as error:
+        raise type(error)(f"{spelled(values, varying)}: {error}".removeprefix(": ")) from error
+    return {**{name: values[name] for name in varying}, **found}
+
+
+def _in_words(key: str) -> str:
+    return "excess kurtosis" if key == "kurtosis" else key
 
 
 def sample(
@@ -40,25 +59,38 @@ def sample(
 ) -> Sample:
     """Draw from the distribution.
 
+    A list or range of a parameter gives a column of draws for each of its values.
+
     Example: variate {family} sample {parameters} -n 5 --seed 1
     """
-    law, values = distribution(family), required(parameters)
-    draws = law.draws(*values, n, seed=seed, start=start)
+    settings = Settings.of(distribution(family), parameters)
+    combinations, varying = settings.combinations(), settings.varying
+    values = combinations[0] | {name: [each[name] for each in combinations] for name in varying}
+    labels = [spelled(each, varying).replace(" ", "") or "x" for each in combinations]
+    if len(set(labels)) < len(labels):
+        raise InputError("a list repeats a value; for more draws, raise -n")
+    law = distribution(family)(**values)
+    draws = law.draws(n, seed=seed, start=start)
     note_seed(seed, draws.seed)
 
     def view() -> Iterator[Section]:
+        import numpy as np
+
         if n <= LISTED_DRAWS:
-            yield Table(["draw", "x"], list(enumerate(draws.collect(threads).tolist(), start + 1)))
+            rows = draws.collect(threads).reshape(n, len(labels)).tolist()
+            yield Table(["draw", *labels], [[k, *row] for k, row in enumerate(rows, start + 1)])
             return
         from variate._support.running import pooled, tally
 
-        found, theory = pooled(draws.map(tally, threads)), law.stats(*values)
-        rows = [
-            ("mean", float(found.mean), theory.mean),
-            ("sd", float(found.deviation), theory.variance and theory.variance**0.5),
-        ]
-        yield Table(["", "draws", "theory"], rows, f"{n:,} draws")
+        found, theory = pooled(draws.map(tally, threads)), law.stats()
+        columns = np.array([found.mean, theory.mean, found.deviation, theory.variance], float)
+        columns[3] **= 0.5
+        cells = np.where(np.isnan(columns), np.array(None), columns).reshape(4, -1).T.tolist()
+        for label, row in zip(labels, cells, strict=True):
+            title = f"{n:,} draws at {label}" if varying else f"{n:,} draws"
+            yield Table(["", "draws", "theory"], [["mean", *row[:2]], ["sd", *row[2:]]], title)
         yield "For the draws themselves, add --format csv or -o FILE."
 
-    fields = {"distribution": family, **parameters, "seed": draws.seed}
-    return Sample(draws, threads, "x", fields | ({"start": start} if start else {}), view)
+    fields = {"distribution": family, **values, "seed": draws.seed}
+    fields |= {"start": start} if start else {}
+    return Sample(draws, threads, "x", fields, view, labels if varying else None)

@@ -1,96 +1,113 @@
 """Answers for values on the command line or on standard input. A few of them need no NumPy."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
-from variate.errors import NoSolutionError, located
-from variate_cli.commands.univariate.options import Given, required
+from variate._support.parallel import ordered_map
+from variate.errors import VariateError, located
+from variate_cli.commands.univariate.options import Settings, spelled
 from variate_cli.input.options import ReadOptions
 from variate_cli.output.console import note
-from variate_cli.output.results import Cells, Converted, RowBlock, RowMap, Rows
+from variate_cli.output.results import Cells, Converted, RowBlock, Rows
 
 FEW = 4000  # Answering this many one by one takes as long as importing NumPy.
+BLOCK_ROWS = 1 << 17
 
 
 class Question(NamedTuple):
-    """A verb of the library, called with the argument and then the `given` parameters."""
+    """A verb of the library, called with the argument and then the parameters by name."""
 
     function: Callable[..., Any]
     argument: str  # "x" or "p".
-    given: Given
+    settings: Settings
     answers: tuple[str, ...]  # The names of its results.
-    defaults: Mapping[str, float] = {}
 
-    def with_defaults(self) -> Given:
-        return {k: self.defaults.get(k) if v is None else v for k, v in self.given.items()}
-
-    def check_options(self) -> None:
-        """Refuse a bad option before any input is read, so that no row takes the blame."""
-        stand_ins = (0.5 if value is None else value for value in self.given.values())
-        with suppress(NoSolutionError):
-            self.function(0.0, *stand_ins)
-
-    def ask(self, *arguments: Any, place: Callable[[int], str]) -> tuple[Any, ...]:
-        """The results, on this thread. An error starts with the `place` of its row."""
-        with located(place):
-            result = self.function(*arguments, threads=1)
+    def ask(self, x: Any, *parameters: Any) -> tuple[Any, ...]:
+        """The results, on this thread."""
+        named = dict(zip(self.settings.given, parameters, strict=True))
+        result = self.function(x, **named, threads=1)
         return result if isinstance(result, tuple) else (result,)
 
 
-def answer_values(question: Question, values: Sequence[float]) -> Rows:
-    parameters = required(question.with_defaults())
+class Piece(NamedTuple):
+    """Some of the values, and the words that place each of them in a message."""
 
-    def place(index: int) -> str:
-        return f"value {index + 1}: " if len(values) > 1 else ""
+    values: Sequence[float]
+    place: Callable[[int], str]
+    start: int = 0
 
-    def blocks(bare: bool) -> RowMap:
-        return lambda convert: iter([convert(_block(question, values, parameters, place, bare))])
 
-    return Rows([question.argument, *question.answers], blocks(False), blocks(True), len(values))
+def answer_values(question: Question, values: Sequence[float], threads: int | None) -> Rows:
+    whole = Piece(values, lambda index: f"value {index + 1}" if len(values) > 1 else "")
+    return _rows(question, [whole], threads, len(values))
 
 
 def answer_stream(question: Question, reading: ReadOptions, threads: int | None) -> Rows:
-    from variate_cli.input.pipeline import map_ahead
     from variate_cli.input.shapes.values import Values, read_values
 
-    parameters = required(question.with_defaults())
+    def piece(batch: Values) -> Piece:
+        return Piece(batch.values, lambda index: f"{batch.name}, line {batch.line(index)}")
+
+    rows = _rows(question, map(piece, read_values("-", reading)), threads, None)
     if os.isatty(0):
         note("Type the values, one per line, and end with Ctrl-D.")
+    return rows
 
-    def blocks(bare: bool) -> RowMap:
-        def run(convert: Callable[[RowBlock], Converted]) -> Iterator[Converted]:
-            def work(batch: Values) -> Converted:
-                def place(index: int) -> str:
-                    return f"{batch.name}, line {batch.line(index)}: "
 
-                return convert(_block(question, batch.values, parameters, place, bare))
+def _rows(
+    question: Question, pieces: Iterable[Piece], threads: int | None, count: int | None
+) -> Rows:
+    """A row for each value and each combination of the options. A lone combination can go bare."""
+    combinations, varying = question.settings.combinations(), question.settings.varying
+    size = max(BLOCK_ROWS // len(combinations), 1)
 
-            return map_ahead(work, read_values("-", reading), threads)
+    def blocks(bare: bool, convert: Callable[[RowBlock], Converted]) -> Iterator[Converted]:
+        parts = (
+            Piece(values[start : start + size], place, start)
+            for values, place, _ in pieces
+            for start in range(0, len(values), size)
+        )
+        tasks = parts if count is None else list(parts)
+        return ordered_map(
+            lambda piece: convert(_block(question, combinations, piece, bare)), tasks, threads
+        )
 
-        return run
-
-    return Rows([question.argument, *question.answers], blocks(False), blocks(True))
+    return Rows(
+        [question.argument, *varying, *question.answers],
+        partial(blocks, False),
+        None if varying else partial(blocks, True),
+        count and count * len(combinations),
+    )
 
 
 def _block(
-    question: Question,
-    values: Sequence[float],
-    parameters: Sequence[float],
-    place: Callable[[int], str],
-    bare: bool,
+    question: Question, combinations: Sequence[dict[str, Any]], piece: Piece, bare: bool
 ) -> RowBlock:
-    if len(values) > FEW:
+    varying = question.settings.varying
+
+    def place(row: int) -> str:
+        value, combination = divmod(row, len(combinations))
+        parts = piece.place(piece.start + value), spelled(combinations[combination], varying)
+        return "".join(f"{part}: " for part in parts if part)
+
+    if len(piece.values) * len(combinations) > FEW:
         import numpy as np
 
         from variate_cli.output.numbers import Numbers
 
-        array = np.asarray(values)
-        columns = (array, *question.ask(array, *parameters, place=place))
-        return Numbers(*columns[bare:])
+        x = np.asarray(piece.values).repeat(len(combinations))
+        swept = {n: np.resize([float(each[n]) for each in combinations], len(x)) for n in varying}
+        with located(place):
+            results = question.ask(x, *(combinations[0] | swept).values())
+        return Numbers(*(x, *swept.values(), *results)[bare:])
     rows: list[tuple[float, ...]] = []
-    for value in values:
-        row = (value, *question.ask(value, *parameters, place=lambda _: place(len(rows))))
-        rows.append(row[bare:])
+    try:
+        for value in piece.values:
+            for each in combinations:
+                row = (value, *map(each.__getitem__, varying), *question.ask(value, *each.values()))
+                rows.append(row[bare:])
+    except VariateError as error:
+        raise type(error)(f"{place(len(rows))}{error.reason}") from error
     return Cells(rows)

@@ -1,4 +1,4 @@
-"""The verbs of the noncentral laws that answer for each value: cdf, ppf, interval and the rest."""
+"""The verbs of the scalar laws that answer for each value: cdf, ppf, interval and the rest."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,10 +7,19 @@ from typing import Annotated, NamedTuple
 from typer import Argument, Option
 
 from variate.errors import InputError
-from variate_cli.commands.univariate.options import Parameters, Shapes, distribution, required
+from variate.univariate._noncentral import LEVEL, PROBABILITY
+from variate_cli.commands.univariate.options import (
+    Choices,
+    Parameters,
+    Settings,
+    Shapes,
+    choices_option,
+    distribution,
+)
 from variate_cli.commands.univariate.values import Question, answer_stream, answer_values
 from variate_cli.framework.options import Threads
 from variate_cli.input.options import ReadOptions
+from variate_cli.input.sweep import read_sweep
 from variate_cli.output.results import Report, Rows
 
 DEFAULT_LEVEL = 0.95
@@ -20,8 +29,11 @@ class Points(NamedTuple):
     """Where the values come from."""
 
     x: Annotated[
-        list[float] | None,
-        Argument(metavar="[X]...", help="The values. Default: those on standard input."),
+        list[str] | None,
+        Argument(
+            metavar="[X]...",
+            help="The values, or ranges of them such as 0:1:0.1. Default: those on standard input.",
+        ),
     ] = None
     input: Annotated[
         str | None,
@@ -35,9 +47,19 @@ class Points(NamedTuple):
     threads: Threads = None
     reading: ReadOptions = ReadOptions()
 
+    def values(self) -> list[float]:
+        """A list with commas is refused here, since 0,5 may be meant as one number."""
+        values: list[float] = []
+        for text in self.x or ():
+            if "," in text:
+                raise InputError(
+                    f"{text} is not a number; use a decimal point, and spaces between values"
+                )
+            values += map(float, read_sweep(text, finite=False))
+        return values
+
 
 def _answer(question: Question, points: Points) -> Rows:
-    question.check_options()
     if points.input is not None:
         if points.x:
             raise InputError("give the values either as arguments or with --input, not both")
@@ -45,7 +67,7 @@ def _answer(question: Question, points: Points) -> Rows:
 
         return answer_table(question, points.input, points.reading, points.threads)
     if points.x:
-        return answer_values(question, points.x)
+        return answer_values(question, points.values(), points.threads)
     return answer_stream(question, points.reading, points.threads)
 
 
@@ -61,9 +83,10 @@ def _verb(verb: str, argument: str, summary: str) -> Callable[..., Rows]:
         *,
         points: Points,
     ) -> Rows:
-        function = partial(getattr(distribution(family), verb), log=log)
+        law = distribution(family)
+        function = partial(getattr(law, verb), log=log)
         name = f"log{verb}" if log and argument == "x" else verb
-        return _answer(Question(function, argument, parameters, (name,)), points)
+        return _answer(Question(function, argument, Settings.of(law, parameters), (name,)), points)
 
     command.__doc__ = f"{summary}\n\nExample: variate {{family}} {verb} 0.25 0.5 {{parameters}}"
     return command
@@ -79,22 +102,24 @@ isf = _verb("isf", "p", "The upper quantile: where the sf is X.")
 def ncp(
     family: str,
     shapes: Shapes,
-    p: Annotated[float | None, Option("--p", metavar="P", help="The cdf's value.")] = None,
+    p: Annotated[Choices | None, choices_option("p", "The cdf's value.")] = None,
     *,
     points: Points,
 ) -> Rows:
-    """The noncentrality at which the cdf at X is P.
+    """The noncentrality at which the cdf at X is --p.
 
     Example: variate {family} ncp 0.9 {parameters} --p 0.01
     """
-    return _answer(Question(distribution(family).ncp, "x", {**shapes, "p": p}, ("ncp",)), points)
+    law = distribution(family)
+    settings = Settings.of(law, {**shapes, "p": p}, PROBABILITY)
+    return _answer(Question(law.ncp, "x", settings, ("ncp",)), points)
 
 
 def interval(
     family: str,
     shapes: Shapes,
     level: Annotated[
-        float | None, Option(metavar="L", help=f"The confidence level. Default: {DEFAULT_LEVEL}.")
+        Choices | None, choices_option("level", f"The confidence level. Default: {DEFAULT_LEVEL}.")
     ] = None,
     *,
     points: Points,
@@ -103,11 +128,9 @@ def interval(
 
     Example: variate {family} interval 0.9 {parameters}
     """
-    given = {**shapes, "level": level}
-    question = Question(
-        distribution(family).interval, "x", given, ("lower", "upper"), {"level": DEFAULT_LEVEL}
-    )
-    if points.x and len(points.x) == 1 and points.input is None:
-        lower, upper = question.function(*points.x, *required(question.with_defaults()))
-        return Report({"lower": lower, "upper": upper})
+    law = distribution(family)
+    settings = Settings.of(law, {**shapes, "level": level}, LEVEL, level=DEFAULT_LEVEL)
+    question = Question(law.interval, "x", settings, ("lower", "upper"))
+    if len(values := points.values()) == 1 and points.input is None and not settings.varying:
+        return Report(law.interval(*values, **settings.combinations()[0])._asdict())
     return _answer(question, points)

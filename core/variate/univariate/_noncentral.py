@@ -1,0 +1,174 @@
+"""What the four noncentral laws share: one kernel for every verb, and inference about the ncp."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, ClassVar
+
+from variate._kernels.mixture import verbs
+from variate._kernels.mixture.family import Family
+from variate._kernels.mixture.verbs import NCP_OF_CDF, NCP_OF_SF, evaluate, evaluate_all
+from variate._support.arrays import Array, ArrayLike
+from variate._support.frozen import Shortcut
+from variate._support.parallel import thread_count
+from variate.errors import InputError, NoSolutionError
+from variate.univariate._parameters import NUMBER, as_numbers, check_argument
+from variate.univariate._verbs import Interval
+from variate.univariate.base import Parameter, ScalarLaw, Values
+
+if TYPE_CHECKING:
+    from numpy.random import Generator
+
+VERBS = {"cdf": verbs.CDF, "sf": verbs.SF, "pdf": verbs.PDF, "ppf": verbs.PPF, "isf": verbs.ISF}
+PROBABILITY = Parameter("p", 0, 1, ends="()")
+LEVEL = Parameter("level", 0, 1, ends="()")
+
+
+def shape(name: str, example: str, also: float = math.nan) -> Parameter:
+    return Parameter(name, verbs.LEAST_SHAPE, verbs.GREATEST_SHAPE, also=also, example=example)
+
+
+def noncentrality(family: Family) -> Parameter:
+    return Parameter("ncp", family.least_ncp, family.greatest_ncp, example="5")
+
+
+class Noncentral(ScalarLaw):
+    """Its parameters are one or two shapes, and then the ncp.
+
+    The kernel always takes two shapes, so a law that has one gives it twice.
+    """
+
+    family: ClassVar[Family]
+    _variates: ClassVar[Callable[..., None]]  # The kernel that draws.
+    _least_task = 8192
+    _overflow_remedy = "so few degrees of freedom put part of the law beyond 1e308"
+
+    def __init_subclass__(cls) -> None:
+        cls._bounds = cls.family.lowest, cls.family.highest
+
+    def _answer(self, verb: str, x: float, log: bool) -> float:
+        values = self._values
+        value = evaluate(self.family, VERBS[verb], x, values[0], values[-2], values[-1], log)
+        if math.isnan(value):
+            check_argument(verb, x, log)
+            raise self._failure(x)
+        return value
+
+    def _fill(self, verb: str, log: bool, columns: list[Array], out: Array) -> None:
+        self._run_kernel(VERBS[verb], log, columns, out)
+
+    def _fill_draws(self, rng: "Generator", out: Array) -> None:
+        import numpy as np
+
+        from variate._kernels.random.variates import Bits
+
+        rows = np.stack(self._flat_columns(), axis=1) if self.shape else np.array([self._values])
+        type(self)._variates(Bits(rng.bit_generator), rows, 0, out.reshape(-1))
+
+    @classmethod
+    def _run_kernel(cls, code: int, log: bool, columns: list[Array], out: Array) -> None:
+        evaluate_all(cls.family, code, columns[0], columns[1], columns[-2], columns[-1], log, out)
+
+    @classmethod
+    def _shortcut(cls, verb: str) -> Shortcut | None:
+        """Freezing a law takes longer than its cdf, and the kernel checks each row anyway."""
+        if verb not in VERBS:
+            return None
+        family, code, two_shapes = cls.family, VERBS[verb], len(cls.parameters) == 3
+
+        def answer(
+            x: Values, first: Values, second: Values, ncp: Values, log: bool, threads: int | None
+        ) -> Values:
+            if (
+                isinstance(x, NUMBER)
+                and isinstance(first, NUMBER)
+                and isinstance(second, NUMBER)
+                and isinstance(ncp, NUMBER)
+                and (threads is None or threads == 1)
+            ):
+                try:
+                    value = evaluate(family, code, x, first, second, ncp, log)
+                    if value == value:
+                        return value
+                except OverflowError:
+                    pass
+            given = (first, second, ncp) if two_shapes else (first, ncp)
+            values = [as_numbers(p.name, v) for p, v in zip(cls.parameters, given, strict=True)]
+            law = object.__new__(cls)._hold(values)
+            return (law if law.shape else cls(*values))._evaluate(verb, x, log, threads)
+
+        names = [parameter.name for parameter in cls.parameters]
+        argument = "p" if verb in ("ppf", "isf") else "x"
+        return Shortcut(answer, (argument, names[0], *names[-2:], "log", "threads"))
+
+    @classmethod
+    def _ncp(
+        cls, x: ArrayLike, shapes: tuple[ArrayLike, ...], p: ArrayLike, threads: int | None
+    ) -> Values:
+        return cls._solve(NCP_OF_CDF, x, shapes, as_numbers("p", p), threads, as_limit=False)
+
+    @classmethod
+    def _interval(
+        cls, x: ArrayLike, shapes: tuple[ArrayLike, ...], level: ArrayLike, threads: int | None
+    ) -> Interval:
+        tail = (1 - LEVEL.checked(level)) / 2
+        limit = partial(cls._solve, x=x, shapes=shapes, p=tail, threads=threads, as_limit=True)
+        return Interval(limit(NCP_OF_SF), limit(NCP_OF_CDF))
+
+    @classmethod
+    def _solve(
+        cls,
+        code: int,
+        x: ArrayLike,
+        shapes: tuple[ArrayLike, ...],
+        p: Values,
+        threads: int | None,
+        as_limit: bool,
+    ) -> Values:
+        """The ncp at which a tail at x is p. The limit of an interval may stop at an ncp of 0."""
+        family = cls.family
+        named = zip(cls.parameters, shapes, strict=False)
+        columns = [as_numbers("x", x), *(as_numbers(each.name, value) for each, value in named), p]
+        stops_at_zero = as_limit and family.least_ncp == 0
+
+        def single(x: float, *row: float) -> float:
+            ncp = evaluate(family, code, x, row[0], row[-2], row[-1], False)
+            if stops_at_zero and ncp == -math.inf and x >= family.lowest:
+                return 0.0
+            if not math.isfinite(ncp):
+                raise cls._no_ncp(x, row[:-1], row[-1], ncp, as_limit)
+            return ncp
+
+        def fill(columns: list[Array], out: Array) -> None:
+            cls._run_kernel(code, False, columns, out)
+            if stops_at_zero:
+                out[(out == -math.inf) & (columns[0] >= family.lowest)] = 0.0
+            out[abs(out) == math.inf] = math.nan
+
+        if all(isinstance(column, float) for column in columns):
+            if threads is not None:
+                thread_count(threads)
+            return single(*columns)
+        from variate.univariate._rows import fill_rows
+
+        return fill_rows(fill, single, columns, cls._least_task // 8, threads)
+
+    @classmethod
+    def _no_ncp(
+        cls, x: float, shapes: tuple[float, ...], p: float, found: float, as_limit: bool
+    ) -> InputError | NoSolutionError:
+        """Why the kernel `found` NaN, or an infinity for an ncp beyond that end of its range."""
+        end = cls.family.greatest_ncp if found > 0 else cls.family.least_ncp
+        law = cls(*shapes, end)
+        check_argument("cdf", x, log=False)
+        PROBABILITY.checked(p)
+        if math.isnan(found):
+            return NoSolutionError(f"the search for the ncp at {x!r} did not converge")
+        if not as_limit:
+            trend = "it only falls as ncp grows" if end == 0 else "there the supported range ends"
+            reason = f"the cdf at {x:.15g} is {law.cdf(x):.15g} when ncp is {end:g}, and {trend}"
+            return NoSolutionError(f"no ncp gives p = {p:.15g}: {reason}")
+        if not cls._bounds[0] <= x <= cls._bounds[1]:
+            return InputError(Parameter("x", *cls._bounds).complaint(x))
+        reason = f"the interval at {x:.15g} reaches past the largest supported ncp"
+        return NoSolutionError(f"{reason}, {cls.family.greatest_ncp:g}")

@@ -1,0 +1,60 @@
+"""A calculation over arrays that broadcast together, on threads."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from variate._support.arrays import Array
+from variate._support.parallel import ordered_map, thread_count
+from variate.errors import InputError, VariateError
+from variate.univariate._parameters import Values
+
+
+def common_shape(columns: Sequence[Values]) -> tuple[int, ...]:
+    try:
+        return np.broadcast(*columns).shape
+    except ValueError:
+        shapes = ", ".join(dict.fromkeys(str(np.shape(column)) for column in columns))
+        raise InputError(f"the shapes {shapes} do not broadcast together") from None
+
+
+def flattened(columns: Sequence[Values], shape: tuple[int, ...]) -> list[Array]:
+    """Each with one value for each row. A single number is repeated without a copy."""
+    return [
+        (column if np.shape(column) == shape else np.broadcast_to(column, shape)).reshape(-1)
+        for column in map(np.asarray, columns)
+    ]
+
+
+def fill_rows(
+    fill: Callable[[list[Array], Array], None],
+    single: Callable[..., object],
+    columns: Sequence[Values],
+    least_task: int,
+    threads: int | None,
+) -> Array:
+    """An array of the columns' common shape, written in parts by `fill(columns, out)`.
+
+    That leaves NaN where it fails. `single(*row)` then raises the error that says why.
+    """
+    shape = common_shape(columns)
+    flat = flattened(columns, shape)
+    out = np.empty(len(flat[0]))
+    workers = thread_count(threads)
+    # An interrupt is heard only between tasks, so they stay short.
+    size = min(max(len(out) // (8 * workers), least_task), 4 * least_task)
+
+    def work(start: int) -> int | None:
+        part = slice(start, start + size)
+        fill([column[part] for column in flat], out[part])
+        failed = np.isnan(out[part])
+        return start + int(failed.argmax()) if failed.any() else None
+
+    for index in ordered_map(work, range(0, len(out), size), workers):
+        if index is not None:
+            try:
+                single(*(float(column[index]) for column in flat))
+            except VariateError as error:
+                raise type(error)(error.reason, index) from None
+            raise AssertionError(f"row {index + 1} failed among others, but not by itself")
+    return out.reshape(shape)

@@ -1,0 +1,229 @@
+"""The base of the scalar laws, which turns a tail and a density into every verb."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+from variate._kernels.libm import exp
+from variate._support.arrays import Array, ArrayLike
+from variate._support.parallel import thread_count
+from variate.errors import NoSolutionError, VariateError
+from variate.univariate._line import Line
+from variate.univariate._moments import Moments, from_tails
+from variate.univariate._parameters import Parameter, Values, as_numbers, check_argument
+from variate.univariate._quantile import Tail, find_quantile, log_complement, normal_score, smaller
+from variate.univariate._verbs import ScalarVerbs
+
+if TYPE_CHECKING:
+    from numpy.random import Generator
+
+    from variate._random.streams import Sampler
+
+__all__ = ["Moments", "Parameter", "ScalarLaw", "Tail", "Values"]
+
+DRAWS_PER_BLOCK = 1 << 14
+
+
+class ScalarLaw(ScalarVerbs):
+    """A law of one number.
+
+    A subclass lists its `parameters`, passes their values to this constructor, and writes `_tail`.
+    It may replace the other hooks below with something faster or more exact. Each parameter
+    becomes an attribute. Where they are arrays, the base makes one law for each row, so a hook
+    sees only floats, and a tuple of floats for a vector.
+    """
+
+    parameters: ClassVar[tuple[Parameter, ...]]
+    shape: tuple[int, ...]  # Of the broadcast parameters.
+    _values: tuple[Values, ...]
+    _bounds = (0.0, math.inf)  # The ends of the support. `_check` may freeze others.
+    _least_task: ClassVar[int] = 64  # Rows that repay a handover to another thread.
+    _overflow_remedy: ClassVar[str] = "these parameters put part of the law beyond 1e308"
+
+    def __init__(self, *values: object) -> None:
+        checked = {p.name: p.checked(v) for p, v in zip(self.parameters, values, strict=True)}
+        self._freeze(**checked)
+        self._hold([vars(self)[name] for name in checked])
+        if not self.shape:
+            self._check()
+        elif type(self)._check is not ScalarLaw._check:
+            self._facts(lambda _: (), 0)
+
+    def __reduce__(self) -> tuple[type[Self], tuple[Values, ...]]:
+        return type(self), self._values
+
+    def __repr__(self) -> str:
+        pairs = zip(self.parameters, self._values, strict=True)
+        return f"{type(self).__name__}({', '.join(f'{p.name}={v!r}' for p, v in pairs)})"
+
+    # The hooks.
+
+    def _tail(self, x: float) -> Tail:
+        """At an x strictly inside the support: (upper, log of that tail, log of the density).
+
+        Give the tail whose digits you have, which is usually the smaller. For a value that cannot
+        be had, raise NoSolutionError or give NaN.
+        """
+        raise NotImplementedError
+
+    def _check(self) -> None:
+        """Raise InputError if the parameters, each within its range, do not go together.
+
+        It runs once for each law, so it may also `_freeze` what every evaluation needs.
+        """
+
+    def _guess(self, score: float) -> float:
+        """Roughly the quantile that has this normal score. A good guess saves evaluations."""
+        return Line(*self._bounds).point(0.0)
+
+    def _moments(self) -> Moments:
+        """The mean, variance, skewness and excess kurtosis, as far as they exist."""
+        quartiles = [self._quantile(math.log(p), upper=False) for p in (0.25, 0.5, 0.75)]
+        return from_tails(self._log_tail, Line(*self._bounds), quartiles)
+
+    def _draw(self, rng: "Generator", out: Array) -> None:
+        """Fill `out` with draws. The first of them must not depend on how many there are."""
+        out[:] = self.ppf(rng.random(len(out)).clip(min=2.0**-54), threads=1)
+
+    def _edge_log_density(self, end: float) -> float:
+        """At a finite end. Next to it the tail is a power of the distance, which decides."""
+        lowest, highest = self._bounds
+        x = Line(lowest, highest).inside(end + (1e-250 if end == lowest else -1e-250))
+        log_density = self._checked_tail(x)[2]
+        power = exp(log_density + math.log(abs(x - end)) - self._log_tail(x, end == highest))
+        return log_density if abs(power - 1) < 1e-6 else math.copysign(math.inf, 1 - power)
+
+    def _fill(self, verb: str, log: bool, columns: list[Array], out: Array) -> None:
+        """Answer many rows, and leave NaN at the first that fails. A batch kernel goes here.
+
+        The columns are x and then each parameter that is not a vector.
+        """
+        x, *parameters = columns
+        out[:] = math.nan
+        with suppress(VariateError):
+            laws = self._rows(parameters) if self.shape else [self] * len(x)
+            for index, (law, point) in enumerate(zip(laws, x.tolist(), strict=True)):
+                out[index] = law._answer(verb, point, log)
+
+    def _fill_draws(self, rng: "Generator", out: Array) -> None:
+        """Fill an array of shape (n, *self.shape). A kernel that takes arrays goes here."""
+        if not self.shape:
+            return self._draw(rng, out)
+        import numpy as np
+
+        from variate._random.streams import split
+
+        column, table = np.empty(len(out)), out.reshape(len(out), -1)
+        for index, law in enumerate(self._rows(self._flat_columns())):
+            law._draw(np.random.Generator(split(rng)), column)
+            table[:, index] = column
+        return None
+
+    # One row.
+
+    def _answer(self, verb: str, x: float, log: bool) -> float:
+        check_argument(verb, x, log)
+        if verb in ("ppf", "isf"):
+            upper = verb == "isf"
+            if not log and x > 0.5:  # The complement is exact.
+                x, upper = 1 - x, not upper
+            return self._quantile(x if log else math.log(x) if x else -math.inf, upper)
+        logarithm = self._log_density(x) if verb == "pdf" else self._log_tail(x, verb == "sf")
+        return logarithm if log else exp(logarithm)
+
+    def _log_tail(self, x: float, upper: bool) -> float:
+        lowest, highest = self._bounds
+        if not lowest < x < highest:
+            return 0.0 if upper == (x <= lowest) else -math.inf
+        found, log_tail, _ = self._checked_tail(x)
+        return log_tail if found == upper else log_complement(log_tail)
+
+    def _log_density(self, x: float) -> float:
+        lowest, highest = self._bounds
+        if lowest < x < highest:
+            return self._checked_tail(x)[2]
+        return self._edge_log_density(x) if x in self._bounds and math.isfinite(x) else -math.inf
+
+    def _quantile(self, log_p: float, upper: bool) -> float:
+        upper, log_p = smaller(upper, log_p)
+        if log_p == -math.inf:
+            return self._bounds[upper]
+        score = normal_score(upper, log_p)
+        return find_quantile(self._checked_tail, Line(*self._bounds), score, self._guess(score))
+
+    def _checked_tail(self, x: float) -> Tail:
+        tail = self._tail(x)
+        if math.isnan(tail[1]) or math.isnan(tail[2]):
+            raise self._failure(x)
+        return tail
+
+    def _failure(self, x: float) -> NoSolutionError:
+        return NoSolutionError(f"{self!r} did not converge at {x!r}")
+
+    # Many rows.
+
+    def _evaluate(self, verb: str, x: ArrayLike, log: bool, threads: int | None) -> Values:
+        points = as_numbers("p" if verb in ("ppf", "isf") else "x", x)
+        if isinstance(points, float) and not self.shape:
+            if threads is not None:
+                thread_count(threads)
+            return self._answer(verb, points, log)
+        from variate.univariate._rows import fill_rows
+
+        def single(point: float, *row: float) -> float:
+            return type(self)(*self._with_vectors(row))._answer(verb, point, log)
+
+        fill = partial(self._fill, verb, log)
+        return fill_rows(fill, single, [points, *self._columns()], self._least_task, threads)
+
+    def _facts(self, facts: Callable[[Any], Sequence[float | None]], count: int) -> Values:
+        if not self.shape:
+            return facts(self)
+        import numpy as np
+
+        table: list[Sequence[float | None]] = []
+        try:
+            table.extend(map(facts, self._rows(self._flat_columns())))
+        except VariateError as error:
+            raise type(error)(error.reason, len(table)) from None
+        return np.array(table, float).T.reshape(count, *self.shape)
+
+    def _sampler(self) -> "Sampler":
+        from variate._random.streams import Sampler
+
+        block_size = max(DRAWS_PER_BLOCK // max(math.prod(self.shape), 1), 1)
+        return Sampler(self._fill_draws, self.shape, block_size, self._overflow_remedy)
+
+    def _hold(self, values: Sequence[Values]) -> Self:
+        """Take these values as they are, with neither a check nor a copy."""
+        shape: tuple[int, ...] = ()
+        if arrays := [value for value in values if not isinstance(value, float | tuple)]:
+            from variate.univariate._rows import common_shape
+
+            shape = common_shape(arrays)
+        named = {p.name: value for p, value in zip(self.parameters, values, strict=True)}
+        vars(self).update(named, _values=tuple(values), shape=shape)
+        return self
+
+    def _columns(self) -> list[Values]:
+        return [value for value in self._values if not isinstance(value, tuple)]
+
+    def _flat_columns(self) -> list[Array]:
+        from variate.univariate._rows import flattened
+
+        return flattened(self._columns(), self.shape)
+
+    def _with_vectors(self, row: Sequence[float]) -> list[Values]:
+        numbers = iter(row)
+        return [value if isinstance(value, tuple) else next(numbers) for value in self._values]
+
+    def _rows(self, columns: Sequence[Array]) -> Iterator[Self]:
+        """A law for each row of the columns. Neighbours that are equal share one."""
+        last, law = None, self
+        for row in zip(*(column.tolist() for column in columns), strict=True):
+            if row != last:
+                last, law = row, object.__new__(type(self))._hold(self._with_vectors(row))
+                law._check()
+            yield law
