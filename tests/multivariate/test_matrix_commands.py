@@ -1,7 +1,5 @@
 import io
 import re
-import subprocess
-import sys
 
 import numpy as np
 import pandas as pd
@@ -80,7 +78,8 @@ def test_a_summary_of_draws_shows_the_sd_and_not_the_variance():
     # W(8, 1) is a chi-square with mean 8, variance 16 and sd 4.
     law = ("--df", 8, "--dim", 1)
     done = run("wishart", "sample", *law, "-n", 1e5, "--seed", 1, "--format", "table")
-    shown = [float(number) for number in re.findall(r"\b\d+(?:\.\d+)?\b", done.stdout)]
+    moments = done.stdout.partition("Quantiles")[0]
+    shown = [float(number) for number in re.findall(r"\b\d+(?:\.\d+)?\b", moments)]
     assert 4 in shown and any(0 < abs(number - 4) < 0.05 for number in shown)
     assert not any(15 < number < 17 for number in shown)
     assert run_json("wishart", "stats", "--df", 8, "--dim", 1)["variance"] == [[16]]
@@ -126,9 +125,3 @@ def test_validate_draws_gives_a_verdict_in_words(shuffled):
     command = ("validate", "draws", "--scale", shuffled, "--df")
     assert "99 times in 100" in run(*command, 7, stdin=as_csv(DRAWS)).stdout
     assert "these look like df = 7" in run(*command, 6, stdin=as_csv(DRAWS), status=1).stdout
-
-
-def test_sampling_does_not_load_the_facts():
-    code = "import sys, variate.wishart as w; w.sample(3, 1); print(*sys.modules)"
-    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout
-    assert b"multivariate.sampling" in loaded and b"multivariate.density" not in loaded

@@ -6,10 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
+from variate import invwishart, wishart
 from variate._support.running import pooled, tally
-from variate.multivariate.expectations import expected
-from variate.multivariate.law import invwishart_law, wishart_law
-from variate.multivariate.marginals import eigenvalue_cdf, entry_cdf
+from variate.multivariate import _marginals
 
 SCALE = np.array([[2, 0.9, 0.3], [0.9, 1, -0.2], [0.3, -0.2, 4]])
 MEANS = np.array([[0.0, 0, 0, 0], [0, 0, 0, 0], [1, 2, 0, 0]])
@@ -25,11 +24,11 @@ FEATURES = {
 def case(request):
     rng = np.random.default_rng(1)
     if request.param == "wishart":
-        return wishart_law(3.5, SCALE), stats.wishart.rvs(3.5, SCALE, N, rng)
+        return wishart(3.5, SCALE), stats.wishart.rvs(3.5, SCALE, N, rng)
     if request.param == "inverse":
-        return invwishart_law(15, SCALE), stats.invwishart.rvs(15, SCALE, N, rng)
+        return invwishart(15, SCALE), stats.invwishart.rvs(15, SCALE, N, rng)
     vectors = np.linalg.cholesky(SCALE) @ rng.standard_normal((N, 3, 4)) + MEANS
-    return wishart_law(4, SCALE, noncentrality=MEANS @ MEANS.T), vectors @ vectors.mT
+    return wishart(4, SCALE, noncentrality=MEANS @ MEANS.T), vectors @ vectors.mT
 
 
 def largest_gap(cdf, values):
@@ -40,26 +39,26 @@ def largest_gap(cdf, values):
 @pytest.mark.parametrize("emit", FEATURES)
 def test_expected_moments(case, emit):
     law, draws = case
-    values, theory = FEATURES[emit](draws), expected(law, emit)
-    if law.noncentrality and emit == "logdet":
+    values, theory = FEATURES[emit](draws), law.expected(emit)
+    if "noncentrality" in law.settings and emit == "logdet":
         assert theory == (None, None)
     else:
         assert (np.abs(values.mean(axis=0) - theory.mean) < 4.5 * stats.sem(values)).all()
         np.testing.assert_allclose(values.std(axis=0), theory.deviation, rtol=0.03)
 
 
-@pytest.mark.parametrize("make", [wishart_law, invwishart_law])
+@pytest.mark.parametrize("make", [wishart, invwishart])
 @pytest.mark.parametrize("emit", ["matrix", "trace"])
 @pytest.mark.parametrize("unit", [1e-200, 1e200])
 def test_expected_moments_follow_the_units(make, emit, unit):
-    plain = np.array(expected(make(9, SCALE), emit))
-    np.testing.assert_allclose(expected(make(9, SCALE * unit), emit), plain * unit)
+    plain = np.array(make(9, SCALE).expected(emit))
+    np.testing.assert_allclose(make(9, SCALE * unit).expected(emit), plain * unit)
 
 
 @pytest.mark.parametrize("emit", ["matrix", "trace"])
 def test_moments_that_do_not_exist_are_absent(emit):
-    assert expected(invwishart_law(4, SCALE), emit) == (None, None)
-    mean, deviation = expected(invwishart_law(6, SCALE), emit)
+    assert invwishart(4, SCALE).expected(emit) == (None, None)
+    mean, deviation = invwishart(6, SCALE).expected(emit)
     assert deviation is None
     np.testing.assert_allclose(mean, FEATURES[emit](SCALE / 2))
 
@@ -67,7 +66,13 @@ def test_moments_that_do_not_exist_are_absent(emit):
 @pytest.mark.parametrize(("row", "column"), [(0, 0), (1, 0), (2, 2)])
 def test_laws_of_entries(case, row, column):
     law, draws = case
-    assert largest_gap(entry_cdf(law, row, column), draws[:, row, column]) < 0.01
+    assert largest_gap(law.marginal((row, column)), draws[:, row, column]) < 0.01
+
+
+def test_law_of_a_correlation(case):
+    law, draws = case
+    correlations = draws[:, 1, 0] / np.sqrt(draws[:, 0, 0] * draws[:, 1, 1])
+    assert largest_gap(law.marginal((1, 0), "correlation"), correlations) < 0.01
 
 
 @pytest.mark.parametrize(
@@ -76,13 +81,13 @@ def test_laws_of_entries(case, row, column):
 def test_law_of_an_eigenvalue(df, dim):
     draws = stats.wishart.rvs(df, np.eye(dim), N // dim**2 * 4, random_state=2)
     eigenvalues = np.linalg.eigvalsh(draws.reshape(-1, dim, dim)).ravel()
-    assert largest_gap(eigenvalue_cdf(df, dim), eigenvalues) < 0.012
+    assert largest_gap(_marginals.eigenvalue(df, dim), eigenvalues) < 0.012
 
 
 def test_law_of_a_singular_draws_eigenvalue():
     normals = np.random.default_rng(3).standard_normal((N, 5, 2))
     eigenvalues = np.linalg.svd(normals, compute_uv=False) ** 2
-    assert largest_gap(eigenvalue_cdf(2, 5), eigenvalues) < 0.01
+    assert largest_gap(_marginals.eigenvalue(2, 5), eigenvalues) < 0.01
 
 
 @given(st.lists(st.integers(1, 40), min_size=2, max_size=6), st.sampled_from([1e-300, 1, 1e300]))

@@ -3,7 +3,7 @@ import pytest
 
 from simulated_draws import bartlett
 from variate import invwishart, wishart
-from variate.multivariate import density, moments, products
+from variate.multivariate import _bartlett_law, products
 from variate.validate.wishart_checks import checks
 
 
@@ -38,8 +38,8 @@ def test_a_faulty_sampler_fails_every_check_of_its_draws(monkeypatch, fault):
 @pytest.mark.parametrize(
     ("module", "function", "name"),
     [
-        (density, "log_normaliser", "Wishart stored densities"),
-        (moments, "expected_log_ratio", "Wishart stored entropies"),
+        (_bartlett_law, "log_normaliser", "Wishart stored densities"),
+        (_bartlett_law, "expected_log_ratio", "Wishart stored entropies"),
     ],
 )
 def test_lost_digits_fail_the_stored_values(monkeypatch, module, function, name):

@@ -7,12 +7,11 @@ import math
 
 import numpy as np
 
-from variate import nct, ncx2
+from variate import invwishart, nct, ncx2
 from variate._support.arrays import Array
 from variate.diagnostics.summary import QUANTILES
 from variate.gibbs.closed_form import ClosedForm
 from variate.gibbs.run import Known
-from variate.multivariate.moments import invwishart_stats
 from variate.scale import Scale
 
 
@@ -51,7 +50,7 @@ def covariances(form: ClosedForm, pairs: list[tuple[int, int]]) -> list[Known]:
     """Entries of Σ. Only a variance has quantiles in closed form."""
     df = form.marginal_df
     scale = Scale.from_factor(form.factor)
-    moments = invwishart_stats(form.df, scale)
+    moments = invwishart.stats(form.df, scale)
     quantiles = inverse_chi_square_quantiles(df)
     entries: list[Known] = []
     for i, j in pairs:

@@ -15,8 +15,7 @@ from variate._kernels.random.variates import Bits
 from variate._random.streams import split
 from variate._support.arrays import Array
 from variate.multivariate import products
-from variate.multivariate.law import Law
-from variate.multivariate.noncentrality import diagonalise
+from variate.multivariate._noncentrality import diagonalise
 from variate.scale import Scale
 
 Flags = NDArray[np.bool_]
@@ -125,11 +124,3 @@ class NoncentralFactors(WishartFactors):
         logs = np.empty(len(stack))
         noncentral_rows(bits, self.df, self.fixed, self.means, stack, logs)
         return logs
-
-
-def factors_of(law: Law) -> WishartFactors:
-    if law.inverse:
-        return InverseWishartFactors(law.df, law.scale)
-    if law.noncentrality:
-        return NoncentralFactors(law.df, law.scale, law.noncentrality)
-    return WishartFactors(law.df, law.scale, law.scale.rank)

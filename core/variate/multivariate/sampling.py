@@ -12,8 +12,7 @@ from variate._random.streams import Fill, Sampler
 from variate._support.arrays import Array
 from variate.errors import InputError
 from variate.multivariate import products
-from variate.multivariate.factors import WishartFactors, factors_of
-from variate.multivariate.law import Law
+from variate.multivariate.factors import WishartFactors
 from variate.scale import variable_name
 
 Emit = Literal["matrix", "cholesky", "correlation", "eigenvalues", "logdet", "trace"]
@@ -89,10 +88,6 @@ EMITTERS: dict[str, tuple[Callable[[WishartFactors, Generator, Array], None], in
 }
 
 
-def sampler(law: Law, emit: Emit = "matrix") -> Sampler:
-    return matrix_sampler(factors_of(law), emit, _overflow_remedy(law, emit))
-
-
 def matrix_sampler(factors: WishartFactors, emit: Emit, overflow_remedy: str) -> Sampler:
     """The sampler of F F', or of the feature of it that `emit` names."""
     if emit not in EMITTERS:
@@ -126,11 +121,3 @@ def _check_variances(factors: WishartFactors) -> None:
     if not varies.all():
         name = variable_name(int(varies.argmin()), factors.scale.labels)
         raise InputError(f"{name} is 0 in every draw, so it has no correlations; leave it out")
-
-
-def _overflow_remedy(law: Law, emit: Emit) -> str:
-    if emit == "logdet":
-        return "use a larger df"
-    if law.inverse:
-        return "use a larger df, a scale in smaller units, or --emit logdet, which stays exact"
-    return "use a scale in smaller units, or --emit logdet, which stays exact"

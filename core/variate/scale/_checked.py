@@ -2,15 +2,15 @@
 
 import math
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any, NoReturn, TypeAlias
 
 import numpy as np
 
 from variate._kernels.linalg import screening
 from variate._support import triangular
-from variate._support.arguments import real_array
 from variate._support.arrays import Array, ArrayLike
-from variate._support.labels import Labelled, Labels, align, matched
+from variate._support.labels import Labels, align
 from variate.errors import InputError, about
 from variate.scale._degrees import SINGULAR_REMEDY
 from variate.scale._entries import ENTRY_ERROR, labels_of, square_matrix, symmetrised
@@ -48,6 +48,8 @@ class Scale:
     rank: int
     is_diagonal: bool
 
+    ndim = 2
+
     def __init__(self, *_: object, **__: object) -> None:
         raise TypeError("make a Scale with as_scale(matrix), which checks the matrix")
 
@@ -60,7 +62,7 @@ class Scale:
         with np.errstate(over="ignore", invalid="ignore"):
             return _sealed(triangular.gram(low), low, labels, len(low))
 
-    @property
+    @cached_property
     def logdet(self) -> float:
         """The logarithm of the determinant."""
         if self.rank < self.dim:
@@ -99,15 +101,6 @@ class Scale:
         if order is None:
             return self
         return as_scale(self.matrix[np.ix_(order, order)], labels=labels, allow_singular=True)
-
-    def in_own_order(self, matrices: ArrayLike, name: str) -> Array:
-        """Other `matrices`, called `name`, as an array. A data frame is put in this one's order."""
-        labels = labels_of(matrices, None)
-        with about(name):
-            if not labels:
-                return real_array(matrices)
-            values = Labelled(square_matrix(matrices, labels), labels, labels)
-        return matched(values, name, *self.axes, to="the scale")
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
         return np.array(self.matrix, dtype, copy=copy)

@@ -8,15 +8,25 @@ LEAST_DF = 1e-100
 SINGULAR_REMEDY = "only Wishart draws can be singular, with `allow_singular=True`"
 
 
-def check_df(df: float, dim: int, allow_singular: bool = False) -> float:
+def check_df(df: object, dim: int, allow_singular: bool = False) -> float:
     """`df` as a float, if a Wishart law in `dim` dimensions has that many degrees of freedom."""
-    if not (math.isfinite(df) and df > 0):
-        raise InputError(f"df must be a finite positive number, not {df:.15g}")
-    if df < LEAST_DF:
-        raise InputError(f"df must be at least {LEAST_DF:g}, not {df:.15g}")
+    df = positive_number("df", df)
     if df > dim - 1 or (allow_singular and df % 1 == 0):
-        return float(df)
+        return df
     rule = f"df must exceed p - 1 = {dim - 1}, not {df:.15g}"
     if df % 1 == 0:
         raise InputError(f"{rule}; {SINGULAR_REMEDY}")
     raise InputError(f"{rule}; below that, `allow_singular=True` has a law only for a whole number")
+
+
+def positive_number(name: str, given: object) -> float:
+    """A number of degrees of freedom, or a shape, as a float."""
+    try:
+        value = float(given)  # type: ignore[arg-type]
+    except (TypeError, ValueError, OverflowError):
+        raise InputError(f"{name} must be a finite positive number, not {given!r}") from None
+    if not 0 < value < math.inf:
+        raise InputError(f"{name} must be a finite positive number, not {value:.15g}")
+    if value < LEAST_DF:
+        raise InputError(f"{name} must be at least {LEAST_DF:g}, not {value:.15g}")
+    return value

@@ -8,7 +8,7 @@ from variate._kernels.linalg import screening
 from variate._support.arguments import real_array
 from variate._support.arrays import Array, ArrayLike
 from variate._support.labels import Labelled, Labels, are_automatic, axes_of, folded, matched
-from variate.errors import InputError
+from variate.errors import InputError, about
 
 # Mirror entries may differ by this much, as correlations: half a double's digits, which is what
 # inverting an ill-conditioned matrix can leave.
@@ -57,6 +57,16 @@ def square_matrix(matrix: ArrayLike, labels: Labels) -> Array:
     if len(own) == 2 and _name_the_same_things(*own):
         return matched(Labelled(values, *own), "its rows", own[1], None, to="its columns")
     return values
+
+
+def in_order_of(wanted: Labels, matrices: ArrayLike, name: str) -> Array:
+    """`matrices`, called `name`, as an array. A data frame is put in the `wanted` order."""
+    labels = labels_of(matrices, None)
+    with about(name):
+        if not labels:
+            return real_array(matrices)
+        values = Labelled(square_matrix(matrices, labels), labels, labels)
+    return matched(values, name, wanted, wanted, to="the scale")
 
 
 def _name_the_same_things(rows: Labels, columns: Labels) -> bool:

@@ -1,22 +1,21 @@
-"""The verbs of the matrix and vector laws."""
+"""The verbs of the matrix and vector laws. Their options follow from each law's class."""
 
+from variate.multivariate import LAWS
 from variate_cli.framework.dispatch import Commands, Family
 
-WISHART_VERBS: dict[str, str] = {
-    "sample": "sample:wishart",
-    "logpdf": "facts:logpdf",
-    "stats": "facts:stats",
-    "cf": "facts:cf",
-    "fit": "facts:fit",
-}
-INVERSE_WISHART_VERBS: dict[str, str] = {
-    "sample": "sample:invwishart",
-    "logpdf": "facts:logpdf",
-    "stats": "facts:stats",
-    "fit": "facts:fit",
+VERBS = {"sample": "sample:matrices", "logpdf": "logpdf:of_matrices", "stats": "facts:stats"}
+VECTOR_VERBS = {"sample": "sample:vectors", "logpdf": "logpdf:of_vectors"}
+# What differs from a plain matrix law. It is listed here so that help need not load any law.
+OWN_VERBS = {
+    "wishart": {"cf": "facts:cf", "fit": "facts:fit"},
+    "invwishart": {"fit": "facts:fit"},
+    "mvnormal": VECTOR_VERBS,
+    "mvt": VECTOR_VERBS,
 }
 
-COMMANDS: Commands = {
-    "wishart": Family("The Wishart distribution.", WISHART_VERBS),
-    "invwishart": Family("The inverse Wishart distribution.", INVERSE_WISHART_VERBS),
-}
+
+def family(name: str, help: str) -> Family:
+    return Family(help, VERBS | OWN_VERBS.get(name, {}))
+
+
+COMMANDS: Commands = {name: family(name, help) for name, help in LAWS.items()}

@@ -1,4 +1,4 @@
-"""The MATRICES argument: read, matched with the scale by name, and named in errors."""
+"""The MATRICES argument: read, matched with the law by name, and named in errors."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,12 +8,11 @@ from typer import Argument
 
 from variate._support.arrays import Array
 from variate.errors import InputError
-from variate_cli.commands.multivariate.options import ScaleOptions
 from variate_cli.input.options import ReadOptions
 from variate_cli.output.console import progress
 
 if TYPE_CHECKING:
-    from variate.scale import Scale
+    from variate.multivariate.base import MultivariateLaw
     from variate_cli.input.shapes.draws import Matrices
 
 MatricesArgument = Annotated[
@@ -27,19 +26,19 @@ MatricesArgument = Annotated[
 
 
 def read_beside(
-    options: ScaleOptions, source: str, reading: ReadOptions, threads: int | None = None
-) -> tuple["Scale", "Matrices"]:
-    """The scale, and the matrices with their variables in its order."""
+    law: "MultivariateLaw", source: str, reading: ReadOptions, threads: int | None = None
+) -> "Matrices":
+    """The matrices, with their variables in the law's order."""
     from variate_cli.input.shapes.draws import read_matrices
 
-    scale = options.read(reading)
-    matrices = read_matrices(source, reading, threads).aligned(scale.labels, "the scale")
-    if matrices.dim != scale.dim:
+    matrices = read_matrices(source, reading, threads).aligned(law.labels, "the scale")
+    if matrices.dim != law.dim:
+        own = "the scale is" if hasattr(law, "scale") else "--dim asks for"
         raise InputError(
             f"{matrices.name} holds {matrices.dim} x {matrices.dim} matrices, "
-            f"but the scale is {scale.dim} x {scale.dim}"
+            f"but {own} {law.dim} x {law.dim}"
         )
-    return scale.with_labels(scale.labels or matrices.labels), matrices
+    return matrices
 
 
 @contextmanager
@@ -56,11 +55,11 @@ def with_progress(matrices: "Matrices") -> Iterator[Iterator[Array]]:
 
 
 @contextmanager
-def blamed_on(matrices: "Matrices") -> Iterator[None]:
-    """Put the file's name before an error about one of its matrices."""
-    from variate.multivariate.standardise import MatrixError
-
+def blamed_on(name: str, noun: str = "matrix", start: int = 0) -> Iterator[None]:
+    """Name the file in an error about one of its draws, of which `start` came before these."""
     try:
         yield
-    except MatrixError as fault:
-        raise InputError(f"{matrices.name}, {fault}") from None
+    except InputError as fault:
+        if fault.index is None:
+            raise
+        raise InputError(f"{name}, {noun} {start + fault.index + 1:,}: {fault.reason}") from None

@@ -10,14 +10,13 @@ from variate_cli.commands.multivariate.matrix_stream import (
     read_beside,
     with_progress,
 )
-from variate_cli.commands.multivariate.options import Df, ScaleOptions
+from variate_cli.commands.multivariate.options import LawOptions
 from variate_cli.input.options import ReadOptions
 from variate_cli.output.results import Validation
 
 
 def draws(
-    df: Df,
-    scale: ScaleOptions,
+    parameters: LawOptions,
     reading: ReadOptions,
     source: MatricesArgument = "-",
     inverse: Annotated[
@@ -38,7 +37,9 @@ def draws(
     """
     from variate.validate.draws import validate_draws
 
-    law_scale, matrices = read_beside(scale, source, reading)
+    law = parameters.law("invwishart" if inverse else "wishart", reading)
+    matrices = read_beside(law, source, reading)
+    df, law_scale = law.df, law.scale.with_labels(law.labels or matrices.labels)
     with with_progress(matrices) as blocks:
         verdict = validate_draws(blocks, df, law_scale, inverse=inverse, alpha=alpha)
 

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from variate.errors import NoSolutionError
-from variate_cli.commands.multivariate.options import AllowSingular, OptionalDf
 from variate_cli.framework.options import file_option
 from variate_cli.input.options import ReadOptions
 from variate_cli.output.console import note
@@ -21,8 +20,14 @@ LARGEST_SHOWN = 12  # A bigger matrix would bury the verdict.
 def matrix(
     source: Annotated[str, Argument(metavar="M", help="A file, - or '2,0.5;0.5,1'.")],
     reading: ReadOptions,
-    df: OptionalDf = None,
-    allow_singular: AllowSingular = False,
+    df: Annotated[
+        float | None,
+        Option("--df", metavar="X", help="Also check these degrees of freedom against the size."),
+    ] = None,
+    allow_singular: Annotated[
+        bool,
+        Option("--allow-singular", help="Accept a semidefinite matrix, or a whole df up to p - 1."),
+    ] = False,
     max_condition: Annotated[
         float | None,
         Option(metavar="K", help="Fail if the correlation matrix's condition number is above K."),

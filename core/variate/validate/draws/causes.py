@@ -8,9 +8,11 @@ import numpy as np
 from variate._support.arrays import Array
 from variate._support.roots import find_root
 from variate.errors import VariateError
-from variate.multivariate.fit import Summary, summarise
-from variate.multivariate.multigamma import expected_log_ratio
+from variate.multivariate._fit import Likelihood, likelihood_of
+from variate.multivariate._multigamma import expected_log_ratio
+from variate.multivariate.invwishart import InverseWishart
 from variate.multivariate.standardise import Standardiser
+from variate.multivariate.wishart import Wishart
 from variate.scale import as_scale
 from variate.validate.draws.blur import Claim
 
@@ -49,9 +51,9 @@ class _Suspects:
         self.log_pivots = np.log(pivots[:, : self.size]).mean(axis=0)
         block = draws[:, : self.size, : self.size]
         self.block = block / 2 + block.transpose(0, 2, 1) / 2
-        self.summary = summarise(self.block, claim.inverse)
+        self.summary = likelihood_of(InverseWishart if claim.inverse else Wishart, self.block)
 
-    def loglik(self, df: float, scale: Array, summary: Summary | None = None) -> float:
+    def loglik(self, df: float, scale: Array, summary: Likelihood | None = None) -> float:
         summary = summary or self.summary
         try:
             return summary.loglik(df - self._lost_df(summary), scale[: self.size, : self.size])
@@ -109,7 +111,7 @@ class _Suspects:
 
     def _wrong_law(self) -> Iterator[Explanation]:
         df, scale, inverse = self.claim
-        other = summarise(self.block, not inverse)
+        other = likelihood_of(Wishart if inverse else InverseWishart, self.block)
         words = (
             "Wishart draws: drop --inverse" if inverse else "inverse Wishart draws: add --inverse"
         )
@@ -149,9 +151,9 @@ class _Suspects:
             return self.claim.df
         return self.size - 1 + math.exp(find_root(excess_logdet, low, high))
 
-    def _lost_df(self, summary: Summary) -> int:
+    def _lost_df(self, summary: Likelihood) -> int:
         """A block of an inverse Wishart matrix has one df less for each row left out."""
-        return self.claim.scale.dim - self.size if summary.inverse else 0
+        return self.claim.scale.dim - self.size if summary.law is InverseWishart else 0
 
 
 def _penalty(parameters: int) -> float:

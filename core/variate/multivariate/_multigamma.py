@@ -14,7 +14,27 @@ DIGAMMA_SERIES_FROM = 12
 
 
 def log_multigamma(a: float, dim: int) -> float:
-    """log Γ_p(a) = p (p - 1) / 4 log π + Σ log Γ(a - j/2), over j from 0 to p - 1."""
+    """The logarithm of the multivariate gamma function.
+
+    log Γ_p(a) = p (p - 1) / 4 log π + Σ log Γ(a - j/2), over j from 0 to p - 1.
+
+    Parameters
+    ----------
+    a : float
+        Above (p - 1)/2.
+    dim : int
+        The dimension, p.
+
+    Returns
+    -------
+    float
+
+    Examples
+    --------
+    >>> from variate import wishart
+    >>> round(wishart.log_multigamma(5, 1), 6)  # log 4!
+    3.178054
+    """
     dim = whole_number("the dimension", dim, 1)
     if not (dim - 1) / 2 < a < math.inf:
         raise InputError(f"a must be finite and exceed (p - 1)/2 = {(dim - 1) / 2:g}, not {a}")
@@ -35,6 +55,17 @@ def log_normaliser(df: float, dim: int) -> float:
 def expected_log_ratio(df: float, dim: int) -> float:
     """E log|W / df| for a standard Wishart W. It rises from -∞ at df = p - 1 towards 0."""
     return math.fsum(_digamma_less_log((df - j) / 2) + _log_share(df, j) for j in range(dim))
+
+
+def logdet_variance(df: float, dim: int) -> float:
+    """Var log|W| for a Wishart W."""
+    return sum(_trigamma((df - j) / 2) for j in range(dim))
+
+
+def _trigamma(a: float) -> float:
+    """To 11 digits: 20 steps of the recurrence, then the asymptotic series (DLMF 5.15.8)."""
+    r = 1 / (a + 20)
+    return sum(1 / (a + k) / (a + k) for k in range(20)) + r + r**2 / 2 + r**3 / 6 - r**5 / 30
 
 
 def _log_share(df: float, j: int) -> float:

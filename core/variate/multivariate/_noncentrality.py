@@ -1,13 +1,13 @@
-"""Coordinates in which the scale is the identity and the noncentrality is diagonal."""
+"""A noncentrality: its checks, and coordinates in which it is diagonal and the scale is I."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from variate._support.arrays import Array
+from variate._support.arrays import Array, ArrayLike
 from variate._support.blas import single_threaded
 from variate.errors import InputError
-from variate.scale import Scale
+from variate.scale import Scale, ScaleLike, as_scale, check_df
 from variate.scale._spectrum import echelon
 
 # A mean counts as inside the range of a singular scale unless this share of it sticks out.
@@ -27,6 +27,27 @@ class Coordinates(NamedTuple):
     basis: Array
     means: Array
     fixed: int
+
+
+def as_noncentrality(matrix: ScaleLike, scale: Scale) -> Scale:
+    shift = as_scale(matrix, name="noncentrality", allow_singular=True)
+    if shift.dim != scale.dim:
+        raise InputError(
+            f"the noncentrality is {shift.dim} x {shift.dim}, "
+            f"but the scale is {scale.dim} x {scale.dim}"
+        )
+    return shift.aligned("the noncentrality", scale.labels, "the scale")
+
+
+def check_noncentral_df(df: ArrayLike, scale: Scale, shift: Scale, allow_singular: bool) -> float:
+    span = scale.rank if scale.rank == scale.dim else scale.rank + diagonalise(scale, shift).fixed
+    df = check_df(df, span, allow_singular)
+    if df <= span - 1 and df < shift.rank:
+        raise InputError(
+            f"a singular draw is a sum of df = {df:g} outer products, so the noncentrality's "
+            f"rank must be at most {df:g}, not {shift.rank}; use a df above {span - 1}"
+        )
+    return df
 
 
 def diagonalise(scale: Scale, noncentrality: Scale) -> Coordinates:

@@ -1,0 +1,50 @@
+"""`logpdf`, for every matrix or vector law."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from variate._support.arrays import Array
+from variate_cli.commands.multivariate.matrix_stream import MatricesArgument, blamed_on, read_beside
+from variate_cli.commands.multivariate.options import DensityParameters, read_law
+from variate_cli.framework.options import Threads
+from variate_cli.input.options import ReadOptions
+from variate_cli.output.results import Converted, RowBlock, Rows
+
+if TYPE_CHECKING:
+    from variate.multivariate.base import MultivariateLaw
+
+
+def of_matrices(
+    family: str,
+    parameters: DensityParameters,
+    reading: ReadOptions,
+    source: MatricesArgument = "-",
+    threads: Threads = None,
+) -> Rows:
+    """The log density at each matrix.
+
+    A matrix outside the law's support, such as one that is not positive definite, gives -inf, and
+    the stream goes on. Labelled matrices are matched with a labelled scale by name.
+
+    Example: variate {family} sample {parameters} -n 3 --seed 1 |
+      variate {family} logpdf {parameters}
+    """
+    law = read_law(family, parameters, reading)
+    matrices = read_beside(law, source, reading, threads)
+    return _rows(law, matrices, matrices.name, "matrix", threads)
+
+
+def _rows(
+    law: "MultivariateLaw", blocks: Iterable[Array], name: str, noun: str, threads: int | None
+) -> Rows:
+    from variate_cli.output.numbers import Numbers
+
+    def each_block(convert: Callable[[RowBlock], Converted]) -> Iterator[Converted]:
+        start = 0
+        for block in blocks:
+            with blamed_on(name, noun, start):
+                values = law.logpdf(block, threads=threads)
+            yield convert(Numbers(values))
+            start += len(block)
+
+    return Rows(["logpdf"], each_block, bare=each_block)

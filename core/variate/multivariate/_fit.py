@@ -1,0 +1,111 @@
+"""Maximum likelihood for the scale and the degrees of freedom, in one pass over the matrices."""
+
+from itertools import chain
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from variate._kernels.linalg import whitening
+from variate._support.arrays import Array
+from variate._support.labels import Labels
+from variate._support.roots import find_root
+from variate.errors import InputError, NoSolutionError
+from variate.multivariate._multigamma import expected_log_ratio
+from variate.multivariate.standardise import (
+    Matrices,
+    MatrixError,
+    Standardiser,
+    check_sound,
+    even_chunks,
+)
+from variate.scale import Scale, ScaleLike, as_scale, check_df, identity
+
+if TYPE_CHECKING:
+    from variate.multivariate._bartlett_law import BartlettLaw
+
+LEAST_SPREAD = 1e-24  # Equal matrices leave a spread of about their rounding error squared.
+
+
+class WishartFit(NamedTuple):
+    df: float
+    scale: Array
+    loglik: float
+    matrices: int
+
+
+class Likelihood(NamedTuple):
+    """All that the likelihood of some matrices depends on, under the laws of one class."""
+
+    law: "type[BartlettLaw]"
+    matrices: int
+    centre: Scale  # The mean, or for the inverse law the harmonic mean.
+    spread: float  # The mean deviance from the centre: the gap between log|centre| and mean log|X|.
+
+    def loglik(self, df: float, scale: ScaleLike) -> float:
+        law = self.law(df, scale)
+        deviance, log_ratio = deviances(law._standardiser, self.centre.matrix[None], law.df)
+        mean = law._combined(deviance.item() + self.spread, log_ratio.item() - self.spread)
+        return self.matrices * mean
+
+    def fit(self, df: float | None) -> WishartFit:
+        df = self._best_df() if df is None else check_df(df, self.centre.dim)
+        with np.errstate(over="ignore"):
+            scale = self.law._scale_around(self.centre.matrix, df)
+        loglik = self.loglik(df, as_scale(scale, name="the fit"))
+        return WishartFit(df, scale, loglik, self.matrices)
+
+    def _best_df(self) -> float:
+        if self.matrices < 2 or self.spread < LEAST_SPREAD:
+            raise NoSolutionError("estimating df takes two different matrices; give `df`")
+        dim = self.centre.dim
+        # -E log|W/df| lies between 1/(df - p + 1) and p (p + 1)/(df - p + 1).
+        excess = find_root(
+            lambda excess: expected_log_ratio(dim - 1 + excess, dim) + self.spread,
+            0.5 / self.spread,
+            2 * dim * (dim + 1) / self.spread,
+        )
+        return dim - 1 + excess
+
+
+def likelihood_of(
+    law: "type[BartlettLaw]", matrices: Matrices, labels: Labels = None
+) -> Likelihood:
+    chunks = even_chunks(matrices)
+    first = next(chunks, None)
+    if first is None:
+        raise InputError("there are no matrices to fit")
+    plain = law._standardiser_for(identity(first[1].shape[1], labels))
+
+    def summed(start: int, stack: Array) -> Array:
+        check_sound(stack, start, labels)
+        factors = plain(stack)
+        for index in np.flatnonzero(factors[:, -1, -1] == 0)[:1]:
+            raise MatrixError(
+                "not positive definite, so its likelihood is zero; "
+                "if it was rounded, save more digits",
+                start + int(index),
+            )
+        with np.errstate(over="ignore", invalid="ignore"):
+            return law._summed(stack, factors)
+
+    def centre_of(mean: Array) -> Scale:
+        return law._centre(as_scale(mean, labels=labels, name="the matrices' mean"))
+
+    # Deviances from a nearby matrix are small, so their mean keeps the digits that a difference of
+    # log determinants would lose at a large df. The first chunk's centre is that matrix.
+    nearby = law._standardiser_for(centre_of(summed(*first) / len(first[1])))
+    count, total, deviance = 0, np.zeros(first[1].shape[1:]), 0.0
+    for start, stack in chain([first], chunks):
+        total += summed(start, stack)
+        deviance += deviances(nearby, stack, 1.0)[0].sum()
+        count += len(stack)
+    centre = centre_of(total / count)
+    offset = deviances(nearby, centre.matrix[None], 1.0)[0][0]
+    return Likelihood(law, count, centre, float(deviance / count - offset))
+
+
+def deviances(standardiser: Standardiser, stack: Array, df: float) -> tuple[Array, Array]:
+    """Each matrix's deviance tr B - p - log|B|, infinite outside the support, and log|B|."""
+    deviance, log_ratio = np.empty(len(stack)), np.empty(len(stack))
+    whitening.deviances(standardiser(stack), df, deviance, log_ratio)
+    return deviance, log_ratio

@@ -1,0 +1,133 @@
+"""Distribution functions of a draw's entries and eigenvalues, accurate enough to plot.
+
+Each gives None where its parameters are degenerate or too large.
+"""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+import variate
+from variate._support.arrays import Array
+from variate.multivariate.base import Cdf
+from variate.scale import Scale
+
+MIXTURE_POINTS = 400
+GRID_CELLS = 8000
+EXACT_SPECTRUM_DIM = 40  # Above it, the limit for a large dimension is as good to the eye.
+LARGEST_PARAMETER = 1e10  # For df and the noncentrality. No curve is given beyond it.
+
+
+def chi_square(df: float, unit: float, shift: float = 0.0) -> Cdf | None:
+    """Of `unit` times a chi-square, whose noncentrality adds `shift` to the mean."""
+    if unit == 0 or max(df, shift / unit) > LARGEST_PARAMETER:
+        return None
+    return lambda x: variate.ncx2.cdf(x / unit, df, shift / unit)
+
+
+def inverse_chi_square(df: float, unit: float) -> Cdf | None:
+    return None if df > LARGEST_PARAMETER else lambda x: variate.ncx2.sf(unit / x, df, 0.0)
+
+
+def normal_cdf(z: Array) -> Array:
+    return np.asarray(np.vectorize(math.erfc)(-z / math.sqrt(2)) / 2)
+
+
+class Pair(NamedTuple):
+    """Two variables of a scale. Each law of the pair is simple given one row's chi-square, q."""
+
+    unit: float  # The product of their standard deviations.
+    rho: float  # Their correlation.
+    residual: float  # √(1 - rho²).
+
+    @classmethod
+    def of(cls, scale: Scale, row: int, column: int) -> "Pair | None":
+        unit = math.sqrt(scale.matrix[row, row]) * math.sqrt(scale.matrix[column, column])
+        if not abs(scale.matrix[row, column]) < unit:
+            return None
+        rho = scale.matrix[row, column] / unit
+        return cls(unit, rho, math.sqrt(1 - rho**2))
+
+    def wishart_entry(self, df: float) -> Cdf | None:
+        def given(x: Array, q: Array) -> Array:
+            deviation = self.residual * np.sqrt(q + np.finfo(float).tiny)
+            return normal_cdf((x / self.unit - self.rho * q) / deviation)
+
+        return _mixed(given, df)
+
+    def inverse_entry(self, df: float) -> Cdf | None:
+        """`df` is that of a diagonal entry."""
+
+        def given(x: Array, q: Array) -> Array:
+            t = (x / self.unit * q - self.rho) / self.residual * math.sqrt(df + 1)
+            return np.asarray(variate.nct.cdf(t, df + 1, 0.0))
+
+        return _mixed(given, df)
+
+    def correlation(self, df: float) -> Cdf | None:
+        """Of a Wishart matrix. Given q, the usual t statistic of a correlation is noncentral t."""
+
+        def given(r: Array, q: Array) -> Array:
+            with np.errstate(divide="ignore"):
+                t = r / np.sqrt(np.maximum(1 - r**2, 0)) * math.sqrt(df - 1)
+            return np.asarray(variate.nct.cdf(t, df - 1, self.rho / self.residual * np.sqrt(q)))
+
+        usable = df > 1 and df * (self.rho / self.residual) ** 2 < math.sqrt(LARGEST_PARAMETER)
+        return _mixed(given, df) if usable else None
+
+
+def _mixed(given: Callable[[Array, Array], Array], df: float) -> Cdf | None:
+    """The mean of `given(x, q)` over a chi-square q."""
+    if df > LARGEST_PARAMETER:
+        return None
+    q = variate.ncx2.ppf((np.arange(MIXTURE_POINTS) + 0.5) / MIXTURE_POINTS, df, 0.0)
+    return lambda x: given(x[:, None], q).mean(axis=1)
+
+
+def eigenvalue(df: float, dim: int) -> Cdf | None:
+    """The law of a nonzero eigenvalue of W(df, I), picked at random."""
+    if df > LARGEST_PARAMETER:
+        return None
+    if df <= dim - 1:  # Z Z' and Z'Z share their nonzero eigenvalues.
+        df, dim = dim, int(df)
+    reach = math.sqrt(dim) + 6
+    low, high = max(math.sqrt(df) - reach, 0), math.sqrt(df) + reach
+    roots = low + (high - low) * np.linspace(0, 1, GRID_CELLS + 1) ** 2  # Finer near a pole at 0.
+    masses = _laguerre_masses if dim <= EXACT_SPECTRUM_DIM else _marchenko_pastur_masses
+    totals = np.append(0, masses(roots, df, dim)).cumsum()
+    return lambda x: np.interp(np.sqrt(x), roots, totals / totals[-1])
+
+
+def _marchenko_pastur_masses(roots: Array, df: float, dim: int) -> Array:
+    middle = (roots[1:] + roots[:-1]) / 2
+    low, high = (math.sqrt(df) - math.sqrt(dim)) ** 2, (math.sqrt(df) + math.sqrt(dim)) ** 2
+    density = np.sqrt(np.maximum((high - middle**2) * (middle**2 - low), 0)) / middle
+    return np.asarray(density * np.diff(roots))
+
+
+def _laguerre_masses(roots: Array, df: float, dim: int) -> Array:
+    """The mass in each cell, when eigenvalues have the joint density Π w(x) Π |x_i - x_j|.
+
+    By de Bruijn's formula its total is the Pfaffian of the integrals of sign(y - x) f_j(x) f_k(y),
+    for any basis f of w times polynomials. The density is that Pfaffian's log derivative in w.
+    """
+    middle = (roots[1:] + roots[:-1]) / 2
+    power = df - dim + 1
+    with np.errstate(divide="ignore"):  # The power is integrated exactly, as it may be singular.
+        logs = power * np.log(roots[1:]) + np.log1p(-((roots[:-1] / roots[1:]) ** power))
+    logs -= middle**2 / 2
+    weight = np.exp(logs - logs.max())
+    basis = weight[:, None] / np.linalg.norm(weight)
+    for _ in range(dim - 1):  # Orthogonal polynomials keep the basis well conditioned.
+        column = (middle**2 - df) * basis[:, -1]
+        column -= basis @ (column @ basis)
+        basis = np.column_stack([basis, column / np.linalg.norm(column)])
+    signed = 2 * basis.cumsum(axis=0) - basis - basis.sum(axis=0)
+    pfaffian = signed.T @ basis
+    if dim % 2:  # An odd dimension borders the matrix with the plain integrals.
+        totals = basis.sum(axis=0, keepdims=True)
+        pfaffian = np.block([[pfaffian, totals.T], [-totals, np.zeros((1, 1))]])
+        signed = np.column_stack([signed, -np.ones(len(middle))])
+    return np.asarray((basis * (signed @ np.linalg.inv(pfaffian)[:dim].T)).sum(axis=1))

@@ -1,0 +1,51 @@
+"""The matrix C of the law of C W C'."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from variate._support.arrays import Array
+from variate._support.blas import single_threaded
+from variate._support.labels import Labelled, Labels, NamedArrayLike, axes_of, matched
+from variate.errors import InputError
+from variate.scale import Scale, as_scale
+
+
+class Projection(NamedTuple):
+    rows: Array  # With the columns in the scale's order.
+    labels: Labels  # Of the rows, which become the law's variables.
+
+    @classmethod
+    def of(cls, project: NamedArrayLike, scale: Scale) -> "Projection":
+        axes = axes_of(project)
+        if len(axes) == 2:
+            table = matched(project, "the projection", to="the scale")
+            if table.shape[1] == 1 < scale.dim:  # One vector of weights, saved as a column.
+                table, axes = table.T, axes[::-1]
+            project = Labelled(table, *axes)
+        wanted = (None, scale.labels) if len(axes) == 2 else (scale.labels,)
+        rows = np.atleast_2d(matched(project, "the projection", *wanted, to="the scale"))
+        if rows.ndim != 2 or rows.shape[1] != scale.dim or len(rows) == 0:
+            raise InputError(
+                f"the projection needs one column for each of the scale's {scale.dim} variables, "
+                f"but it is {' x '.join(map(str, rows.shape))}"
+            )
+        for row, column in np.argwhere(~np.isfinite(rows))[:1]:
+            raise InputError(
+                f"entry [{row + 1},{column + 1}] of the projection is {rows[row, column]}; "
+                "all must be finite"
+            )
+        return cls(rows, axes[0] if len(axes) == 2 else None)
+
+    def apply(self, scale: Scale, allow_singular: bool) -> Scale:
+        """C S C'."""
+        with single_threaded(), np.errstate(all="ignore"):
+            root = self.rows @ scale.factor
+            matrix = root @ root.T
+        lost = (matrix.diagonal() < np.finfo(float).tiny) & root.any(axis=1)
+        if lost.any() or not np.isfinite(matrix).all():
+            raise InputError(
+                "the projected matrix is outside the range of a double; change its units"
+            )
+        name = "the projected scale C S C'"
+        return as_scale(matrix, labels=self.labels, name=name, allow_singular=allow_singular)

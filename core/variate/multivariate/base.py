@@ -1,0 +1,226 @@
+"""The bases of the laws of matrices, which turn a way to draw and a density into every verb."""
+
+import math
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, ClassVar, NamedTuple, Self
+
+import numpy as np
+from numpy.random import Generator
+
+from variate._random.streams import Sampler
+from variate._support.arrays import Array, ArrayLike
+from variate._support.labels import Labels
+from variate._support.parallel import ordered_map, thread_count
+from variate.errors import InputError
+from variate.multivariate._broadcasting import LawArray, count_axes
+from variate.multivariate._parameters import AXES, LawParameter
+from variate.multivariate._verbs import MatrixStats, MultivariateVerbs
+from variate.multivariate.factors import WishartFactors
+from variate.multivariate.sampling import Emit, matrix_sampler
+from variate.multivariate.standardise import as_stack, check_sound, chunk_length
+from variate.scale import identity
+from variate.scale._entries import in_order_of
+
+__all__ = ["Cdf", "Expected", "LawParameter", "MatrixLaw", "MatrixStats", "MultivariateLaw"]
+
+Cdf = Callable[[Array], Array]
+
+
+class Expected(NamedTuple):
+    """Each has the shape of one draw, or is None if it does not exist or has no closed form."""
+
+    mean: Array | float | None = None
+    deviation: Array | float | None = None
+
+
+class MultivariateLaw(MultivariateVerbs):
+    """What the laws of matrices and of vectors share.
+
+    Given arrays of parameters, the class makes one law of each element, so a constructor and its
+    hooks see only single values.
+    """
+
+    name: ClassVar[str]  # In `variate`, and as a command.
+    title: str  # In a sentence.
+    parameters: ClassVar[tuple[LawParameter, ...]]
+    moments_exist: ClassVar[str] = ""  # When they do, as a sentence, if not always.
+    of_correlations: ClassVar[bool] = False  # Whether every draw has a unit diagonal.
+    dim: int
+    _array_class: ClassVar[type[LawArray]] = LawArray
+
+    def __new__(cls, *positional: Any, **named: Any) -> Self:
+        for index, parameter in enumerate(cls.parameters):
+            value = positional[index] if index < len(positional) else named.get(parameter.name)
+            if value is not None and count_axes(value) > AXES.get(parameter.kind, math.inf):
+                given = dict(zip((each.name for each in cls.parameters), positional, strict=False))
+                return cls._array_class(cls, dict(**given, **named))  # type: ignore[return-value]
+        return super().__new__(cls)
+
+    def __repr__(self) -> str:
+        settings = ", ".join(f"{name}={value!r}" for name, value in self.settings.items())
+        return f"{self.name}({settings})"
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The parameters that define the law, after any jitter and projection."""
+        held = {each.name: vars(self).get(each.name) for each in self.parameters}
+        return {name: value for name, value in held.items() if value is not None}
+
+    def expected(self, emit: Emit | None = None) -> Expected:
+        """The mean and standard deviation of what `sample` gives.
+
+        Parameters
+        ----------
+        emit : str, optional
+            As for `sample`.
+
+        Returns
+        -------
+        Expected
+            Its `mean` and `deviation` are None if they do not exist or have no closed form.
+
+        Examples
+        --------
+        >>> from variate import wishart
+        >>> [float(value) for value in wishart(4, [[1, 0], [0, 1]]).expected("trace")]
+        [8.0, 4.0]
+        """
+        return self._expected(emit or "matrix")
+
+    def marginal(self, index: tuple[int, ...], emit: Emit | None = None) -> Cdf | None:
+        """The distribution function of one entry of a draw, accurate enough to plot.
+
+        Parameters
+        ----------
+        index : tuple of int
+            Where the entry stands in a draw, counted from 0.
+        emit : str, optional
+            As for `sample`.
+
+        Returns
+        -------
+        function of an array, or None
+            None if the entry is constant or its law has no simple form.
+
+        Examples
+        --------
+        >>> import numpy as np
+        >>> from variate import wishart
+        >>> cdf = wishart(5, np.eye(2)).marginal((1, 0), "correlation")
+        >>> cdf(np.array([0.0, 0.5])).round(2).tolist()
+        [0.5, 0.84]
+        """
+        return self._marginal(emit or "matrix", *index)
+
+    # The hooks.
+
+    def _logpdf(self, stack: Array) -> Array:
+        """The log density of each matrix or vector of a stack. They are finite and symmetric."""
+        raise NotImplementedError
+
+    def _expected(self, emit: Emit) -> Expected:
+        return Expected(self.mean(), self.std())
+
+    def _marginal(self, emit: Emit, *index: int) -> Cdf | None:
+        return None
+
+    def _points(self, x: ArrayLike) -> tuple[Array, tuple[int, ...]]:
+        """`x` as a stack in the order of the labels, and the shape that `x` has around it."""
+        raise NotImplementedError
+
+    def _check_points(self, stack: Array) -> None:
+        raise NotImplementedError
+
+    def _evaluate(self, x: ArrayLike, threads: int | None) -> Array:
+        stack, around = self._points(x)
+        length = chunk_length(self.dim) * self.dim ** (2 - len(self.shape))
+
+        def part(first: int) -> Array:
+            chunk = stack[first : first + length]
+            try:
+                self._check_points(chunk)
+                with np.errstate(all="ignore"):
+                    return self._logpdf(chunk)
+            except InputError as fault:
+                index = None if fault.index is None else first + fault.index
+                raise type(fault)(fault.reason, index) from None
+
+        if len(stack) <= length:
+            thread_count(1 if threads is None else threads)  # Refuse a bad count all the same.
+            return part(0).reshape(around)
+        parts = ordered_map(part, range(0, len(stack), length), threads)
+        return np.concatenate(list(parts)).reshape(around)
+
+
+class MatrixLaw(MultivariateLaw):
+    """A law of symmetric positive definite matrices.
+
+    A subclass names itself and lists its `parameters`. Its constructor checks them, and passes them
+    to `_define`. It then writes `_draw_factors`, `_logpdf` and `_stats`.
+    """
+
+    least_pivot_df = math.inf  # Of the chi-squares behind a draw. Near 0, they underflow.
+    _overflow_remedy: ClassVar[str] = "use a scale in smaller units"
+
+    def _define(self, dim: int, labels: Labels = None, **attributes: object) -> None:
+        self._freeze(dim=dim, shape=(dim, dim), labels=labels, **attributes)
+
+    def _draw_factors(self, rng: Generator, stack: Array) -> Array:
+        """The lower Cholesky factors of as many draws as `stack` holds, which may be overwritten.
+
+        The first of them must not depend on how many there are.
+        """
+        raise NotImplementedError
+
+    def _draw_logdets(self, rng: Generator, count: int) -> Array:
+        """Those of the same draws. Replace this if a factor's diagonal can underflow."""
+        factors = self._draw_factors(rng, np.empty((count, *self.shape)))
+        return np.asarray(2 * np.log(factors.diagonal(axis1=1, axis2=2)).sum(axis=1))
+
+    def _logdet_variance(self) -> float | None:
+        return None
+
+    def _stats(self) -> MatrixStats:
+        raise NotImplementedError
+
+    @cached_property
+    def _factors(self) -> WishartFactors:
+        return _FactorsOf(self)
+
+    def _sampler(self, emit: Emit | None) -> Sampler:
+        remedy = f'{self._overflow_remedy}, or `emit="logdet"`, which stays exact'
+        remedy = "use a larger df" if emit == "logdet" else remedy
+        return matrix_sampler(self._factors, emit or "matrix", remedy)
+
+    def _expected(self, emit: Emit) -> Expected:
+        if emit == "matrix":
+            return super()._expected(emit)
+        if emit == "trace" and (mean := self.mean()) is not None:
+            return Expected(float(np.trace(mean)))
+        if emit == "logdet" and (variance := self._logdet_variance()) is not None:
+            return Expected(self._stats().expected_logdet, math.sqrt(variance))
+        return Expected()
+
+    def _points(self, x: ArrayLike) -> tuple[Array, tuple[int, ...]]:
+        matrices = in_order_of(self.labels, x, "x")
+        return as_stack(matrices, self.dim), matrices.shape[:-2]
+
+    def _check_points(self, stack: Array) -> None:
+        check_sound(stack, 0, self.labels)
+
+
+class _FactorsOf(WishartFactors):
+    """A law's two ways to draw, in the form that `matrix_sampler` takes."""
+
+    def __init__(self, law: MatrixLaw) -> None:
+        super().__init__(law.dim, identity(law.dim, law.labels), law.dim)
+        self.law = law
+
+    def draw(self, rng: Generator, stack: Array) -> Array:
+        with np.errstate(all="ignore"):
+            return self.law._draw_factors(rng, stack)
+
+    def log_determinants(self, rng: Generator, count: int) -> Array:
+        with np.errstate(all="ignore"):
+            return self.law._draw_logdets(rng, count)

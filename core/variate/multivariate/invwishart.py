@@ -1,0 +1,145 @@
+"""The inverse Wishart distribution."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+
+from variate._support.arrays import Array, ArrayLike
+from variate._support.frozen import Unfrozen
+from variate._support.labels import NamedArrayLike
+from variate.multivariate import _marginals
+from variate.multivariate._bartlett_law import (
+    BartlettLaw,
+    MeanAndVariance,
+    Number,
+    RelativeSpectrum,
+    entry_variances,
+)
+from variate.multivariate._parameters import JITTER, PROJECT, SCALE, degrees_of_freedom
+from variate.multivariate._projection import Projection
+from variate.multivariate.base import Cdf, MatrixStats
+from variate.multivariate.factors import InverseWishartFactors, WishartFactors
+from variate.multivariate.sampling import Emit
+from variate.multivariate.standardise import Standardiser, summed_gram
+from variate.scale import Scale, ScaleLike, as_scale, check_df, identity
+
+
+class InverseWishart(BartlettLaw):
+    """The inverse Wishart distribution IW(df, scale), whose mean is scale / (df - p - 1).
+
+    It is the law of the inverse of a W(df, scale⁻¹) matrix. The mean exists for df > p + 1, and the
+    variances for df > p + 3.
+
+    Parameters
+    ----------
+    df : array_like
+        The degrees of freedom: any real number above p - 1.
+    scale : array_like, data frame or Scale
+        A positive definite p x p matrix, or a stack of them.
+    project : array_like or data frame, optional
+        A matrix C with p columns and independent rows, which gives the law of C X C'.
+    jitter : float
+        Added to the diagonal of the scale.
+
+    Examples
+    --------
+    >>> from variate import invwishart
+    >>> invwishart(5, [[2, 0.5], [0.5, 1]]).mean().tolist()
+    [[1.0, 0.25], [0.25, 0.5]]
+    """
+
+    name = "invwishart"
+    title = "inverse Wishart"
+    parameters = (degrees_of_freedom("df", "8"), SCALE, PROJECT, JITTER)
+    moments_exist = "The mean exists only for df > p + 1, and the sd only for df > p + 3."
+    _overflow_remedy = "use a larger df, a scale in smaller units"
+
+    def __init__(
+        self,
+        df: ArrayLike,
+        scale: ScaleLike,
+        *,
+        project: "NamedArrayLike | None" = None,
+        jitter: float = 0.0,
+    ) -> None:
+        scale = as_scale(scale, jitter=jitter)
+        df = check_df(df, scale.dim)
+        if project is not None:
+            # Every dimension that is projected away takes a degree of freedom with it.
+            projection = Projection.of(project, scale)
+            df -= scale.dim - len(projection.rows)
+            scale = projection.apply(scale, allow_singular=False)
+        least = df - (scale.dim - 1)
+        self._define(scale.dim, scale.labels, df=df, scale=scale, least_pivot_df=least)
+
+    # Summaries.
+
+    def _stats(self) -> MatrixStats:
+        with np.errstate(over="ignore"):
+            mean, variance = self._entry_moments(1.0)
+        mode = self.scale.matrix / (self.df + self.dim + 1)
+        return MatrixStats(mean, mode, variance, *self._entropy_and_logdet())
+
+    def _entry_moments(self, units: Array | float) -> MeanAndVariance:
+        excess = self.df - (self.dim + 1)
+        mean = self.scale.matrix / units / excess if excess > 0 else None
+        if mean is None or excess <= 2:
+            return mean, None
+        weight = 1 / (excess + 1) / (excess - 2)
+        return mean, entry_variances(mean, (excess + 2) * weight, excess * weight)
+
+    def _trace_moments(self, unit: float) -> MeanAndVariance:
+        excess = self.df - (self.dim + 1)
+        if excess <= 0:
+            return None, None
+        mean = self.scale.matrix / unit / excess
+        squares = np.trace(mean) ** 2 + excess * np.sum(mean**2)
+        return np.trace(mean), 2 * squares / (excess + 1) / (excess - 2) if excess > 2 else None
+
+    def _marginal(self, emit: Emit, *index: int) -> Cdf | None:
+        if emit not in ("matrix", "correlation"):
+            return None
+        df = self.least_pivot_df  # That of a 1 x 1 block, which is again inverse Wishart.
+        if index[0] == index[1]:
+            unit = self.scale.matrix[index]
+            return _marginals.inverse_chi_square(df, unit) if emit == "matrix" else None
+        pair = _marginals.Pair.of(self.scale, *index)
+        # Inverting a 2 x 2 block only turns the sign of its correlation, and of its scale's.
+        return pair and (pair.inverse_entry(df) if emit == "matrix" else pair.correlation(df + 1))
+
+    @property
+    def relative_spectrum(self) -> RelativeSpectrum:
+        standard = InverseWishart(self.df, identity(self.dim))
+        return RelativeSpectrum("W⁻¹S", standard, -1, _marginals.eigenvalue(self.df, self.dim))
+
+    # The density and the fit.
+
+    def _logdet(self, log_ratio: Number) -> Number:
+        return self.scale.logdet - (log_ratio + self.dim * math.log(self.df))
+
+    @staticmethod
+    def _standardiser_for(scale: Scale) -> Standardiser:
+        return Standardiser(scale, inverse=True)
+
+    @staticmethod
+    def _summed(stack: Array, factors: Array) -> Array:
+        """Of the matrices' inverses, which makes the centre their harmonic mean."""
+        return summed_gram(factors, inverse=True)
+
+    @staticmethod
+    def _centre(mean: Scale) -> Scale:
+        return mean.inverse()
+
+    @staticmethod
+    def _scale_around(centre: Array, df: float) -> Array:
+        return centre * df
+
+    # Sampling.
+
+    @cached_property
+    def _factors(self) -> WishartFactors:
+        return InverseWishartFactors(self.df, self.scale)
+
+
+invwishart = Unfrozen("invwishart", InverseWishart)
