@@ -96,7 +96,7 @@ def test_plot_draws_a_curve_per_setting(tmp_path, options):
 @pytest.mark.parametrize(
     ("options", "reason"),
     [
-        ("ttest --kind two --d 0.5", "give two of n, d and power"),
+        ("ttest --kind two --d 0.5", "give two of --n, --d and --power"),
         ("ttest --kind two --d 0.5 --n 9 --power 0.8 --alpha 0.1", "give two of"),
         ("ttest --kind two --d nan --n 9", "not a finite number"),
         ("ttest --kind two --d 1 --n 9.5", "whole number from 2 up"),

@@ -27,11 +27,11 @@ EFFECTS = st.floats(np.log(1e-3), np.log(20)).map(np.exp)
 @settings(max_examples=600)
 @given(DESIGNS, EFFECTS, POWERS, ALPHAS)
 def test_a_solved_size_reaches_the_power_and_one_less_does_not(design, effect, wanted, alpha):
-    question = {"effect": -effect if design.statistic == "less" else effect, "alpha": alpha}
+    question = {"effect": -effect if design.alternative == "less" else effect, "alpha": alpha}
     try:
         size = getattr(power.solve(design, power=wanted, **question), design.size_name)
     except NoSolutionError:
-        assert design.further
+        assert design.allocation.n2
         assert power.solve(design, size=design.largest, **question).power < wanted
         return
     assert power.solve(design, size=size, **question).power >= wanted

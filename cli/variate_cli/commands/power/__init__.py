@@ -1,14 +1,22 @@
-"""`variate power`."""
+"""`variate power` and `variate effect`."""
 
 from variate_cli.framework.dispatch import Commands, Family
 
-POWER_VERBS: dict[str, str] = {
-    "ttest": "designs:ttest",
-    "anova": "designs:anova",
-    "factorial": "designs:factorial",
-    "regression": "designs:regression",
-    "chisq": "designs:chisq",
-    "hotelling": "designs:hotelling",
+POWER_VERBS = {
+    "ttest": "t_tests:ttest",
+    "tost": "t_tests:tost",
+    "regression": "association:regression",
+    "chisq": "association:chisq",
+    "anova": "between:anova",
+    "contrast": "between:contrast",
+    "factorial": "between:factorial",
+    "repeated": "within:repeated",
+    "manova": "within:manova",
+    "hotelling": "within:hotelling",
 }
+EFFECT_VERBS = {name: f"effects:{name}" for name in ("d", "eta2", "rmsea")}
 
-COMMANDS: Commands = {"power": Family("Power, sample size and detectable effect.", POWER_VERBS)}
+COMMANDS: Commands = {
+    "power": Family("Power, sample size and detectable effect.", POWER_VERBS),
+    "effect": Family("Effect sizes with exact intervals, from a paper's statistics.", EFFECT_VERBS),
+}

@@ -1,103 +1,143 @@
 """What the `power` commands share: an answer for every combination of their options."""
 
-import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import product
-from typing import Annotated, Any, NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any
 
-from typer import Option
-
+from variate import power
 from variate.errors import InputError, NoSolutionError
-from variate.power import Answer, Design, solve
-from variate_cli.framework.options import Plot, parser
-from variate_cli.input.sweep import MOST_VALUES, Sweep, read_sweep
-from variate_cli.output.console import note
-from variate_cli.output.results import Record, Report, Section, Table, record_table
+from variate.power import Design, GridRow
+from variate_cli.commands.power.options import Goal
+from variate_cli.input.sweep import Sweep
+from variate_cli.output.console import note, note_seed, progress
+from variate_cli.output.results import Record, Report, Section, Table
 
-
-def grid_option(*names: str, help: str) -> Any:
-    return Option(*names, parser=parser(read_sweep), metavar="X", help=help)
-
-
-class Goal(NamedTuple):
-    power: Annotated[
-        Sweep | None,
-        grid_option(
-            "--power",
-            help="Give two of size, effect and power to find the third, or all three to find "
-            "alpha. Any X may be a list (0.8,0.9) or a range (10:100:10).",
-        ),
-    ] = None
-    alpha: Annotated[
-        Sweep | None, grid_option("--alpha", help="The significance level. Default: 0.05.")
-    ] = None
-    plot: Plot = None
-
-
-class Study(NamedTuple):
-    design: Design
-    effect: float | None
-    sizes: Sequence[float] | None = None  # Of unequal groups.
+# The keys that a table gives in its title or below it, and those that it calls by other names.
+IN_PROSE = ("design", "alternative", "solved", "approximate", "explanation", "simulations", "seed")
+COLUMN_NAMES = {"target_power": "wanted", "simulated_power": "simulated", "simulated_se": "se"}
+ROW_NAMES = {
+    "target_power": "power wanted",
+    "critical": "critical value",
+    "enrolled_total": "enrolled in all",
+    "simulated_power": "simulated power",
+    "simulated_se": "its standard error",
+}
 
 
 def answer_grid(
-    title: str,
-    study: Callable[..., Study],
-    options: Mapping[str, Sequence[float] | None],
-    sizes: Sequence[float] | None,
+    make_design: Callable[..., Design],
+    effect: Sweep | None,
+    size: Sweep | None,
     goal: Goal,
+    **options: Sweep | None,
 ) -> Report:
-    """`study` takes one value of each of the `options`."""
-    axes: list[Any] = [
-        axis or [None] for axis in (*options.values(), goal.alpha, goal.power, sizes)
-    ]
-    count = math.prod(map(len, axes))
-    if count > MOST_VALUES:
-        raise InputError(f"the options make {count:,} combinations; the limit is {MOST_VALUES:,}")
-    records: list[Record] = []
-    solved = []
-    for values in product(*axes[:-3]):
-        given = dict(zip(options, values, strict=True))
-        design, effect, groups = study(**given)
-        # The effect has its own column. Other options get one if they tell rows apart.
-        shown = {
-            name: value
-            for name, value in given.items()
-            if name != design.effect_name and len(options[name] or ()) > (name != "n2")
-        }
-        for alpha, power, size in product(*axes[-3:]):
-            record = {**shown, "target_power": power} if size is None else dict(shown)
-            try:
-                answer = solve(design, size=size, effect=effect, power=power, alpha=alpha)
-            except NoSolutionError as error:
-                if count == 1:
-                    raise
-                note(f"error: row {len(records) + 1}: {error}")
-                known = {design.size_name: size, "effect": effect, "alpha": alpha}
-                records.append(record | dict.fromkeys(Answer._fields) | known)
-                continue
-            solved.append((shown, design, answer))
-            records.append(record | answer._asdict() | ({"n": int(max(groups))} if groups else {}))
+    """`make_design` takes one value of each of the `options` that was given."""
+    if goal.seed is not None and not goal.simulate:
+        raise InputError("`seed` goes with `simulate`; nothing else here is random")
+    # An option gets a column if it tells rows apart. So does n2, which is part of the size.
+    varied = {name: xs for name, xs in options.items() if xs and (len(xs) > 1 or name == "n2")}
+    fixed = {name: xs[0] for name, xs in options.items() if xs and name not in varied}
+    rows = power.grid(
+        partial(make_design, **fixed),
+        size=size,
+        effect=effect,
+        power=goal.power,
+        alpha=goal.alpha,
+        dropout=goal.dropout,
+        **varied,
+    )
+    for number, row in enumerate(rows, 1):
+        if row.problem and len(rows) == 1:
+            raise NoSolutionError(row.problem)
+        if row.problem:
+            note(f"error: row {number}: {row.problem}")
+    records = [row.record() for row in rows]
+    if goal.simulate:
+        _add_simulations(records, rows, goal.simulate, goal)
+    if goal.explain:
+        for record, row in zip(records, rows, strict=True):
+            record["explanation"] = None if row.problem else power.explain(row.answer)
+    solved = [row for row in rows if not row.problem]
     if goal.plot and solved:
         from variate_cli.output.figures.power import save_curves
 
-        save_curves(goal.plot, title, solved)
+        save_curves(goal.plot, _title(rows), solved)
     return Report(
-        records[0] if count == 1 else records,
-        records=lambda: records,
-        view=lambda: _view(title, records, design.effect_name),
-        ok=len(solved) == count,
+        records[0] if len(rows) == 1 else records,
+        records=lambda: map(_flat, records) if "sizes" in records[0] else records,
+        view=lambda: _view(rows, records),
+        ok=len(solved) == len(rows),
     )
 
 
-def _view(title: str, records: Sequence[Record], effect_name: str) -> Iterator[Section]:
-    names = {"effect": effect_name, "target_power": "wanted"}
-    if len(records) == 1:
-        names |= {"n": "n per group", "target_power": "power wanted", "critical": "critical value"}
-        cells = dict(records[0])
-        if cells["n"] == cells["total"]:
-            del cells["n"]
-        yield Table([], [(names.get(k, k), v) for k, v in cells.items() if v is not None], title)
+def _add_simulations(
+    records: Sequence[dict[str, Any]], rows: Sequence[GridRow], studies: int, goal: Goal
+) -> None:
+    """Every row has the same seed, so each can be repeated by itself."""
+    from variate._random.streams import resolve_seed
+
+    seed = resolve_seed(goal.seed)
+    with progress("rows", len(rows)) as advance:
+        for record, row in zip(records, rows, strict=True):
+            rate = error = None
+            if not row.problem:
+                rate, error, *_ = power.simulate(
+                    row.answer, studies, seed=seed, threads=goal.threads
+                )
+            record.update(simulated_power=rate, simulated_se=error, simulations=studies, seed=seed)
+            advance(1)
+    note_seed(goal.seed, seed)
+
+
+def _flat(record: Record) -> Record:
+    """The groups' sizes as one cell."""
+    sizes = record.get("sizes")
+    return {**record, "sizes": " ".join(map(str, sizes))} if sizes else record
+
+
+def _title(rows: Sequence[GridRow]) -> str:
+    answer = rows[0].answer
+    solved = answer.design.effect_name if answer.solved == "effect" else answer.solved
+    return f"{answer.design.title}, solved for {solved}"
+
+
+def _view(rows: Sequence[GridRow], records: Sequence[Record]) -> Iterator[Section]:
+    design = rows[0].answer.design
+    keys = [
+        key
+        for key in records[0]
+        if key not in IN_PROSE and any(record[key] is not None for record in records)
+    ]
+    if len(rows) == 1:
+        yield Table([], list(_lines(design, keys, records[0])), _title(rows))
     else:
-        table = record_table(records, title)
-        yield table._replace(columns=[names.get(name, name) for name in table.columns])
+        names = COLUMN_NAMES | {"effect": design.effect_name}
+        cells = [[flat[key] for key in keys] for flat in map(_flat, records)]
+        yield Table([names.get(key, key) for key in keys], cells, _title(rows))
+    if not records[0].get("explanation"):
+        for reason in {row.answer.design.approximation for row in rows} - {None}:
+            advice = "" if "simulations" in records[0] else " Check it with --simulate 100000."
+            yield f"The power is approximate: {reason}.{advice}"
+    yield from (record["explanation"] for record in records if record.get("explanation"))
+
+
+def _lines(design: Design, keys: Sequence[str], record: Record) -> Iterator[tuple[str, Any]]:
+    """One answer's rows. A size is said to be "per group" only if every group has it."""
+    groups, counted = design.allocation, "clusters" if design.subjects == "clusters" else "n"
+    names = ROW_NAMES | {"effect": design.effect_name}
+    each = f" per {design.group}" if groups.equal else f" in {design.group} 1"
+    if groups.groups > 1:
+        names["enrolled"] = "enrolled" + (each if design.size is None else " in the largest")
+    for key in keys:
+        if key == "n" and not groups.equal:
+            for number, size in enumerate(record.get("sizes") or (record["n"], record["n2"]), 1):
+                yield f"{counted} in {design.group} {number}", size
+        elif key == "n" and groups.groups > 1:
+            yield counted + each, record["n"]
+        elif key == "total" and design.cells > 1:
+            yield "total", record["total"]
+            if record["total"] % design.cells:
+                yield f"total for {design.cells} equal cells", design.cells * record["n"]
+            yield "n in each equal cell", record["n"]
+        elif key not in ("n", "n2", "sizes") and (key != "enrolled_total" or groups.groups > 1):
+            yield names.get(key, key), record[key]

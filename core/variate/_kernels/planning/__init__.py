@@ -1,0 +1,1 @@
+"""The powers that are integrals: those of Welch's test and of two one-sided tests."""

@@ -1,0 +1,252 @@
+"""Effect sizes with confidence intervals, from the statistics that a paper reports.
+
+An interval holds the effects under which the observed statistic lies in neither tail (Steiger and
+Fouladi 1997). Every function takes numbers, or arrays that broadcast together. In an array, a row
+with a missing value gets NaN.
+"""
+
+import math
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from variate import ncf, nct, ncx2
+from variate._kernels.special.gamma import log_rising_excess
+from variate._support.arrays import ArrayLike
+from variate._support.rounds import NUMBER, Numbers, broadcast, each
+from variate.errors import InputError, VariateError
+
+__all__ = ["EffectSize", "d", "eta2", "rmsea"]
+
+COLLAPSED = (
+    "The interval is [0, 0] because the statistic is so small that it lies in the lower tail even "
+    "with no effect at all. This does not show that the effect is exactly 0."
+)
+
+
+class EffectSize(NamedTuple):
+    """An estimate with its equal-tailed confidence interval.
+
+    Attributes
+    ----------
+    estimate, lower, upper, level : float or ndarray
+    g : float, ndarray or None
+        For d alone: Hedges' unbiased estimate. It is NaN with one degree of freedom.
+    approximate : bool
+        Whether the interval rests on a large-sample law.
+
+    Examples
+    --------
+    >>> eta2(F=0.02, df1=4, df2=59).collapsed
+    True
+    """
+
+    estimate: Numbers
+    lower: Numbers
+    upper: Numbers
+    level: Numbers
+    g: Numbers = None
+    approximate: bool = False
+
+    @property
+    def collapsed(self) -> Any:
+        """Whether the interval is [0, 0], because no effect at all makes the statistic typical."""
+        return (self.lower == 0) & (self.upper == 0)
+
+    @property
+    def note(self) -> str | None:
+        """What a reader should be told, if any interval has collapsed."""
+        collapsed = self.collapsed
+        return (
+            COLLAPSED if (collapsed if isinstance(collapsed, bool) else collapsed.any()) else None
+        )
+
+    def record(self) -> dict[str, Any]:
+        """The result as plain values, under the keys of the command's JSON."""
+        fields = {key: value for key, value in self._asdict().items() if value is not None}
+        return fields | {"note": self.note}
+
+
+def d(
+    *,
+    t: ArrayLike | None = None,
+    d: ArrayLike | None = None,
+    n: ArrayLike,
+    n2: ArrayLike | None = None,
+    level: ArrayLike = 0.95,
+) -> EffectSize:
+    """Cohen's d, from Student's t test of one sample, of pairs, or of two groups.
+
+    Parameters
+    ----------
+    t, d : float or array_like
+        One of the t statistic and d itself. Arrays may give t in some rows and d in the others.
+    n : int or array_like
+        The number of subjects or pairs, or the first group's size.
+    n2 : int or array_like, optional
+        The second group's size.
+    level : float or array_like
+        The confidence level.
+
+    Returns
+    -------
+    EffectSize
+        With Hedges' `g`.
+
+    Examples
+    --------
+    >>> found = d(t=2.6, n=10, n2=10)
+    >>> round(found.estimate, 3), round(found.lower, 3), round(found.upper, 3)
+    (1.163, 0.195, 2.103)
+    """
+    if t is not None and d is not None:
+        t, d = None, _d_from_either(t, d, n, n2)
+    elif t is None and d is None:
+        raise InputError("give `t` or `d`")
+    return _complete_rows(_d, t=t, d=d, n=n, n2=n2, level=level)
+
+
+def _d(
+    n: Numbers, level: Numbers, t: Numbers = None, d: Numbers = None, n2: Numbers = None
+) -> EffectSize:
+    _require_whole("n", n, 2 if n2 is None else 1)
+    if n2 is not None:
+        _require_whole("n2", n2, 1)
+        _require(n + n2 > 2, "`n` and `n2` must add up to at least 3", n + n2)
+    df, unit = n - 1 if n2 is None else n + n2 - 2, _d_per_t(n, n2)
+    t, d = (d / unit, d) if t is None else (t, t * unit)
+    lower, upper = nct.interval(t, df, level=level)
+    return EffectSize(d, lower * unit, upper * unit, level, d * each(_unbiasing, df))
+
+
+def _d_per_t(n: Numbers, n2: Numbers) -> Numbers:
+    return (1 / n + (0 if n2 is None else 1 / n2)) ** 0.5
+
+
+def _d_from_either(t: Any, d: Any, n: Any, n2: Any) -> Any:
+    import numpy as np
+
+    t, d, n, n2 = broadcast(t, d, n, n2)
+    both = ~np.isnan(t + d)
+    if both.any():
+        row = int(both.argmax()) if both.ndim else None
+        raise InputError("give either `t` or `d`, since the two may disagree", row)
+    with np.errstate(all="ignore"):  # A bad size is reported later.
+        return np.where(np.isnan(d), t * _d_per_t(n, n2), d)
+
+
+def _unbiasing(df: float) -> float:
+    """Γ(df/2) / (√(df/2) Γ((df - 1)/2)), from Hedges (1981)."""
+    return math.exp(log_rising_excess((df - 1) / 2, 0.5)) if df > 1 else math.nan
+
+
+def eta2(*, F: ArrayLike, df1: ArrayLike, df2: ArrayLike, level: ArrayLike = 0.95) -> EffectSize:
+    """η², or with several factors the partial η², from an F test.
+
+    The limits are λ / (λ + df1 + df2 + 1) for the limits λ of the ncp, which is exact for one
+    factor (Smithson 2001).
+
+    Parameters
+    ----------
+    F : float or array_like
+        The statistic.
+    df1, df2 : float or array_like
+        The degrees of freedom of the term and of the error.
+    level : float or array_like
+        The confidence level. A level of 0.9 matches an F test at 0.05.
+
+    Returns
+    -------
+    EffectSize
+
+    Examples
+    --------
+    >>> round(eta2(F=5, df1=3, df2=76).upper, 4)
+    0.2893
+    """
+    return _complete_rows(_eta2, F=F, df1=df1, df2=df2, level=level)
+
+
+def _eta2(F: Numbers, df1: Numbers, df2: Numbers, level: Numbers) -> EffectSize:
+    _require(F >= 0, "`F` cannot be negative", F)
+    lower, upper = (ncp / (ncp + df1 + df2 + 1) for ncp in ncf.interval(F, df1, df2, level=level))
+    return EffectSize(F * df1 / (F * df1 + df2), lower, upper, level)
+
+
+def rmsea(
+    *, chisq: ArrayLike, df: ArrayLike, total: ArrayLike, level: ArrayLike = 0.9
+) -> EffectSize:
+    """A structural model's root mean square error of approximation (Browne and Cudeck 1992).
+
+    Parameters
+    ----------
+    chisq, df : float or array_like
+        The test of fit's statistic and degrees of freedom.
+    total : int or array_like
+        The number of subjects, N. The ncp is (N - 1) df RMSEA².
+    level : float or array_like
+        The confidence level, by custom 0.9.
+
+    Returns
+    -------
+    EffectSize
+        Its interval is approximate, since the statistic is chi-square only in large samples.
+
+    Examples
+    --------
+    >>> round(rmsea(chisq=214, df=35, total=400).estimate, 4)
+    0.1132
+    """
+    return _complete_rows(_rmsea, chisq=chisq, df=df, total=total, level=level)
+
+
+def _rmsea(chisq: Numbers, df: Numbers, total: Numbers, level: Numbers) -> EffectSize:
+    _require(chisq >= 0, "`chisq` cannot be negative", chisq)
+    _require(df > 0, "`df` must be positive", df)
+    _require_whole("total", total, 2)
+    ncps = (abs(chisq - df) + (chisq - df)) / 2, *ncx2.interval(chisq, df, level=level)
+    estimate, lower, upper = ((ncp / (df * (total - 1))) ** 0.5 for ncp in ncps)
+    return EffectSize(estimate, lower, upper, level, approximate=True)
+
+
+def _complete_rows(compute: Callable[..., EffectSize], **given: Any) -> EffectSize:
+    """`compute` of the arguments that were given, on the rows in which none is missing."""
+    given = {name: value for name, value in given.items() if value is not None}
+    if all(isinstance(value, NUMBER) for value in given.values()):
+        return _checked(compute, {name: float(value) for name, value in given.items()})
+    import numpy as np
+
+    columns = dict(zip(given, broadcast(*given.values()), strict=True))
+    complete = ~np.isnan(list(columns.values())).any(axis=0)
+    if not complete.ndim:
+        return _checked(compute, {name: float(column) for name, column in columns.items()})
+    try:
+        found = _checked(compute, {name: column[complete] for name, column in columns.items()})
+    except VariateError as error:
+        raise type(error)(error.reason, int(np.flatnonzero(complete)[error.index or 0])) from None
+    filled: dict[str, Any] = {"level": columns["level"]}
+    for name in ("estimate", "lower", "upper", "g"):
+        if getattr(found, name) is not None:
+            filled[name] = np.full(complete.shape, np.nan)
+            filled[name][complete] = getattr(found, name)
+    return found._replace(**filled)
+
+
+def _checked(compute: Callable[..., EffectSize], given: Mapping[str, Numbers]) -> EffectSize:
+    for name, value in given.items():
+        _require(abs(value) < math.inf, f"`{name}` must be a finite number", value)
+    level = given["level"]
+    _require((level > 0) & (level < 1), "`level` must lie strictly between 0 and 1", level)
+    return compute(**given)
+
+
+def _require_whole(name: str, value: Numbers, least: Numbers) -> None:
+    words = f"from {least} up" if isinstance(least, int) else "at least `predictors` + 2"
+    _require((value >= least) & (value % 1 == 0), f"`{name}` must be a whole number {words}", value)
+
+
+def _require(holds: Any, rule: str, value: Numbers) -> None:
+    if holds is False:
+        raise InputError(f"{rule}, but is {value:.15g}")
+    if holds is not True and not holds.all():
+        row = int(holds.argmin())
+        raise InputError(f"{rule}, but is {value[row]:.15g}", row)

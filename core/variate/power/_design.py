@@ -1,0 +1,199 @@
+"""What a design supplies, and the power of the t, F and chi-square tests that most designs use."""
+
+import math
+from collections.abc import Iterable
+from functools import cached_property, lru_cache, partial
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from variate import ncf, nct, ncx2
+from variate._kernels.special.normal_quantile import normal_quantile
+from variate._support.rounds import Numbers, each
+from variate.errors import InputError
+from variate.power._allocation import Allocation
+from variate.power._checks import MOST, SIDES
+from variate.power._scales import EffectScale
+
+if TYPE_CHECKING:
+    from numpy.random import Generator
+
+    from variate.power._answer import Answer
+
+
+class Outcome(NamedTuple):
+    """A test's power, with those facts about its statistic that apply.
+
+    Examples
+    --------
+    >>> Outcome(0.8, critical=1.96).df1 is None
+    True
+    """
+
+    power: Numbers
+    ncp: Numbers = None
+    df1: Numbers = None
+    df2: Numbers = None
+    critical: Numbers = None
+
+
+class Design:
+    """A kind of study. A subclass supplies `outcome`, and every question can then be solved.
+
+    All else has a default. The attributes say how to describe the design, and help the searches.
+
+    Attributes
+    ----------
+    name, title : str
+        A short name for files, and a heading for people.
+    test, assumptions : str
+        Two parts of the sentence that `explain` writes.
+    approximation : str or None
+        Why the power is not exact, if it is not.
+    size_name : {"n", "total"}
+        Whether the size is the first group's or the whole study's.
+    smallest : int
+        The least size at which the test can be run.
+    scale : EffectScale
+        What the effect is called, and how far from the null hypothesis it lies.
+    effect, size : float, int or None
+        Set if the design's own arguments, such as the groups' means, fix them.
+
+    Examples
+    --------
+    >>> from statistics import NormalDist
+    >>> from variate.power import each, solve
+    >>> class ZTest(Design):
+    ...     def outcome(self, size, effect, alpha):
+    ...         critical = -each(NormalDist().inv_cdf, alpha)
+    ...         return Outcome(each(NormalDist().cdf, effect * size**0.5 - critical))
+    >>> solve(ZTest(), effect=[0.5, 0.25], power=0.8).n.tolist()
+    [25, 99]
+    """
+
+    name = title = test = "test"
+    alternative = "non-directional"
+    assumptions = "independent normal observations with one variance"
+    approximation: str | None = None
+    subjects, group = "subjects", "group"  # What a size counts, and in what.
+
+    size_name = "n"
+    smallest = 1
+    allocation = Allocation()
+    cells = 1  # How many groups share a size that is a total.
+    scale = EffectScale("effect")
+    effect: float | None = None
+    size: int | None = None
+    shows_equivalence = False  # If so, the power falls as the effect grows.
+
+    df1: float = 1
+    information = 1.0  # Roughly what a step in size adds to F's ncp, at a distance of 1.
+    draws_per_study = 4  # Roughly how many numbers one simulated study holds.
+
+    def outcome(self, size: Numbers, effect: Numbers, alpha: Numbers) -> Outcome:
+        """The power, or NaN if it is out of range. Each argument is a number or an array."""
+        raise NotImplementedError
+
+    def rejections(self, rng: "Generator", studies: int, answer: "Answer") -> Any:
+        """For each of so many simulated studies, whether the real test rejects."""
+        raise InputError(f"the design {self.name} cannot be simulated")
+
+    @property
+    def effect_name(self) -> str:
+        return self.scale.name
+
+    @cached_property
+    def largest(self) -> int:
+        """The total stays within the degrees of freedom that the distributions support."""
+        return min(MOST, int(500 * MOST / self.allocation.growth))
+
+    def realised_effect(self, size: Numbers, effect: Numbers) -> Numbers:
+        """The effect to report, for a design in which the rounding of group sizes changes it."""
+        return effect
+
+    def guess_size(self, distance: float, power: float, alpha: float) -> float:
+        """Where the search starts. A good guess leaves it two trials."""
+        ncp, critical = large_sample_ncp(self.df1, bool(SIDES.get(self.alternative)), alpha, power)
+        # Estimating the variance costs about half the critical chi-square (Guenther 1981).
+        return ncp / distance / distance / self.information + critical / 2 / self.allocation.growth
+
+    def unsteady_sizes(self, power: float, alpha: float) -> Iterable[int]:
+        """Rising sizes to try in turn, because the power may fall again after reaching `power`."""
+        return ()
+
+    def power_bound(self, size: int, effect: float, alpha: float) -> float:
+        """A cheap upper bound, which spares the trial of an unsteady size that has no hope."""
+        return 1.0
+
+    def __repr__(self) -> str:
+        return f"<design: {self.title}>"
+
+
+class FTest(Design):
+    """An F test of fixed effects, whose ncp is `weight` times the total times the distance²."""
+
+    def __init__(self, df1: float, fitted: int, allocation: Allocation, weight: float = 1) -> None:
+        """`fitted` is the number of parameters, which the error's degrees of freedom lack."""
+        self.df1, self.fitted, self.allocation, self.weight = df1, fitted, allocation, weight
+        self.smallest = allocation.least_size(fitted + 1)
+        self.information = weight * allocation.growth
+
+    def outcome(self, size: Numbers, effect: Numbers, alpha: Numbers) -> Outcome:
+        total = self.allocation.total(size)
+        ncp = self.scale.square(effect) * self.weight * total
+        return f_outcome(self.df1, total - self.fitted, ncp, alpha)
+
+    def rejections(self, rng: "Generator", studies: int, answer: "Answer") -> Any:
+        explained = rng.noncentral_chisquare(answer.df1, answer.ncp, studies)
+        return f_rejects(rng, explained, answer)
+
+
+def f_outcome(df1: Numbers, df2: Numbers, ncp: Numbers, alpha: Numbers) -> Outcome:
+    critical = ncf.isf(alpha, df1, df2, 0.0)
+    return Outcome(upper_tail(ncf, critical, df1, df2, ncp), ncp, df1, df2, critical)
+
+
+def t_outcome(side: int, df: Numbers, ncp: Numbers, alpha: Numbers) -> Outcome:
+    """A two-sided t test is the F test of t², and a lower tail is the upper tail of -t."""
+    if side:
+        critical = nct.isf(alpha, df, 0.0)
+        return Outcome(upper_tail(nct, critical, df, side * ncp), ncp, 1, df, side * critical)
+    critical = ncf.isf(alpha, 1, df, 0.0)
+    return Outcome(upper_tail(ncf, critical, 1, df, ncp * ncp), ncp, 1, df, critical**0.5)
+
+
+def upper_tail(law: Any, *arguments: Numbers) -> Numbers:
+    """`law.sf`, whose last argument, the ncp, may lie beyond the law's range."""
+    try:
+        return law.sf(*arguments)
+    except InputError:
+        return each(partial(_tail_beyond_range, law), *arguments)
+
+
+def _tail_beyond_range(law: Any, *arguments: float) -> float:
+    """The tail rises with the ncp, so a 0 or 1 at the end of the range holds beyond it too."""
+    *others, ncp = arguments
+    end = 1e12 if law is nct else 1e15
+    tail: float = law.sf(*others, min(max(ncp, -end), end))
+    return tail if abs(ncp) <= end or tail == (ncp > 0) else math.nan
+
+
+def f_rejects(rng: "Generator", explained: Any, answer: "Answer") -> Any:
+    """The F test of simulated sums of squares, in units of the error's variance."""
+    error = rng.chisquare(answer.df2, len(explained))
+    return explained / answer.df1 > answer.critical * error / answer.df2
+
+
+def t_rejects(side: int, t: Any, critical: Any) -> Any:
+    """`critical` is negative for a lower tail."""
+    return side * t > side * critical if side else abs(t) > critical
+
+
+@lru_cache(maxsize=256)
+def large_sample_ncp(
+    df1: float, one_sided: bool, alpha: float, power: float
+) -> tuple[float, float]:
+    """The ncp that a chi-square test, or a one-sided z test, needs; and its critical square."""
+    if one_sided or power <= alpha:
+        score = -normal_quantile(alpha)
+        return (score + normal_quantile(power)) ** 2, score * score
+    critical = ncx2.isf(alpha, df1, 0.0)
+    return ncx2.ncp(critical, df1, min(1 - power, (1 - alpha) * (1 - 1e-9))), critical

@@ -1,0 +1,166 @@
+"""The searches for a size, an effect and an alpha. Each yields trials and is sent their power."""
+
+import math
+from collections.abc import Generator
+from typing import TypeAlias
+
+from variate._kernels.special.normal_quantile import normal_quantile
+from variate._support.rounds import Search, reach
+from variate.errors import NoSolutionError
+from variate.power._design import Design
+
+Trial: TypeAlias = tuple[int, float]  # A size and its power.
+
+# Alpha is sought by its normal score, from an alpha of 1e-300 to just below one half.
+ALPHA_SCORES = -37.04, -1e-9
+
+
+def size_search(design: Design, effect: float, power: float, alpha: float) -> Search:
+    """The least size that reaches the power."""
+    distance = design.scale.distance(effect)
+    if not design.shows_equivalence and (distance <= 0 or power < alpha):
+        if distance > 0:
+            raise _below_alpha(power, alpha)
+        fault = f"lies in the wrong tail for {design.alternative!r}" if distance else "is no effect"
+        reason = f"{design.effect_name} = {effect:g} {fault}"
+        raise _unreachable(design, power, reason, (yield design.smallest))
+    fails, reaches = design.smallest - 1, design.largest + 1
+    if unsteady := design.unsteady_sizes(power, alpha):
+        fails, reaches, _ = yield from _scan(design, effect, power, alpha, hopeless=power)
+    # In a large study the power's normal score is almost linear in √size, so secants lead to the
+    # answer. The search ends only when neighbouring sizes lie on either side of the power.
+    estimate = design.guess_size(distance, power, alpha)
+    last_size, last_power, trials = 0, 0.0, 0
+    while reaches - fails > 1:
+        if trials > 8 or not estimate < math.inf:
+            estimate = math.sqrt((fails + 1) * reaches)
+        size = int(estimate) + 1
+        size = fails + 1 if size <= fails else reaches - 1 if size >= reaches else size
+        found = yield size
+        if found < power:
+            fails = size
+        else:  # A NaN too: the effect is then too large to compute at this size.
+            reaches = size
+        if not trials:
+            estimate = size - 1  # The second trial is the neighbour on the open side.
+        elif reaches - fails > 1:
+            estimate = _secant((last_size, last_power), (size, found), power)
+        last_size, last_power, trials = size, found, trials + 1
+    if reaches <= design.largest:
+        return reaches
+    highest = yield design.largest
+    if unsteady:
+        highest = max(highest, (yield from _scan(design, effect, power, alpha, hopeless=0))[2])
+    raise _unreachable(design, power, _obstacle(design, distance), highest)
+
+
+def _secant(first: Trial, second: Trial, power: float) -> float:
+    (size0, power0), (size1, power1) = first, second
+    score = normal_quantile(power1)
+    slope = (score - normal_quantile(power0)) / (math.sqrt(size1) - math.sqrt(size0))
+    if not 0 < slope < math.inf:
+        return math.inf
+    root = max(math.sqrt(size1) + (normal_quantile(power) - score) / slope, 0.0)
+    return root * root
+
+
+def _scan(
+    design: Design, effect: float, power: float, alpha: float, hopeless: float
+) -> Generator[int, float, tuple[int, int, float]]:
+    """Try the unsteady sizes, and the top of any peak between them, until one reaches the power.
+
+    Gives a size that fails, the first seen to reach the power (or one past the largest), and the
+    highest power seen. A size whose power cannot be above `hopeless` is not tried.
+    """
+    before = middle = design.smallest - 1, 0.0
+    highest = 0.0
+    for size in design.unsteady_sizes(power, alpha):
+        found = (yield size) if design.power_bound(size, effect, alpha) >= hopeless else 0.0
+        if before[1] < middle[1] > found + 1e-12:  # A smaller fall may be rounding.
+            peak, height = yield from _peak(before[0], middle, size)
+            if height >= power:
+                return (before[0] if peak < middle[0] else middle[0]), peak, height
+            highest = max(highest, height)
+        if found >= power:
+            return middle[0], size, found
+        before, middle, highest = middle, (size, found), max(highest, found)
+    return middle[0], design.largest + 1, highest
+
+
+def _peak(low: int, best: Trial, high: int) -> Generator[int, float, Trial]:
+    """The greatest power strictly between two sizes, from a trial that beats both."""
+    while high - low > 2:
+        size = (low + best[0]) // 2 if best[0] - low > high - best[0] else (best[0] + high + 1) // 2
+        found = yield size
+        if found > best[1]:
+            low, high = (low, best[0]) if size < best[0] else (best[0], high)
+            best = size, found
+        else:
+            low, high = (size, high) if size < best[0] else (low, size)
+    return best
+
+
+def _obstacle(design: Design, distance: float) -> str:
+    if design.shows_equivalence and distance >= design.scale.farthest:
+        return f"{design.effect_name} does not lie inside the bounds"
+    if design.allocation.n2:
+        return f"n2 = {design.allocation.n2} is too small"
+    fault = "too near a bound" if design.shows_equivalence else "too small"
+    return f"the effect is {fault} for any {design.size_name} up to {design.largest:g}"
+
+
+def _unreachable(design: Design, power: float, reason: str, highest: float) -> NoSolutionError:
+    return NoSolutionError(
+        f"no {design.size_name} gives power {power:g}: {reason}; "
+        f"the highest power reachable is {highest:.6g}"
+    )
+
+
+def _below_alpha(power: float, alpha: float) -> NoSolutionError:
+    return NoSolutionError(
+        f"power {power:g} is below alpha {alpha:g}, which is the power with no effect at all; "
+        f"the power reachable runs from {alpha:g} to the highest, 1"
+    )
+
+
+def effect_search(design: Design, size: int, power: float, alpha: float) -> Search:
+    """The distance that gives the power. An equivalence test's is negated, so that power rises."""
+    error = 1 / math.sqrt(size * design.information)
+    shift = normal_quantile(power) - normal_quantile(alpha)
+    farthest, name = design.scale.farthest, design.effect_name
+    if design.shows_equivalence:
+        distance = yield from reach(
+            power, shift * error - farthest, error, -farthest - 40 * error, 0
+        )
+        if math.isfinite(distance):
+            return distance
+        reason = f"even midway between the bounds, the highest power reachable is {(yield 0.0):.6g}"
+        raise NoSolutionError(f"no {name} gives power {power:g}: {reason}")
+    if power < alpha:
+        raise _below_alpha(power, alpha)
+    distance = yield from reach(power, 1.15 * shift * error, error, 0.0, farthest)
+    found = yield min(max(distance, 0.0), farthest)
+    if math.isclose(found, power, rel_tol=1e-9):
+        return min(max(distance, 0.0), farthest)
+    if distance < 0:
+        raise NoSolutionError(f"no {name} gives power {power:g}: it is {found:.6g} with no effect")
+    highest = "" if math.isnan(found) else f"; the highest power reachable is {found:.6g}"
+    raise NoSolutionError(f"no {name} in the supported range gives power {power:g}{highest}")
+
+
+def alpha_search(design: Design, power: float) -> Search:
+    """The normal score of the alpha that gives the power."""
+    score = yield from reach(power, -1.645, 1.0, *ALPHA_SCORES)
+    if math.isfinite(score):
+        return score
+    if score < 0:
+        raise NoSolutionError(f"no alpha gives power {power:g}: even 1e-300 gives more")
+    remedy = "`power` to find the power"
+    if design.size is None:
+        remedy += f", or `{design.size_name}` to find the size"
+    else:
+        remedy += ", or give `ratio` in place of `sizes` to find the size"
+    raise NoSolutionError(
+        f"the size, effect and power are all given, so alpha was sought, but power {power:g} needs "
+        f"an alpha of 0.5 or more, which is no test; leave out {remedy}"
+    )

@@ -1,0 +1,156 @@
+"""t tests of one mean, of paired differences, and of two groups."""
+
+import math
+from typing import TYPE_CHECKING, Any, Literal
+
+from variate._support.rounds import Numbers
+from variate.errors import InputError
+from variate.power._allocation import Allocation, one_or_two_groups
+from variate.power._checks import Alternative, choice, positive, refuse, side_of
+from variate.power._design import Design, Outcome, t_outcome, t_rejects
+from variate.power._scales import Difference
+
+if TYPE_CHECKING:
+    from numpy.random import Generator
+
+    from variate.power._answer import Answer
+
+TESTS = {
+    "one": "one-sample t test",
+    "paired": "paired t test",
+    "two": "two-sample t test",
+    "welch": "Welch t test",
+}
+
+
+def ttest(
+    kind: Literal["one", "paired", "two", "welch"],
+    alternative: Alternative = "two-sided",
+    n2: int | None = None,
+    *,
+    ratio: float | None = None,
+    sd: float | None = None,
+    sd2: float | None = None,
+    margin: float | None = None,
+    cluster_size: float | None = None,
+    icc: float | None = None,
+) -> Design:
+    """A t test. The effect is Cohen's d, or with `sd` the difference in the data's own units.
+
+    Parameters
+    ----------
+    kind : {"one", "paired", "two", "welch"}
+        Welch's test compares two groups whose standard deviations differ.
+    alternative : {"two-sided", "greater", "less"}
+        Where the test rejects. Both tails of a two-sided test count.
+    n2 : int, optional
+        The second group's size. The study's size is then the first group's.
+    ratio : float, optional
+        The second group's size over the first's, in place of `n2`. It is rounded up.
+    sd, sd2 : float, optional
+        The standard deviation; for pairs, that of the differences. Welch's test needs both.
+    margin : float, optional
+        Test non-inferiority: "greater" then tests whether the effect is above -margin, and
+        "less" whether it is below +margin. A negative margin tests superiority by that much.
+    cluster_size, icc : float, optional
+        Randomise clusters of so many people, with this intraclass correlation. Sizes then count
+        clusters, and the test is that of the clusters' means.
+
+    Returns
+    -------
+    Design
+
+    Examples
+    --------
+    >>> from variate.power import solve
+    >>> solve(ttest("two", sd=8), effect=4, power=0.8).n
+    64
+    >>> solve(ttest("welch", sd=8, sd2=16, ratio=2), effect=4, power=0.8).sizes
+    (95, 190)
+    """
+    choice("kind", kind, TESTS)
+    side = side_of(alternative)
+    allocation = one_or_two_groups(1 if kind in ("one", "paired") else 2, n2, ratio)
+    name, null = "d" if sd is None else "delta", _null_value(side, margin)
+    shrinkage = _cluster_mean_sd(cluster_size, icc)
+    design: TTest
+    if kind == "welch":
+        from variate.power.designs.welch import Welch
+
+        sds = positive("sd", sd), positive("sd2", sd2)
+        scale = Difference(name, side, sds[0] * shrinkage, null)
+        design = Welch(allocation, scale, sds[1] / sds[0])
+        spread = f" with standard deviations of {sd:g} and {sd2:g}"
+    else:
+        refuse('is for groups with unequal SDs; use `kind="welch"`', sd2=sd2)
+        unit = shrinkage * (1 if sd is None else positive("sd", sd))
+        design = TTest(allocation, Difference(name, side, unit, null))
+        spread = " with one variance" if sd is None else f" with a standard deviation of {sd:g}"
+    design.name, design.title = f"ttest {kind}", f"t test ({kind}, {alternative})"
+    design.test, design.alternative = TESTS[kind], alternative
+    design.assumptions = f"independent normal observations{spread}"
+    if kind == "paired":
+        design.subjects, design.assumptions = "pairs", f"independent normal differences{spread}"
+    if margin is not None:
+        design.title += f", margin {margin:g}"
+        design.test += f" against the null value {null:g}"
+    if icc is not None:
+        design.title += ", of cluster means"
+        design.subjects = "clusters"
+        design.assumptions = (
+            f"normal observations{spread}, in independent clusters of {cluster_size:g} "
+            f"with an intraclass correlation of {icc:g}"
+        )
+    return design
+
+
+def _null_value(side: int, margin: float | None) -> float:
+    if margin is None:
+        return 0.0
+    if not side:
+        raise InputError(
+            '`margin` needs a one-sided test: give `alternative="greater"` if a higher value is '
+            'better, or `alternative="less"` if a lower one is'
+        )
+    if not math.isfinite(margin):
+        raise InputError(f"`margin` must be finite, not {margin}")
+    return 0.0 - side * margin
+
+
+def _cluster_mean_sd(cluster_size: float | None, icc: float | None) -> float:
+    """The standard deviation of a cluster's mean, over a person's (Donner and Klar 2000)."""
+    if cluster_size is None and icc is None:
+        return 1.0
+    if cluster_size is None or icc is None:
+        raise InputError("a cluster trial needs both `cluster_size` and `icc`")
+    if not 1 <= cluster_size < math.inf:
+        raise InputError(f"`cluster_size` must be at least 1, not {cluster_size}")
+    if not 0 <= icc <= 1:
+        raise InputError(f"`icc` must lie between 0 and 1, not {icc}")
+    return math.sqrt(icc + (1 - icc) / cluster_size)
+
+
+class TTest(Design):
+    """Student's test of a sum of group means with signs. The scale's unit is one value's SD."""
+
+    scale: Difference
+
+    def __init__(self, allocation: Allocation, scale: Difference) -> None:
+        self.allocation, self.scale = allocation, scale
+        self.smallest = allocation.least_size(allocation.groups + 1)
+        self.information = allocation.precision(10**6) / 10**6 if not allocation.n2 else 0.5
+
+    def outcome(self, size: Numbers, effect: Numbers, alpha: Numbers) -> Outcome:
+        groups = self.allocation
+        ncp = self.scale.offset(effect) * groups.precision(size) ** 0.5
+        return t_outcome(self.scale.side, groups.total(size) - groups.groups, ncp, alpha)
+
+    def rejections(self, rng: "Generator", studies: int, answer: "Answer") -> Any:
+        estimate, error = self.simulated_estimates(rng, studies, answer)
+        return t_rejects(self.scale.side, estimate / error, answer.critical)
+
+    def simulated_estimates(self, rng: "Generator", studies: int, answer: "Answer") -> Any:
+        """The estimate less the null value, and its standard error, in the scale's unit."""
+        error = self.allocation.precision(answer.size) ** -0.5
+        estimate = rng.normal(self.scale.offset(answer.effect), error, studies)
+        return estimate, error * (rng.chisquare(answer.df2, studies) / answer.df2) ** 0.5
