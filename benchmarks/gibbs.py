@@ -179,7 +179,9 @@ def cost_of_rows() -> Iterator[Comparison]:
     def per_sweep(rows: int) -> Callable[[], float]:
         data = np.random.default_rng(1).normal(size=(rows, 4))
         short, long = (
-            call(partial(gibbs.covariance, data, prior=gibbs.Prior(cov=1.0), n=n, threads=1))
+            call(
+                partial(gibbs.covariance, data, prior=gibbs.Prior(mean=0, cov=1.0), n=n, threads=1)
+            )
             for n in (1, 100_000)
         )
         return lambda: long() - short()

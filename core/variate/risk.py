@@ -5,6 +5,7 @@ Figures are for one period of the returns, in their units. VaR and ES count a lo
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Unpack
 
@@ -16,18 +17,19 @@ from variate._kernels.special.normal_quantile import normal_quantile
 from variate._random import variates
 from variate._support import triangular
 from variate._support.arrays import Array, ArrayLike
+from variate._support.tables import DataError, as_columns
+from variate.diagnostics import QUANTILES
 from variate.diagnostics.ranking import quantile
-from variate.diagnostics.summary import QUANTILES
 from variate.errors import InputError
-from variate.gibbs import marginals
-from variate.gibbs.chains import Sampling, make_schedule
-from variate.gibbs.closed_form import ClosedForm
-from variate.gibbs.design import DataError, Design, as_columns
-from variate.gibbs.fit import Fit
-from variate.gibbs.inputs import as_numbers, as_vector
-from variate.gibbs.linear import Posterior
-from variate.gibbs.prior import Prior
-from variate.gibbs.run import Known, Model
+from variate.gibbs._inputs import as_numbers, as_vector
+from variate.gibbs._linear import marginals
+from variate.gibbs._linear.closed_form import ClosedForm
+from variate.gibbs._linear.data import RegressionData
+from variate.gibbs._linear.fit import LinearFit
+from variate.gibbs._linear.prior import Prior
+from variate.gibbs._running import Sampling, run_model
+from variate.gibbs.models.base import Known, Model, Quantity
+from variate.gibbs.models.linear import Posterior, about_fit
 
 MEASURES = "volatility", "VaR", "ES"
 
@@ -43,31 +45,20 @@ class Backtest(NamedTuple):
     p_value: float  # The chance of at least so many breaches, were the model right.
 
 
+@dataclass(frozen=True, eq=False)
 class Risk(Posterior):
     """The variables are `volatility`, `VaR`, `ES` and each asset's minimum-variance `weight`."""
 
-    def __init__(
-        self, fit: Fit, returns: Array, weights: Array, level: float, sampling: Sampling
-    ) -> None:
-        self.weights, self.level = weights, level
-        self._fit = fit
-        held = weights != 0
-        self._losses = -(returns[:, held] @ weights[held])
-        z = normal_quantile(level)
-        # VaR and ES are these multiples of the volatility, less the mean return.
-        self._multiples = z, math.exp(-z * z / 2) / math.sqrt(2 * math.pi) / (1 - level)
-        self._minimum = _minimum_variance(fit.design)
-        assets = fit.design.responses if self._minimum else ()
-        names = [*MEASURES, *(f"weight[{asset}]" for asset in assets)]
-        model = Model(names, self._chain, fit.direct, self._marginals)
-        super().__init__(model, fit, make_schedule(sampling, len(names), fit.direct))
+    weights: Array
+    level: float
+    losses: Array
 
     @cached_property
     def backtest(self) -> Backtest:
-        losses = np.sort(self._losses[~np.isnan(self._losses)])
+        losses = np.sort(self.losses[~np.isnan(self.losses)])
         if len(losses) == 0:
             return Backtest(0, math.nan, math.nan, 0, 0.0, math.nan)
-        var = self.summary[MEASURES.index("VaR")]
+        var = self.full_summary[MEASURES.index("VaR")]
         breaches = int((losses > (var.mean if math.isfinite(var.mean) else var.q50)).sum())
         historical = quantile(losses, self.level)
         shortfall = float(losses[losses >= historical].mean())
@@ -75,7 +66,19 @@ class Risk(Posterior):
         chance = ncbeta.cdf(rate, breaches, periods - breaches + 1, 0.0) if breaches else 1.0
         return Backtest(periods, historical, shortfall, breaches, periods * rate, chance)
 
-    def _chain(self, rng: np.random.Generator, number: int) -> Iterator[Array]:
+
+class _RiskModel(Model):
+    def __init__(self, fit: LinearFit, weights: Array, level: float) -> None:
+        self.weights, self.direct = weights, fit.direct
+        self._fit = fit
+        z = normal_quantile(level)
+        # VaR and ES are these multiples of the volatility, less the mean return.
+        self._multiples = z, math.exp(-z * z / 2) / math.sqrt(2 * math.pi) / (1 - level)
+        self._minimum = _minimum_variance(fit.data)
+        assets = fit.data.responses if self._minimum else ()
+        self.quantities = [*map(Quantity, MEASURES), Quantity("weight", {"asset": assets})]
+
+    def chain(self, rng: np.random.Generator, number: int) -> Iterator[Array]:
         if self._fit.direct:
             # The portfolio's own posterior has one dimension, however many assets there are.
             weights = np.ones(1)
@@ -88,7 +91,7 @@ class Risk(Posterior):
             minimum = [self._minimum.draw(rng, len(means))] if self._minimum else []
             yield np.column_stack([volatility, losses, *minimum])
 
-    def _marginals(self) -> dict[str, Known]:
+    def known(self) -> dict[str, Known]:
         if self._fit.direct:
             known = _measures(self._fit.form.project(self.weights), self._multiples)
         else:
@@ -122,8 +125,11 @@ def portfolio(
         raise InputError(f"there are {held.size} weights for {assets} assets; give one for each")
     if not 1e-30 < np.abs(held).max() < 1e30:
         raise InputError(f"the largest weight is {np.abs(held).max():g}; it must be 1e-30 to 1e30")
-    fit = Fit(Design(columns, None, intercept=True), prior or Prior())
-    return Risk(fit, columns.values, as_vector("weights", held, assets), level, sampling)
+    fit = LinearFit(RegressionData(columns, None, intercept=True), prior or Prior())
+    held = as_vector("weights", held, columns.labels)
+    losses = -(columns.values[:, held != 0] @ held[held != 0])
+    run = run_model(_RiskModel(fit, held, level), sampling)
+    return Risk(**vars(run), **about_fit(fit), weights=held, level=level, losses=losses)
 
 
 def log_returns(prices: ArrayLike, labels: Sequence[str] | None = None) -> Array:
@@ -158,7 +164,7 @@ class _MinimumVariance(NamedTuple):
         return np.asarray(self.weights + spreads * (normals @ self.root.T))
 
 
-def _minimum_variance(design: Design) -> _MinimumVariance | None:
+def _minimum_variance(data: RegressionData) -> _MinimumVariance | None:
     """The exact sampling law of the estimated weights, turned into a law for the true ones.
 
     They are the slopes in a regression of one asset's return on its differences from the others,
@@ -166,16 +172,16 @@ def _minimum_variance(design: Design) -> _MinimumVariance | None:
     prior. With too few of them there is no answer.
     """
     try:
-        inverse = triangular.invert_lower(design.residual_factor())
+        inverse = triangular.invert_lower(data.residual_factor())
     except DataError:
         return None
     direction = inverse.sum(axis=1)
     volatility = 1 / np.linalg.norm(direction)
     direction *= volatility
     along = inverse.T @ direction
-    df = design.rows.complete - design.p
+    df = data.rows.complete - data.p
     root = (inverse.T - np.outer(along, direction)) * volatility / math.sqrt(df)
-    return _MinimumVariance(df, along / along.sum(), root * (design.p > 1))
+    return _MinimumVariance(df, along / along.sum(), root * (data.p > 1))
 
 
 def _measures(form: ClosedForm, multiples: tuple[float, float]) -> list[Known]:

@@ -1,7 +1,7 @@
 import pytest
 
 from variate import gibbs, invwishart
-from variate._kernels.mcmc.normal_sweep import sweep
+from variate._kernels.mcmc.normal_sweep import sweep_normal
 from variate.validate.gibbs_checks import checks
 
 
@@ -22,7 +22,7 @@ def test_a_df_that_is_one_too_high_is_caught(monkeypatch):
 
 def test_a_wrong_conditional_sd_is_caught(monkeypatch):
     def widened(bits, mean, slopes, sd, *rest):
-        sweep(bits, mean, slopes, 1.06 * sd, *rest)
+        sweep_normal(bits, mean, slopes, 1.06 * sd, *rest)
 
-    monkeypatch.setattr(gibbs.gaussian, "sweep", widened)
+    monkeypatch.setattr(gibbs.models.normal, "sweep_normal", widened)
     assert failures() == {"Gibbs normal moments", "Gibbs normal 40 sd out"}

@@ -92,7 +92,7 @@ def test_rows_without_information_are_left_out_and_counted():
     assert run.draws == pytest.approx(gibbs.regression(y[used], x[used], **SHORT).draws)
 
 
-@pytest.mark.parametrize("prior", [None, Prior(cov=1.0)])
+@pytest.mark.parametrize("prior", [None, Prior(mean=2, cov=1.0)])
 def test_moments_that_do_not_exist_are_not_estimated(prior):
     _, variance = gibbs.covariance([1.0, 2.0, 4.0], prior=prior, **SHORT).summary
     assert math.isfinite(variance.mean) and variance.sd == math.inf
@@ -128,7 +128,7 @@ def test_a_given_scale_needs_no_complete_rows():
         (IRIS, {"cov": 1e-320}, "on its diagonal"),
         (IRIS, {"kappa": 0}, "must be positive"),
         (IRIS, {"kappa": 1, "cov": 1}, "not both"),
-        (IRIS, {"kind": "flat", "mean": 0}, "no --prior-mean"),
+        (IRIS, {"kind": "flat", "mean": 0}, "no `Prior.mean`"),
         (IRIS, {"mean": [1, 2]}, "2 values for 4"),
         (IRIS, {"scale": np.eye(2)}, "must be 4 x 4"),
     ],

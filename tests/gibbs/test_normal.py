@@ -79,13 +79,13 @@ def test_a_stuck_run_is():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"mean": [1, 2, 3]}, "mean has 3 values for 2 variables"),
-        ({"mean": [1, math.nan]}, "mean cannot hold nan"),
+        ({"mean": [1, 2, 3]}, "`mean` has 3 values for 2 variables"),
+        ({"mean": [1, math.nan]}, "`mean` cannot hold nan"),
         ({"lower": [0, 2], "upper": 1}, "variable 2 has lower 2 and upper 1"),
         ({"lower": 0, "init": [1, -1]}, "variable 2 at -1, outside its bounds"),
         ({"lower": 1e200}, "standard deviations from the mean"),
-        ({"n": 0}, "n must be a whole number"),
-        ({"thin": 1.5}, "thin must be a whole number"),
+        ({"n": 0}, "`n` must be a whole number"),
+        ({"thin": 1.5}, "`thin` must be a whole number"),
         ({"n": 10**9}, "past the limit"),
         ({"thin": 2**62}, "too many"),
     ],

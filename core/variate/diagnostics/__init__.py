@@ -7,6 +7,9 @@ that are constant, not finite, or too few.
 """
 
 from variate.diagnostics.summary import (
+    MAX_RHAT,
+    MIN_ESS,
+    QUANTILES,
     Summary,
     ess_bulk,
     ess_mean,
@@ -18,6 +21,9 @@ from variate.diagnostics.summary import (
 )
 
 __all__ = [
+    "MAX_RHAT",
+    "MIN_ESS",
+    "QUANTILES",
     "Summary",
     "ess_bulk",
     "ess_mean",

@@ -13,6 +13,7 @@ from variate.diagnostics.ranking import NormalScores, quantile, sort_with_order
 from variate.errors import InputError
 
 QUANTILES = {"q2_5": 0.025, "q50": 0.5, "q97_5": 0.975}
+MAX_RHAT, MIN_ESS = 1.01, 400.0  # As Vehtari et al. (2021) recommend.
 FEWEST_DRAWS = 4  # Each half of a chain needs a variance.
 DRAWS_PER_TASK = 250_000
 

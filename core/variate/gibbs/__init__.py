@@ -3,13 +3,13 @@
 Each takes the keywords of `Sampling`, and returns a `Run` with the draws and their summary.
 """
 
-from variate.gibbs.chains import Sampling
-from variate.gibbs.conditionals import sample
-from variate.gibbs.design import INTERCEPT, DataError
-from variate.gibbs.gaussian import NormalRun, normal
-from variate.gibbs.linear import Posterior, covariance, regression
-from variate.gibbs.prior import Prior
-from variate.gibbs.run import Run
+from variate._support.tables import INTERCEPT, DataError
+from variate.gibbs._linear.prior import Prior
+from variate.gibbs._run import Run
+from variate.gibbs._schedule import Sampling
+from variate.gibbs.models.conditionals import sample
+from variate.gibbs.models.linear import Posterior, covariance, regression
+from variate.gibbs.models.normal import NormalRun, normal
 
 __all__ = [
     "INTERCEPT",

@@ -8,11 +8,10 @@ import numpy as np
 
 from variate._support.arrays import ArrayLike
 from variate._support.wording import counted, listed
-from variate.diagnostics import Summary, summarize
+from variate.diagnostics import MAX_RHAT, MIN_ESS, Summary, summarize
 from variate.errors import InputError
 from variate.validate.verdict import Check, all_ok
 
-MAX_RHAT, MIN_ESS = 1.01, 400.0  # As Vehtari et al. (2021) recommend.
 FEWEST_DRAWS = 6  # In a chain, for an effective sample size.
 
 

@@ -13,7 +13,8 @@ from variate_cli.input.options import ReadOptions
 from variate_cli.output.results import Report, Section, Table, axis_names
 
 if TYPE_CHECKING:
-    from variate._support.arrays import Array, ArrayLike
+    from variate._support.arrays import Array
+    from variate._support.labels import NamedArrayLike
     from variate.gibbs import NormalRun
 
 MOST_DIMENSIONS_SHOWN = 20
@@ -46,10 +47,10 @@ def normal(
 
     scale = read_matrix(cov, reading).as_scale()
 
-    def vector(source: str | None, default: float, infinite: bool = False) -> "ArrayLike":
+    def vector(source: str | None, default: float, infinite: bool = False) -> "NamedArrayLike":
         if source is None:
             return default
-        return read_vector(source, reading, infinite).aligned(scale.labels, "--cov").values
+        return read_vector(source, reading, infinite).labelled
 
     with options.sampling() as sampling:
         run = gibbs.normal(
@@ -64,7 +65,7 @@ def normal(
     fields = {
         "prior": None,
         "target": {"mean": run.mean, "cov": scale.matrix, "bounds": run.box},
-        "sample": {"mean": [row.mean for row in run.summary], "cov": sample_cov},
+        "sample": {"mean": [row.mean for row in run.full_summary], "cov": sample_cov},
     }
     subject = "Truncated normal" if run.is_truncated else "Normal"
     return run_report(
@@ -92,7 +93,7 @@ def covariance(
     from variate_cli.commands.gibbs.run_report import posterior_report
 
     table = load(data, reading, column_names("--columns", columns))
-    given = prior.read(reading, table.columns, [gibbs.INTERCEPT])
+    given = prior.read(reading)
     with blamed_on(table), options.sampling() as sampling:
         run = gibbs.covariance(table.values, labels=table.columns, prior=given, **sampling)
     return posterior_report(run, table.name, options, output)
@@ -116,20 +117,18 @@ def regression(
     Example: variate gibbs regression examples/data/mtcars.csv --y mpg,qsec --x wt,hp --seed 1
     """
     from variate import gibbs
+    from variate._support.terms import term_variables
     from variate_cli.commands.data_sets import blamed_on, column_names, load
     from variate_cli.commands.gibbs.run_report import posterior_report
 
-    responses = column_names("--y", y)
-    table = load(data, reading, responses + column_names("--x", x))
-    p = len(responses)
-    y_labels, x_labels = table.columns[:p], table.columns[p:]
-    given = prior.read(reading, y_labels, [*([] if no_intercept else [gibbs.INTERCEPT]), *x_labels])
+    terms = column_names("--x", x)
+    table = load(data, reading, column_names("--y", y), term_variables(terms))
+    given = prior.read(reading)
     with blamed_on(table), options.sampling() as sampling:
         run = gibbs.regression(
-            table.values[:, :p],
-            table.values[:, p:],
-            y_labels=y_labels,
-            x_labels=x_labels,
+            table.labelled,
+            table.predictors,
+            terms=terms,
             intercept=not no_intercept,
             prior=given,
             **sampling,
@@ -144,10 +143,10 @@ def _beside_target(run: "NormalRun", sample_cov: "Array") -> Iterator[Section]:
     dim = run.cov.dim
     names = axis_names(run.cov.labels, dim)
     target = "untruncated" if run.is_truncated else "target"
-    rows = [[f"mean[{names[i]}]", run.summary[i].mean, run.mean[i]] for i in range(dim)]
+    rows = [[f"mean[{names[i]}]", run.full_summary[i].mean, run.mean[i]] for i in range(dim)]
     for i in range(dim):
         for j in range(i, dim if dim <= MOST_DIMENSIONS_SHOWN else i + 1):
             rows.append([f"cov[{names[i]},{names[j]}]", sample_cov[i, j], run.cov.matrix[i, j]])
-    yield Table(["", "sample", target], rows, "Moments", max(map(digits_needed, run.summary)))
+    yield Table(["", "sample", target], rows, "Moments", max(map(digits_needed, run.full_summary)))
     if dim > MOST_DIMENSIONS_SHOWN:
         yield "The other covariances are too many to show; --format json has them."

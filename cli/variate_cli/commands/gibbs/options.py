@@ -1,6 +1,7 @@
 """The options that the Gibbs samplers and `risk` share."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
@@ -9,11 +10,10 @@ from typer import Option
 from variate_cli.framework.options import Output, Plot, Seed, Threads, count_option, file_option
 from variate_cli.input.options import ReadOptions
 from variate_cli.output.console import progress
-from variate_cli.output.delivery import check_format, chosen_format
-from variate_cli.output.results import Rows
+from variate_cli.output.delivery import check_format
+from variate_cli.output.results import ArrayRows
 
 if TYPE_CHECKING:
-    from variate._support.arrays import Array
     from variate.gibbs import Prior, Sampling
     from variate.scale import ScaleLike
 
@@ -34,6 +34,10 @@ class RunOptions(NamedTuple):
     thin: Annotated[int, count_option("--thin", least=1, help="Keep one sweep in N.")] = 1
     seed: Seed = None
     threads: Threads = None
+    variables: Annotated[
+        str | None,
+        Option(metavar="A,B", help="Show only these, by name or pattern: 'Sigma,B[*]'."),
+    ] = None
     draws: Annotated[
         str | None,
         file_option("--draws", help="Save the draws too. With -, the summary goes to stderr."),
@@ -43,9 +47,7 @@ class RunOptions(NamedTuple):
     @contextmanager
     def sampling(self) -> Iterator["Sampling"]:
         """The library's keywords, with a progress bar for as long as they are in use."""
-        draws = Output(path=self.draws)
-        if chosen_format(draws) != "npy":
-            check_format(draws, [Rows])
+        check_format(Output(path=self.draws), [ArrayRows])
         with progress("percent", PROGRESS_STEPS) as advance:
             yield {
                 "n": self.n,
@@ -54,6 +56,7 @@ class RunOptions(NamedTuple):
                 "thin": self.thin,
                 "seed": self.seed,
                 "threads": self.threads,
+                "variables": None if self.variables is None else _patterns(self.variables),
                 "progress": lambda share: advance(share * PROGRESS_STEPS),
             }
 
@@ -68,71 +71,56 @@ class PriorOptions(NamedTuple):
         ),
     ] = None
     prior_df: Annotated[
-        float | None, Option(metavar="N", help="The inverse Wishart's df. Default: p.")
+        float | None,
+        Option(
+            metavar="N",
+            help="The inverse Wishart's df. Default: p. Above p + 2 it needs --prior-scale.",
+        ),
     ] = None
     prior_scale: Annotated[
         str | None, Option(metavar="M", help="Its scale. Default: the residual covariance.")
     ] = None
     prior_mean: Annotated[
         str | None,
-        Option(metavar="M", help="Of mu, or of B (k x p, or stacked). Default: least squares."),
+        Option(metavar="M", help="The centre of mu, or of B: k x p, stacked, or one number."),
     ] = None
     prior_kappa: Annotated[
         str | None,
-        Option(metavar="M", help="Conjugate: the rows that the mean is worth, or a k x k matrix."),
+        Option(
+            metavar="M", help="Conjugate: the rows that --prior-mean is worth, or a k x k matrix."
+        ),
     ] = None
     prior_cov: Annotated[
         str | None,
-        Option(metavar="M", help="Independent: the covariance of mu, or of B's stacked columns."),
+        Option(
+            metavar="M", help="Independent: the covariance about --prior-mean, of mu or stacked B."
+        ),
     ] = None
 
-    def read(
-        self, reading: ReadOptions, responses: Sequence[str], predictors: Sequence[str]
-    ) -> "Prior":
-        """Labelled inputs are matched to the model's columns by name."""
+    def read(self, reading: ReadOptions) -> "Prior":
         from variate.gibbs import Prior
-        from variate.gibbs.linear import coefficient_names
+        from variate_cli.input.shapes.matrix import read_rectangle
 
-        stacked = responses if len(predictors) == 1 else coefficient_names(responses, predictors)
         return Prior(
             self.prior_df,
-            _square(self.prior_scale, reading, responses),
-            _mean(self.prior_mean, reading, responses, predictors, stacked),
-            _square(self.prior_kappa, reading, predictors),
-            _square(self.prior_cov, reading, stacked),
+            _square(self.prior_scale, reading),
+            None if self.prior_mean is None else read_rectangle(self.prior_mean, reading).labelled,
+            _square(self.prior_kappa, reading),
+            _square(self.prior_cov, reading),
             self.prior and self.prior.lower(),
         )
 
 
-def _square(source: str | None, reading: ReadOptions, labels: Sequence[str]) -> "ScaleLike | None":
-    if source is None:
-        return None
+def _square(source: str | None, reading: ReadOptions) -> "ScaleLike | None":
+    """A single number is left as it is, since it may stand for a matrix of any size."""
     from variate_cli.input.shapes.matrix import read_matrix
 
-    matrix = read_matrix(source, reading)
-    if matrix.values.size == 1:
-        return matrix.values
-    return matrix.aligned(labels, "the model").as_scale()
-
-
-def _mean(
-    source: str | None,
-    reading: ReadOptions,
-    responses: Sequence[str],
-    predictors: Sequence[str],
-    stacked: Sequence[str],
-) -> "Array | None":
     if source is None:
         return None
-    from variate._support.labels import align
-    from variate_cli.input.shapes.matrix import read_rectangle
+    matrix = read_matrix(source, reading)
+    return matrix.values if matrix.values.size == 1 else matrix.as_scale()
 
-    mean = read_rectangle(source, reading)
-    values = mean.values
-    if 1 in values.shape:
-        labels = mean.row_labels if len(values) > 1 else mean.column_labels
-        wanted = predictors if len(responses) == 1 < len(predictors) else stacked
-        return values.ravel()[align(labels, mean.name, wanted, "the model") or slice(None)]
-    rows = align(mean.row_labels, mean.name, predictors, "the predictors") or slice(None)
-    columns = align(mean.column_labels, mean.name, responses, "the responses") or slice(None)
-    return values[rows][:, columns]
+
+def _patterns(text: str) -> list[str]:
+    """Split at the commas that are outside brackets."""
+    return [name.strip() for name in re.findall(r"(?:\[[^\]]*\]|[^,])+", text)]

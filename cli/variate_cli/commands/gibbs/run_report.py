@@ -5,24 +5,19 @@ import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 
-import numpy as np
-
 from variate._support.parallel import ordered_map
-from variate._support.wording import counted, listed
+from variate._support.wording import counted
 from variate.gibbs import INTERCEPT, Posterior, Prior, Run
-from variate.gibbs.linear import coefficient_names
-from variate.validate.chains import MAX_RHAT, MIN_ESS
 from variate_cli.commands.gibbs.options import RunOptions
 from variate_cli.framework.options import Output
 from variate_cli.output.console import note, note_seed
-from variate_cli.output.delivery import chosen_format, deliver
-from variate_cli.output.destination import open_destination
+from variate_cli.output.delivery import deliver
 from variate_cli.output.results import (
+    ArrayRows,
     Converted,
     Record,
     Report,
     RowBlock,
-    Rows,
     Section,
     Table,
     View,
@@ -43,19 +38,24 @@ def run_report(
     kind = "independent draw" if run.direct else "draw"
     title = f"{subject}: {counted(schedule.chains, 'chain')} of {counted(schedule.n, kind)}"
     if options.draws:
-        _save_draws(run, options.draws)
+        save_draws(run, options.draws)
     if options.plot:
         from variate_cli.output.figures import save_figure
         from variate_cli.output.figures.run import draw_run
 
         save_figure(options.plot, partial(draw_run, run, title))
-    for message in _convergence_notes(run):
-        note(message)
+    note_advice(run)
     aside = options.draws == "-"
 
     def view() -> Iterator[Section]:
         stream = sys.stderr if aside else sys.stdout
-        yield summary_table(run.summary, run.draws, title, output, stream)
+        yield summary_table(
+            run.summary,
+            run.draws if run.chosen is None else run.draws[:, :, run.chosen],
+            title,
+            output,
+            stream,
+        )
         yield from more()
 
     records = summary_records(run.summary)
@@ -114,7 +114,7 @@ def _prior_sections(run: Posterior) -> Iterator[Section]:
     if prior.kappa is not None:
         yield matrix_table("Prior kappa", prior.kappa, run.predictors)
     if prior.cov is not None:
-        stacked = coefficient_names(run.responses, run.predictors)
+        stacked = [f"{x},{y}" for y in run.responses for x in run.predictors]
         yield matrix_table("Prior cov", prior.cov, stacked)
 
 
@@ -128,49 +128,26 @@ def _note_rows(run: Posterior) -> None:
         note(f"note: left out {counted(rows.lacking_predictors, 'row')} with a missing predictor")
 
 
-def _convergence_notes(run: Run) -> Iterator[str]:
-    if failed := run.unconverged:
-        yield (
-            f"not converged: R-hat is {failed[0].rhat:.3g}, above the {run.rhat_limit:.3g} that "
-            f"chance allows, and the chains disagree on {listed([row.variable for row in failed])}."
-            " Do not rely on these figures; raise --burn-in, and -n or --thin"
-        )
-        return
-    # What is exact or constant does not depend on the draws.
-    rows = [row for row in run.summary if "q50" not in row.exact and row.sd != 0]
-    sizes = {row.variable: np.fmin(row.ess_bulk, row.ess_tail) for row in rows}
-    if few := [name for name, size in sizes.items() if not size >= MIN_ESS]:
-        yield f"note: the ESS of {listed(few, 4)} is below {MIN_ESS:g}; raise -n for firmer figures"
-    elif not run.direct and (high := [row.variable for row in rows if row.rhat > MAX_RHAT]):
-        yield f"note: the R-hat of {listed(high, 4)} is above {MAX_RHAT:g}; raise -n to be sure"
+def note_advice(run: Run) -> None:
+    if advice := run.advice:
+        note(advice if run.unconverged else f"note: {advice}")
 
 
-def _save_draws(run: Run, path: str) -> None:
-    output = Output(format="csv" if path == "-" else None, path=path)
-    if chosen_format(output) == "npy":
-        with open_destination(path) as file:
-            np.save(file, run.draws)
-    else:
-        deliver(_draw_rows(run), output)
+def save_draws(run: Run, path: str) -> None:
+    deliver(_draw_rows(run), Output(format="csv" if path == "-" else None, path=path))
 
 
-def _draw_rows(run: Run) -> Rows:
-    """Whole matrices, under the names that R's posterior expects."""
+def _draw_rows(run: Run) -> ArrayRows:
     from variate_cli.output.numbers import Numbers
 
-    chains, n, _ = run.draws.shape
-    places = {name: place for place, name in enumerate(run.variables)}
-    sources = np.array([places.get(variable or "", -1) for variable in run.entries.values()])
-    step = math.ceil(VALUES_PER_BLOCK / len(sources))
+    columns, total = run.table_columns, run.schedule.chains * run.schedule.n
+    step = math.ceil(VALUES_PER_BLOCK / len(columns))
 
     def block(first: int) -> Numbers:
-        chain, iteration = np.divmod(np.arange(first, min(first + step, chains * n)), n)
-        values = run.draws[chain, iteration][:, sources]
-        values[:, sources < 0] = 1.0
-        return Numbers(np.column_stack([chain, iteration]) + 1, values)
+        return Numbers(*run.table_rows(first, min(first + step, total)))
 
     def each(convert: Callable[[RowBlock], Converted]) -> Iterator[Converted]:
-        firsts = range(0, chains * n, step)
+        firsts = range(0, total, step)
         return ordered_map(lambda first: convert(block(first)), firsts, run.schedule.threads)
 
-    return Rows([".chain", ".iteration", *run.entries], each, total=chains * n)
+    return ArrayRows(columns, each, array=run.draws, total=total)

@@ -48,7 +48,6 @@ def risk(
 
     Example: variate risk examples/data/eustock_prices.csv --prices --seed 1
     """
-    from variate import gibbs
     from variate.risk import portfolio
     from variate_cli.commands.data_sets import blamed_on, column_names, load
     from variate_cli.commands.gibbs.run_report import posterior_report
@@ -60,7 +59,7 @@ def risk(
         held = read_vector(weights, reading).aligned(table.columns, table.name).values
         if abs(held.sum() - 1) > 1e-3:
             note(f"note: the weights sum to {held.sum():g}, and are used as they are")
-    given = prior.read(reading, table.columns, [gibbs.INTERCEPT])
+    given = prior.read(reading)
     with blamed_on(table), options.sampling() as sampling:
         returns = _returns(table, prices)
         run = portfolio(returns, held, level=level, labels=table.columns, prior=given, **sampling)
@@ -92,7 +91,7 @@ def _returns(table: "Dataset", prices: bool | None) -> "Array":
 
 
 def _backtest(run: "Risk") -> Iterator[Section]:
-    test, (_, var, es, *minimum) = run.backtest, run.summary
+    test, (_, var, es, *minimum) = run.backtest, run.full_summary
     rows = [
         ["VaR", var.mean, test.historical_var],
         ["ES", es.mean, test.historical_es],

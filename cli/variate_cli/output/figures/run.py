@@ -76,13 +76,13 @@ def _trace(axes: "Axes", run: Run, panel: _Panel) -> None:
         axes.axvspan(0, schedule.burn_in + 0.5, color="0.88", zorder=0, label="burn-in")
         axes.axvline(schedule.burn_in + 0.5, color="0.3", linestyle="--", linewidth=0.8)
     axes.margins(x=0.01)
-    rhat = run.summary[panel.place].rhat
+    rhat = run.full_summary[panel.place].rhat
     axes.set_title(panel.name, loc="left", fontweight="bold")
     axes.set_title("" if np.isnan(rhat) else f"R-hat {rhat:.3f}", loc="right", color="0.4")
 
 
 def _marginal(axes: "Axes", run: Run, panel: _Panel) -> None:
-    row = run.summary[panel.place]
+    row = run.full_summary[panel.place]
     low, high = np.quantile(panel.draws, [0.001, 0.999])
     axes.set_yticks([])
     axes.spines["left"].set_visible(False)

@@ -1,5 +1,5 @@
 @cython.locals(offset=double, x=double)
-cpdef void sweep(
+cpdef void sweep_normal(
     Bits bits, const double[::1] mean, const double[:, ::1] slopes, const double[::1] sd,
     const double[:, ::1] box, double[::1] shifts, double[:, ::1] draws,
 )

@@ -12,7 +12,7 @@ except ImportError:
     from variate._kernels import uncompiled as cython
 
 
-def sweep(
+def sweep_normal(
     bits: Bits, mean: Array, slopes: Array, sd: Array, box: Array, shifts: Array, draws: Array
 ) -> None:
     """Turn each row of standard normals in `draws` into the chain's next state.

@@ -39,7 +39,7 @@ class Sweeper:
         self._invert()
 
     def set_prior(self, precisions: Array, shift: Array) -> None:
-        """An independent normal prior on Θ, as `gibbs.normal_prior.NormalPrior` holds it."""
+        """An independent normal prior on Θ, as `NormalPrior` holds it."""
         self.prior_precisions, self.prior_shift = precisions, shift
         self.joint = precisions[0].copy()
         self.prior_groups = len(precisions)
@@ -177,7 +177,7 @@ class Sweeper:
                 self.coefficients[i, c] = total
 
     def _draw_coefficients(self, group: int) -> bool:
-        """A group of Θ's columns given Σ: normal, with the prior's precision plus Σ⁻¹ ⊗ I."""
+        """A group of Θ's columns given Σ: normal, with the prior's precision plus I ⊗ Σ⁻¹."""
         size = self.joint.shape[0]
         width = size // self.p
         first = group * width
@@ -188,15 +188,15 @@ class Sweeper:
             for c in range(width):
                 total = self.prior_shift[i, first + c]
                 for j in range(self.p):
-                    self.joint[i * width + c, j * width + c] += self.precision[i, j]
+                    self.joint[c * self.p + i, c * self.p + j] += self.precision[i, j]
                     total += self.precision[i, j] * self.fit[j, first + c]
-                self.vector[i * width + c] = total
+                self.vector[c * self.p + i] = total
         if not cholesky(self.joint, self.joint, size):
             return False
         self._draw_normal(self.joint, size)
         for i in range(self.p):
             for c in range(width):
-                self.coefficients[i, first + c] = self.vector[i * width + c]
+                self.coefficients[i, first + c] = self.vector[c * self.p + i]
         return True
 
     def _draw_normal(self, low: Array, size: int) -> None:

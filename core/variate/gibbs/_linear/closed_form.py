@@ -8,11 +8,20 @@ import numpy as np
 from variate import invwishart
 from variate._random import variates
 from variate._support.arrays import Array
-from variate.gibbs.chains import block_sweeps
+from variate.gibbs._running import block_sweeps
 from variate.scale import identity
 
 # Sweeps of the transposed coefficients, (sweeps, p, k), and of lower factors of Σ, (sweeps, p, p).
 Block = tuple[Array, Array]
+
+
+def standard_factors(rng: np.random.Generator, df: float, dim: int, count: int) -> Iterator[Array]:
+    """Blocks of `count` lower factors of IW(df, I), without end. Each replaces the last."""
+    factors = np.empty((count, dim, dim))
+    sampler = invwishart.draws(df, identity(dim), 0, seed=0, emit="cholesky").sampler
+    while True:
+        sampler.fill(rng, factors)
+        yield factors
 
 
 class ClosedForm(NamedTuple):
@@ -43,11 +52,8 @@ class ClosedForm(NamedTuple):
         """Room for the coefficients, beside factors of IW(df, I)."""
         k, p = self.mean.shape
         sweeps = block_sweeps(p * (p + k) + more_work)
-        room, factors = np.empty((sweeps, p, k)), np.empty((sweeps, p, p))
-        standard = invwishart.draws(self.df, identity(p), 0, seed=0, emit="cholesky").sampler
-        while True:
-            standard.fill(rng, factors)
-            yield room, factors
+        room = np.empty((sweeps, p, k))
+        return ((room, factors) for factors in standard_factors(rng, self.df, p, sweeps))
 
     def coefficients(self, whitened: Array) -> Array:
         """B' = mean' + Θ root', for a block of Θ."""

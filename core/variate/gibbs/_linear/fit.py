@@ -7,38 +7,54 @@ import numpy as np
 from variate._kernels.mcmc.regression_sweep import Sweeper
 from variate._kernels.random.variates import Bits
 from variate._support.arrays import Array, Indices
+from variate._support.tables import upper_factor
 from variate.errors import InputError
-from variate.gibbs.chains import OVERDISPERSION
-from variate.gibbs.closed_form import Block, ClosedForm
-from variate.gibbs.design import Design, upper_factor
-from variate.gibbs.normal_prior import whitened_prior
-from variate.gibbs.prior import CONJUGATE, FLAT, INDEPENDENT, FullPrior, Prior, complete_prior
+from variate.gibbs._linear.closed_form import Block, ClosedForm
+from variate.gibbs._linear.data import RegressionData
+from variate.gibbs._linear.normal_prior import whitened_prior
+from variate.gibbs._linear.prior import (
+    CONJUGATE,
+    FLAT,
+    INDEPENDENT,
+    FullPrior,
+    Prior,
+    complete_prior,
+)
+from variate.gibbs._running import OVERDISPERSION
 
+# A variance is about U^(-2 / df) times its scale, for a uniform U. At this df, only a U below 1e-19
+# takes the largest scale that is allowed past the largest double.
+LEAST_POSTERIOR_DF = 0.2
 FARTHEST_START = 1e4  # In residual standard deviations.
 
 
-class Fit:
-    """The posterior of a design under a prior.
+class LinearFit:
+    """The posterior of the data under a prior.
 
     `form` is that posterior if `direct`. Otherwise it is the posterior that the data would have
     with their gaps filled and no independent prior, and gives the sweeps their coordinates.
     """
 
-    def __init__(self, design: Design, given: Prior) -> None:
-        self.design = design
-        self.prior = prior = complete_prior(given, design)
-        k = design.k
-        self.direct = prior.kind != INDEPENDENT and not design.rows.incomplete
-        rows = np.vstack([_prior_rows(design, prior), design.stacked()])
-        filled = design.filled(rows)
+    def __init__(self, data: RegressionData, given: Prior) -> None:
+        self.data = data
+        self.prior = prior = complete_prior(given, data)
+        k = data.k
+        self.direct = prior.kind != INDEPENDENT and not data.rows.incomplete
+        rows = np.vstack([_prior_rows(data, prior), data.stacked()])
+        filled = data.filled(rows)
         upper = upper_factor(filled)
         factor = upper_factor(np.vstack([prior.scale_factor.T, upper[k:, k:]])).T.copy()
         whitening = np.linalg.inv(upper[:k, :k])
         spent = k if prior.kind == FLAT else 0
-        df = prior.df + design.count - spent
-        self.form = ClosedForm(df, factor, design.estimate(upper), design.uncentred(whitening))
+        df = prior.df + data.count - spent
+        self.form = ClosedForm(df, factor, data.estimate(upper), data.uncentred(whitening))
         # Each variance has the tail of 1 / χ² with this many degrees of freedom.
-        self.tail_df = prior.df - design.p + 1 + design.observed - spent
+        self.tail_df = prior.df - data.p + 1 + data.observed - spent
+        if self.tail_df.min() < LEAST_POSTERIOR_DF:
+            raise InputError(
+                f"the posterior has only {self.tail_df.min():.3g} degrees of freedom, and its "
+                "draws would overflow; add rows, or raise `Prior.df`"
+            )
 
         gaps = np.isnan(rows[:, k:])
         order, patterns, starts = _group_by_pattern(gaps)
@@ -47,7 +63,9 @@ class Fit:
         self._normal_prior = None
         if prior.kind == INDEPENDENT:
             assert prior.mean is not None and prior.factor is not None
-            self._normal_prior = whitened_prior(prior.mean, prior.factor, self.form)
+            self._normal_prior = whitened_prior(
+                prior.mean, prior.factor, self.form, given.cov is None
+            )
             self.form = self.form._replace(root=self.form.root @ self._normal_prior.rotation)
             basis = basis @ self._normal_prior.rotation
         self._gaps = basis, residuals, patterns, starts
@@ -77,13 +95,13 @@ class Fit:
             yield form.coefficients(whitened), factors
 
 
-def _prior_rows(design: Design, prior: FullPrior) -> Array:
+def _prior_rows(data: RegressionData, prior: FullPrior) -> Array:
     """A conjugate prior is k more rows of data under a flat one."""
     if prior.kind != CONJUGATE:
-        return np.empty((0, design.k + design.p))
+        return np.empty((0, data.k + data.p))
     assert prior.mean is not None and prior.factor is not None
     root = prior.factor.T
-    return np.hstack([root, root @ prior.mean]) - np.outer(root[:, 0], design.origin)
+    return np.hstack([root, root @ prior.mean]) - np.outer(root[:, 0], data.origin)
 
 
 def _group_by_pattern(gaps: Array) -> tuple[Indices, Indices, Indices]:

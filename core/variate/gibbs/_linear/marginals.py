@@ -4,14 +4,15 @@ A moment that diverges is infinite, and one that has no value even so is NaN.
 """
 
 import math
+from itertools import combinations_with_replacement
 
 import numpy as np
 
 from variate import invwishart, nct, ncx2
 from variate._support.arrays import Array
-from variate.diagnostics.summary import QUANTILES
-from variate.gibbs.closed_form import ClosedForm
-from variate.gibbs.run import Known
+from variate.diagnostics import QUANTILES
+from variate.gibbs._linear.closed_form import ClosedForm
+from variate.gibbs.models.base import Known
 from variate.scale import Scale
 
 
@@ -20,6 +21,12 @@ def absent_moments(df: float, power: int = 1, positive: bool = False) -> Known:
     if df <= power:
         return {"mean": math.inf if positive else math.nan, "sd": math.nan}
     return {"sd": math.inf} if df <= 2 * power else {}
+
+
+def absent_covariance_moments(tail_dfs: list[float]) -> list[Known]:
+    """For the upper triangle of a covariance matrix, whose sds have the tails of these t's."""
+    pairs = combinations_with_replacement(range(len(tail_dfs)), 2)
+    return [absent_moments(min(tail_dfs[i], tail_dfs[j]), 2, i == j) for i, j in pairs]
 
 
 def student(df: float, centres: Array, scales: Array) -> list[Known]:
@@ -39,6 +46,14 @@ def inverse_chi_square_quantiles(df: float) -> dict[str, float]:
     return {field: 1 / ncx2.isf(probability, df, 0.0) for field, probability in QUANTILES.items()}
 
 
+def predictions(form: ClosedForm, rows: Array) -> list[Known]:
+    """The responses at each of some new `rows` of X."""
+    df = form.marginal_df
+    spreads = np.hypot(np.linalg.norm(rows @ form.root, axis=1), 1.0)
+    scales = np.outer(spreads, np.linalg.norm(form.factor, axis=1))
+    return student(df, rows @ form.mean, scales / math.sqrt(df))
+
+
 def coefficients(form: ClosedForm) -> list[Known]:
     """Each coefficient, response by response."""
     df = form.marginal_df
@@ -46,14 +61,14 @@ def coefficients(form: ClosedForm) -> list[Known]:
     return student(df, form.mean.T, scales / math.sqrt(df))
 
 
-def covariances(form: ClosedForm, pairs: list[tuple[int, int]]) -> list[Known]:
-    """Entries of Σ. Only a variance has quantiles in closed form."""
+def covariances(form: ClosedForm) -> list[Known]:
+    """The upper triangle of Σ, by rows. Only a variance has quantiles in closed form."""
     df = form.marginal_df
     scale = Scale.from_factor(form.factor)
     moments = invwishart.stats(form.df, scale)
     quantiles = inverse_chi_square_quantiles(df)
     entries: list[Known] = []
-    for i, j in pairs:
+    for i, j in combinations_with_replacement(range(scale.dim), 2):
         known = {}
         if moments.mean is not None:
             known["mean"] = moments.mean.item(i, j)

@@ -1,0 +1,1 @@
+"""The parts of the multivariate linear model: its data, its prior and their posterior."""

@@ -1,0 +1,1 @@
+"""One module for each model. `base` says what a model must supply."""
