@@ -1,0 +1,1 @@
+"""Exact laws from their cumulant functions, by one numerical inversion."""
