@@ -9,4 +9,7 @@ NONCENTRAL = {
 }
 LAWS = {
     **NONCENTRAL,
+    "gchisq": "The generalized chi-square: a weighted sum of chi-squares.",
+    "wilks": "Wilks' lambda, the null distribution of a MANOVA.",
+    "rsquared": "The distribution of R², with random predictors.",
 }

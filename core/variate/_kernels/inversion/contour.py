@@ -158,7 +158,11 @@ def _integrate_path(
         more_tail, more_density, t = 0.0, 0.0, 0.5 * step
         while t < end:
             tail_term, density_term, _, _ = _path_node(law, c, scale, slope, t)
-            more_tail, more_density, t = more_tail + tail_term, more_density + density_term, t + step
+            more_tail, more_density, t = (
+                more_tail + tail_term,
+                more_density + density_term,
+                t + step,
+            )
         agree = fabs(more_tail - tail) <= SUMS_AGREE * fabs(tail) and (
             not with_density or fabs(more_density - density) <= SUMS_AGREE * fabs(density)
         )

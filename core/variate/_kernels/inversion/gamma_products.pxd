@@ -1,6 +1,8 @@
 cdef class WilksLog(Cumulants):
     cdef Py_ssize_t dim
-    cdef double b, first_a, x, y, c, remainders
+    cdef bint takes_log
+    cdef double b, first_a, c, remainders
+    cdef pair y
     cdef void aim(self, double x) noexcept nogil
     @cython.locals(i=Py_ssize_t)
     cdef void tilt(self, double c) noexcept nogil

@@ -14,7 +14,7 @@ from variate._kernels.inversion.logarithms import (
 )
 from variate._kernels.libm import fabs
 from variate._kernels.special.gamma import stirling_remainder
-from variate._kernels.special.pairs import Pair, add, divide, exact_sum
+from variate._kernels.special.pairs import Pair, add, divide, exact_sum, multiply
 from variate._support.arrays import Array
 
 
@@ -22,17 +22,20 @@ class WilksLog(Cumulants):
     """Y = -log Λ, where Λ is a product of `dim` independent betas (Anderson 2003, section 8.4).
 
     Their shapes are a = (df2 - i)/2 for i from 0, and b = df1/2. Tilting by c takes c from each a.
+    The argument x is Λ, or with `takes_log` Y itself, which a test needs where Λ would underflow.
     """
 
-    def __init__(self, dim: int, df1: float, df2: float) -> None:
-        self.dim, self.b, self.first_a = dim, 0.5 * df1, 0.5 * df2
+    def __init__(self, dim: float, df1: float, df2: float, takes_log: bool) -> None:
+        if df1 < dim and df1 % 1 == 0:  # The same law, with fewer factors.
+            dim, df1, df2 = df1, dim, (df2 - dim) + df1
+        self.dim, self.b, self.first_a = int(dim), 0.5 * df1, 0.5 * df2
+        self.takes_log = takes_log
         self.low = -ENDLESS
         self.high = self.unit = 0.5 * (df2 - (dim - 1))
         self.lean = 1.0
 
     def aim(self, x: float) -> None:
-        self.x = x
-        self.y = -times_log(1.0, (x, 0.0))[0]
+        self.y = (x, 0.0) if self.takes_log else times_log(-1.0, (x, 0.0))
 
     def tilt(self, c: float) -> None:
         self.c, self.remainders = c, 0.0
@@ -44,7 +47,7 @@ class WilksLog(Cumulants):
 
         (a - 1/2) log(a'n / (an')) + c log(n'/a') - b log(n'/n), and Stirling's remainders.
         """
-        total = add(times_log(self.c, (self.x, 0.0)), (self.remainders, 0.0))
+        total = add(multiply((-self.c, 0.0), self.y), (self.remainders, 0.0))
         for i in range(self.dim):
             a = self.first_a - 0.5 * i
             tilted_a, n = exact_sum(a, -self.c), exact_sum(a, self.b)
@@ -59,13 +62,15 @@ class WilksLog(Cumulants):
     def rise(self, u: complex) -> complex:
         """The formula of `peak`, from the tilted shapes."""
         total, b = -self.remainders + 0j, self.b
-        share = u * (self.y / self.dim)  # Taken from each term, so that the sum stays small.
+        share = u * (self.y[0] / self.dim)  # Taken from each term, so that the sum stays small.
         for i in range(self.dim):
             a = self.first_a - 0.5 * i - self.c
             term = (a - 0.5) * complex_log1p(-(b / a) * (u * reciprocal(a + b - u)))
             term += u * complex_log1p(b * reciprocal(a - u)) - share
             term -= b * complex_log1p(u * (-1 / (a + b)))
-            total += term + complex_stirling_remainder(a - u) - complex_stirling_remainder(a + b - u)
+            total += (
+                term + complex_stirling_remainder(a - u) - complex_stirling_remainder(a + b - u)
+            )
         return total
 
     def _remainder(self, a: float) -> float:

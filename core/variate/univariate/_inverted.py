@@ -1,0 +1,46 @@
+"""The scalar laws whose tails come from inverting a cumulant function."""
+
+import math
+
+from variate._kernels.inversion.contour import Cumulants
+from variate._kernels.libm import log
+from variate.univariate.base import ScalarLaw, Tail
+
+# The integrand's phase is a sum of terms as large as √df, so its rounding grows with the df.
+# This keeps it a hundred times under the tolerance at which the integral counts as converged.
+MOST_DF = 1e10
+# With fewer degrees of freedom, a tail is about df times its integrand, and loses digits.
+LEAST_DF = 1e-3
+
+
+def inverted_tail(cumulants: Cumulants, x: float, with_density: bool = True) -> Tail:
+    """Whether the tail found is the upper one of the cumulants' variable, its log, and the log
+    of the density."""
+    upper, exponent, tail, density = cumulants.invert(x, with_density)
+    return upper, exponent + log(tail), exponent + log(density) if with_density else math.inf
+
+
+class InvertedLaw(ScalarLaw):
+    """A law that supplies its `_cumulants`.
+
+    If its support ends at 0, it may set `_power_zone`. Nearer to 0 than that, the tail is a pure
+    power `_power` of x, and is continued as one, because the saddle point would overflow.
+    """
+
+    _power_zone = 0.0
+    _power: float
+
+    def _cumulants(self) -> Cumulants:
+        """A new instance, since one cannot be shared between threads."""
+        raise NotImplementedError
+
+    def _tail(self, x: float) -> Tail:
+        if abs(x) >= self._power_zone:
+            return inverted_tail(self._cumulants(), x)
+        upper, log_tail, log_density = self._tail(math.copysign(self._power_zone, x))
+        log_ratio = math.log(abs(x)) - math.log(self._power_zone)
+        return (
+            upper,
+            log_tail + self._power * log_ratio,
+            log_density + (self._power - 1) * log_ratio,
+        )

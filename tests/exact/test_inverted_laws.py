@@ -1,0 +1,124 @@
+"""wilks, gchisq and rsquared, against 20-digit values and against laws that they reduce to."""
+
+import csv
+import math
+from decimal import Decimal
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy import stats
+
+from command import run
+from variate import InputError, gchisq, rsquared, wilks
+
+REFERENCE = Path(__file__).parents[1] / "reference" / "exact"
+LAWS = {"wilks": wilks, "gchisq": gchisq, "rsquared": rsquared}
+TOLERANCE = 2e-12
+EXAMPLES = [wilks(4, 3, 9), wilks(2, 1.5, 1.2), gchisq([2, -1], [3, 0.5], [1, 0], 0.3)]
+EXAMPLES += [gchisq([-1, -0.01]), rsquared(12, 3, 0.4), rsquared(3, 1, 0)]
+
+
+def reference_rows(name):
+    with (REFERENCE / f"{name}.csv").open() as file:
+        for row in csv.DictReader(file):
+            cells = list(row.values())[2:-6]
+            vectors = 3 if name == "gchisq" else 0
+            lists = [list(map(float, cell.split())) for cell in cells[:vectors]]
+            yield row, LAWS[name](*lists, *map(float, cells[vectors:])), float(row["x"])
+
+
+@pytest.mark.parametrize("name", LAWS)
+def test_reference_values(name):
+    for row, law, x in reference_rows(name):
+        for verb in ("cdf", "sf", "pdf"):
+            if Decimal(row[verb]) > Decimal("1e-307"):
+                assert getattr(law, verb)(x) == pytest.approx(float(row[verb]), TOLERANCE, 0), row
+            logarithm, floor = float(row[f"log{verb}"]), TOLERANCE if verb == "pdf" else 1e-307
+            assert getattr(law, verb)(x, log=True) == pytest.approx(logarithm, TOLERANCE, floor), (
+                row
+            )
+
+
+@pytest.mark.parametrize("name", LAWS)
+def test_quantiles_return_the_reference_points(name):
+    for row, law, x in list(reference_rows(name))[::3]:
+        verb, tail = min(("ppf", "cdf"), ("isf", "sf"), key=lambda pair: Decimal(row[pair[1]]))
+        # What the tail's tolerance allows, through the slope of its logarithm.
+        log_tail = float(row[f"log{tail}"])
+        room = TOLERANCE * max(1, -log_tail) * math.exp(log_tail - float(row["logpdf"]))
+        assert getattr(law, verb)(log_tail, log=True) == pytest.approx(x, 1e-14, room), row
+
+
+sizes = st.floats(-2, 5).map(lambda power: 10.0**power)
+probabilities = st.floats(1e-9, 1 - 1e-9)
+
+
+@settings(max_examples=60)
+@given(probabilities, sizes, st.floats(0, 300), st.floats(-30, 30))
+def test_equal_weights_give_a_noncentral_chi_square(p, df, ncp, power):
+    peer, weight = stats.ncx2(2 * df, ncp + 1e-3), 10.0**power
+    x = peer.ppf(p)
+    if x > 1e-250:
+        ours = gchisq([-weight, -weight], df, [ncp, 1e-3]).sf(-weight * x)
+        assert ours == pytest.approx(peer.cdf(x), rel=1e-9)
+
+
+@settings(max_examples=60)
+@given(st.floats(1e-12, 1 - 1e-12), sizes, sizes)
+def test_one_response_gives_a_beta(x, df1, df2):
+    if (expected := stats.beta.cdf(x, df2 / 2, df1 / 2)) > 1e-250:
+        assert wilks.cdf(x, 1, df1, df2) == pytest.approx(expected, rel=1e-9)
+
+
+@settings(max_examples=60)
+@given(st.floats(1e-300, 1 - 1e-12), st.integers(1, 50), st.integers(1, 10**4))
+def test_no_signal_gives_a_beta(x, predictors, spare):
+    expected = stats.beta.logpdf(x, predictors / 2, spare / 2)
+    ours = rsquared.pdf(x, predictors + 1 + spare, predictors, 0, log=True)
+    assert ours == pytest.approx(expected, rel=1e-10, abs=1e-10)
+
+
+def test_edges_of_gchisq():
+    assert gchisq.cdf(0, [1, -1]) == pytest.approx(0.5, rel=1e-14)
+    assert gchisq.pdf(0, [1, -1]) == math.inf
+    assert gchisq.pdf(0, [1, -1], 2) == pytest.approx(0.25, rel=1e-14)  # A Laplace law.
+    assert gchisq.sf(3, [0], sd=2) == pytest.approx(stats.norm.sf(1.5), rel=1e-14)
+    assert gchisq.cdf(5e-324, [1], 2, log=True) == pytest.approx(-1075 * math.log(2), rel=1e-14)
+    assert gchisq.sf(1e300, [1], 2, log=True) == pytest.approx(-5e299, rel=1e-14)
+    assert gchisq.sf(1e200, [-1], sd=1, log=True) == -math.inf
+
+
+@pytest.mark.parametrize("law", EXAMPLES, ids=repr)
+def test_draws_follow_the_law(law):
+    draws = law.sample(4000, seed=1)
+    assert np.array_equal(law.sample(10, seed=1), draws[:10])
+    assert stats.kstest(draws, law.cdf).pvalue > 1e-3
+    assert abs(draws.mean() - law.mean()) < 4 * math.sqrt(law.var() / len(draws))
+    assert draws.var() == pytest.approx(law.var(), rel=0.25)
+
+
+def test_draws_of_a_neighbouring_law_are_caught():
+    assert stats.kstest(wilks.sample(4, 3, 10, 4000, seed=1), wilks(4, 3, 9).cdf).pvalue < 1e-6
+
+
+@pytest.mark.parametrize(
+    ("law", "parameters", "message"),
+    [
+        (wilks, (3, 2, 2), "`df2` must exceed `dim` - 1 = 2"),
+        (wilks, (3, 1.5, 9), "`df1` must be whole or exceed"),
+        (gchisq, ([1, 2, 3], [1, 2]), "`df` has 2 values for 3 weights"),
+        (gchisq, ([0, 0],), "every one of the `weights` is 0"),
+        (rsquared, (4, 3, 0.5), "`total` must be at least `predictors` \\+ 2 = 5"),
+    ],
+)
+def test_parameters_that_do_not_go_together(law, parameters, message):
+    with pytest.raises(InputError, match=message):
+        law(*parameters)
+
+
+def test_command_takes_vectors():
+    printed = run("gchisq", "sf", 3, "--weights", "1,-1", "--df", 2).stdout
+    assert float(printed) == pytest.approx(math.exp(-1.5) / 2, rel=1e-13)
