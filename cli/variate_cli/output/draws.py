@@ -9,7 +9,7 @@ import numpy.typing as npt
 
 from variate._support.arrays import Array
 from variate._support.triangular import packed_positions
-from variate_cli.output.numbers import SLOT, Layout, Spelling
+from variate_cli.output.numbers import SLOT, Layout, Spelling, record_pattern
 from variate_cli.output.results import Sample, axis_names
 from variate_cli.output.text import csv_line
 
@@ -37,6 +37,8 @@ class Entries:
         if not self.shape:
             return csv_line([name])
         labels = axis_names(self.sample.labels, self.shape[-1])
+        if not name:  # A data table.
+            return csv_line(labels)
         ends = [label.replace('"', '""') for label in labels]
         starts = [f'"{name}[{end},' for end in ends] if self.shape[1:] else [f'"{name}[']
         rows = (
@@ -44,6 +46,12 @@ class Entries:
             for row, start in enumerate(starts)
         )
         return f"{','.join(rows)}\n".encode(errors="replace")
+
+    def line_pattern(self) -> bytes:
+        """A draw as a line of JSON. A row of a data table is an object, which keeps its names."""
+        if self.sample.name:
+            return self.nested_pattern() + b"\n"
+        return record_pattern(self.sample.labels or ())
 
     def nested_pattern(self) -> bytes:
         """A draw as nested lists. A triangle's rows grow by one."""

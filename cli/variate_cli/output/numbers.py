@@ -39,6 +39,10 @@ def row_pattern(width: int) -> bytes:
     return (SLOT + b",") * (width - 1) + SLOT + b"\n"
 
 
+def record_pattern(columns: Sequence[str]) -> bytes:
+    return b"{%b}\n" % b", ".join(orjson.dumps(name) + b": " + SLOT for name in columns)
+
+
 class Layout:
     """A record's text, with slots for numbers.
 
@@ -93,8 +97,7 @@ class Numbers:
         return Layout(row_pattern(width), CSV).render(*self.tables)
 
     def jsonl(self, columns: Sequence[str]) -> memoryview:
-        members = b", ".join(orjson.dumps(name) + b": " + SLOT for name in columns)
-        return Layout(b"{%b}\n" % members, JSON).render(*self.tables)
+        return Layout(record_pattern(columns), JSON).render(*self.tables)
 
     def cells(self) -> list[tuple[Any, ...]]:
         columns = (column for table in self.tables for column in table.T.tolist())

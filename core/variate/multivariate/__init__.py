@@ -7,4 +7,9 @@ This module is loaded with `variate`, so it must not import NumPy.
 LAWS = {
     "wishart": "The Wishart distribution.",
     "invwishart": "The inverse Wishart distribution.",
+    "lkj": "The LKJ distribution of correlation matrices.",
+    "matrixbeta": "The matrix beta distribution.",
+    "matrixf": "The matrix F distribution.",
+    "mvnormal": "The multivariate normal distribution.",
+    "mvt": "The multivariate t distribution.",
 }

@@ -16,6 +16,7 @@ from variate._support.arrays import Array
 from variate._support.labels import Labels
 from variate.multivariate._fit import WishartFit, deviances, likelihood_of
 from variate.multivariate._multigamma import expected_log_ratio, log_normaliser, logdet_variance
+from variate.multivariate._scores import chi_square_scores
 from variate.multivariate.base import Cdf, Expected, MatrixLaw
 from variate.multivariate.sampling import Emit
 from variate.multivariate.standardise import Matrices, Standardiser
@@ -124,6 +125,13 @@ class BartlettLaw(MatrixLaw):
     @cached_property
     def _normaliser(self) -> float:
         return log_normaliser(self.df, self.dim)
+
+    def _normal_scores(self, stack: Array) -> Array:
+        """Those of the Bartlett factor, which has chis on its diagonal and normals below."""
+        factors, (rows, columns) = self._standardiser(stack), np.tril_indices(self.dim)
+        scores, pivots = factors[:, rows, columns], factors.diagonal(axis1=1, axis2=2) ** 2
+        scores[:, rows == columns] = chi_square_scores(pivots, self._factors.dfs)
+        return np.where(pivots[:, -1:] > 0, scores, np.nan)
 
     def _entropy_and_logdet(self) -> tuple[float, float]:
         # The log density is affine in the deviance and in log|B|, and E tr B = p.

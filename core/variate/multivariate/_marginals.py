@@ -31,6 +31,25 @@ def inverse_chi_square(df: float, unit: float) -> Cdf | None:
     return None if df > LARGEST_PARAMETER else lambda x: variate.ncx2.sf(unit / x, df, 0.0)
 
 
+def chi_square_ratio(df1: float, df2: float, unit: float) -> Cdf | None:
+    if max(df1, df2) > LARGEST_PARAMETER:
+        return None
+    return lambda x: variate.ncf.cdf(x / unit * (df2 / df1), df1, df2, 0.0)
+
+
+def beta(df1: float, df2: float) -> Cdf | None:
+    """Of a chi-square's share in its sum with another."""
+    if max(df1, df2) > LARGEST_PARAMETER:
+        return None
+    return lambda x: variate.ncbeta.cdf(x, df1 / 2, df2 / 2, 0.0)
+
+
+def student(df: float, centre: float, unit: float) -> Cdf | None:
+    if unit == 0 or df > LARGEST_PARAMETER:
+        return None
+    return lambda x: variate.nct.cdf((x - centre) / unit, df, 0.0)
+
+
 def normal_cdf(z: Array) -> Array:
     return np.asarray(np.vectorize(math.erfc)(-z / math.sqrt(2)) / 2)
 
@@ -100,11 +119,16 @@ def eigenvalue(df: float, dim: int) -> Cdf | None:
     return lambda x: np.interp(np.sqrt(x), roots, totals / totals[-1])
 
 
+def marchenko_pastur(x: Array, df: float, dim: int) -> Array:
+    """The density of the nonzero eigenvalues of W(df, I), in the limit of a large dimension."""
+    low, high = (math.sqrt(df) - math.sqrt(dim)) ** 2, (math.sqrt(df) + math.sqrt(dim)) ** 2
+    height = np.sqrt(np.maximum((high - x) * (x - low), 0))
+    return np.asarray(height / np.where(x > 0, x, 1) / (2 * math.pi * min(df, dim)))
+
+
 def _marchenko_pastur_masses(roots: Array, df: float, dim: int) -> Array:
     middle = (roots[1:] + roots[:-1]) / 2
-    low, high = (math.sqrt(df) - math.sqrt(dim)) ** 2, (math.sqrt(df) + math.sqrt(dim)) ** 2
-    density = np.sqrt(np.maximum((high - middle**2) * (middle**2 - low), 0)) / middle
-    return np.asarray(density * np.diff(roots))
+    return np.asarray(marchenko_pastur(middle**2, df, dim) * np.diff(roots**2))
 
 
 def _laguerre_masses(roots: Array, df: float, dim: int) -> Array:

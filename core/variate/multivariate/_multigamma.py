@@ -57,6 +57,17 @@ def expected_log_ratio(df: float, dim: int) -> float:
     return math.fsum(_digamma_less_log((df - j) / 2) + _log_share(df, j) for j in range(dim))
 
 
+def expected_log_share(df: float, other: float) -> float:
+    """E log(x / (x + y)), for independent chi-squares on `df` and `other` degrees of freedom."""
+    return _digamma_less_log(df / 2) - _digamma_less_log((df + other) / 2) - math.log1p(other / df)
+
+
+def log_rising(a: float, step: float) -> float:
+    """log(Γ(a + step) / Γ(a)), with Stirling's leading terms cancelled by hand."""
+    remainders = stirling_remainder(a + step) - stirling_remainder(a)
+    return (a - 0.5) * math.log1p(step / a) - step + remainders + step * math.log(a + step)
+
+
 def logdet_variance(df: float, dim: int) -> float:
     """Var log|W| for a Wishart W."""
     return sum(_trigamma((df - j) / 2) for j in range(dim))

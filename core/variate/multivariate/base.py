@@ -10,16 +10,18 @@ from numpy.random import Generator
 
 from variate._random.streams import Sampler
 from variate._support.arrays import Array, ArrayLike
+from variate._support.blas import single_threaded
 from variate._support.labels import Labels
 from variate._support.parallel import ordered_map, thread_count
 from variate.errors import InputError
 from variate.multivariate._broadcasting import LawArray, count_axes
 from variate.multivariate._parameters import AXES, LawParameter
+from variate.multivariate._triangles import log_determinants
 from variate.multivariate._verbs import MatrixStats, MultivariateVerbs
 from variate.multivariate.factors import WishartFactors
 from variate.multivariate.sampling import Emit, matrix_sampler
 from variate.multivariate.standardise import as_stack, check_sound, chunk_length
-from variate.scale import identity
+from variate.scale import entry_name, identity
 from variate.scale._entries import in_order_of
 
 __all__ = ["Cdf", "Expected", "LawParameter", "MatrixLaw", "MatrixStats", "MultivariateLaw"]
@@ -113,7 +115,41 @@ class MultivariateLaw(MultivariateVerbs):
         """
         return self._marginal(emit or "matrix", *index)
 
+    def normal_scores(self, x: ArrayLike) -> Array:
+        """Undo the law's construction: its draws give independent standard normals.
+
+        This is how `validate_draws` judges the Wishart's relatives.
+
+        Parameters
+        ----------
+        x : array_like or data frame
+            Matrices of shape (..., p, p), or vectors of shape (..., p).
+
+        Returns
+        -------
+        ndarray of shape (..., k)
+            A score for each free entry, named in `score_names`. Outside the support, all are NaN.
+
+        Examples
+        --------
+        >>> from variate import mvnormal
+        >>> mvnormal([[4, 2], [2, 2]]).normal_scores([2, 3]).tolist()
+        [1.0, 2.0]
+        """
+        stack, around = self._points(x)
+        with np.errstate(all="ignore"), single_threaded():
+            scores = self._normal_scores(stack)
+        return scores.reshape(*around, scores.shape[1])
+
+    @property
+    def score_names(self) -> list[str]:
+        """The entry that each normal score stands for."""
+        raise NotImplementedError
+
     # The hooks.
+
+    def _normal_scores(self, stack: Array) -> Array:
+        raise NotImplementedError
 
     def _logpdf(self, stack: Array) -> Array:
         """The log density of each matrix or vector of a stack. They are finite and symmetric."""
@@ -175,14 +211,18 @@ class MatrixLaw(MultivariateLaw):
 
     def _draw_logdets(self, rng: Generator, count: int) -> Array:
         """Those of the same draws. Replace this if a factor's diagonal can underflow."""
-        factors = self._draw_factors(rng, np.empty((count, *self.shape)))
-        return np.asarray(2 * np.log(factors.diagonal(axis1=1, axis2=2)).sum(axis=1))
+        return log_determinants(self._draw_factors(rng, np.empty((count, *self.shape))))
 
     def _logdet_variance(self) -> float | None:
         return None
 
     def _stats(self) -> MatrixStats:
         raise NotImplementedError
+
+    @property
+    def score_names(self) -> list[str]:
+        places = np.argwhere(np.tri(self.dim, k=-self.of_correlations)).tolist()
+        return [entry_name(row, column, self.labels) for row, column in places]
 
     @cached_property
     def _factors(self) -> WishartFactors:

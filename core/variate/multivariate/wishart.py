@@ -216,10 +216,10 @@ class Wishart(BartlettLaw):
     def _has_density(self) -> bool:
         return not self.noncentrality and self.scale.rank == self.dim and self.df > self.dim - 1
 
-    def _logpdf(self, stack: Array) -> Array:
+    def _points(self, x: ArrayLike) -> tuple[Array, tuple[int, ...]]:
         if not self._has_density:
             raise InputError("the density is known only for a law that is central and not singular")
-        return super()._logpdf(stack)
+        return super()._points(x)
 
     def _logdet(self, log_ratio: Number) -> Number:
         return self.scale.logdet + (log_ratio + self.dim * math.log(self.df))

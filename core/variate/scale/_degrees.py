@@ -5,7 +5,7 @@ import math
 from variate.errors import InputError
 
 LEAST_DF = 1e-100
-SINGULAR_REMEDY = "only Wishart draws can be singular, with `allow_singular=True`"
+SINGULAR_REMEDY = "only Wishart, normal and t draws can be singular, with `allow_singular=True`"
 
 
 def check_df(df: object, dim: int, allow_singular: bool = False) -> float:

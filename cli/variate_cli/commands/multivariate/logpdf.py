@@ -1,10 +1,17 @@
 """`logpdf`, for every matrix or vector law."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
 
 from variate._support.arrays import Array
-from variate_cli.commands.multivariate.matrix_stream import MatricesArgument, blamed_on, read_beside
+from variate_cli.commands.multivariate.matrix_stream import (
+    MatricesArgument,
+    blamed_on,
+    read_beside,
+    rows_beside,
+)
 from variate_cli.commands.multivariate.options import DensityParameters, read_law
 from variate_cli.framework.options import Threads
 from variate_cli.input.options import ReadOptions
@@ -32,6 +39,35 @@ def of_matrices(
     law = read_law(family, parameters, reading)
     matrices = read_beside(law, source, reading, threads)
     return _rows(law, matrices, matrices.name, "matrix", threads)
+
+
+def of_vectors(
+    family: str,
+    parameters: DensityParameters,
+    reading: ReadOptions,
+    source: Annotated[
+        str,
+        Argument(
+            metavar="[DATA]",
+            show_default=False,
+            help="A data table, or one point such as 1,2. Default: standard input.",
+        ),
+    ] = "-",
+    columns: Annotated[
+        str | None, Option(metavar="A,B", help="The columns to use. Default: every measurement.")
+    ] = None,
+    threads: Threads = None,
+) -> Rows:
+    """The log density at each row of a data table.
+
+    Named columns are matched with a labelled matrix by name.
+
+    Example: variate {family} sample {parameters} -n 3 --seed 1 |
+      variate {family} logpdf {parameters}
+    """
+    law = read_law(family, parameters, reading)
+    name, blocks = rows_beside(law, source, reading, columns)
+    return _rows(law, blocks, name, "row", threads)
 
 
 def _rows(

@@ -1,4 +1,4 @@
-"""The MATRICES argument: read, matched with the law by name, and named in errors."""
+"""Matrices or rows of data for a law: read, matched with the law by name, and named in errors."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument
 
 from variate._support.arrays import Array
+from variate._support.wording import counted
 from variate.errors import InputError
 from variate_cli.input.options import ReadOptions
 from variate_cli.output.console import progress
@@ -39,6 +40,23 @@ def read_beside(
             f"but {own} {law.dim} x {law.dim}"
         )
     return matrices
+
+
+def rows_beside(
+    law: "MultivariateLaw", source: str, reading: ReadOptions, columns: str | None = None
+) -> tuple[str, Iterator[Array]]:
+    """The name of a data table, and its blocks of rows with the variables in the law's order."""
+    from variate._support.labels import align
+    from variate_cli.commands.data_sets import column_names, load_blocks
+
+    data = load_blocks(source, reading, column_names("--columns", columns))
+    order = align(data.columns, data.name, law.labels, "the law")
+    if len(data.columns) != law.dim:
+        raise InputError(
+            f"{data.name} has {counted(len(data.columns), 'column')} of measurements, but the law "
+            f"has {counted(law.dim, 'variable')}; choose them with --columns"
+        )
+    return data.name, (block.take(order, axis=1) if order else block for block in data.blocks)
 
 
 @contextmanager

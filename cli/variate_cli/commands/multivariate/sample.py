@@ -64,6 +64,19 @@ def matrices(
     return _sample(law, emit, sampling)._replace(symmetric=symmetric, triangle=triangle)
 
 
+def vectors(
+    family: str, parameters: LawParameters, sampling: SampleOptions, reading: ReadOptions
+) -> Sample:
+    """Draw a data table of {law} rows, with a column for each variable.
+
+    The columns take the labels of the matrix, or else are named V1, V2 and so on. The table can be
+    piped into any command that reads data, such as cov or test.
+
+    Example: variate {family} sample {parameters} --mean 10,20 -n 5 --seed 1
+    """
+    return _sample(read_law(family, parameters, reading), None, sampling)
+
+
 def _sample(law: "MultivariateLaw", emit: "Emit | None", options: SampleOptions) -> Sample:
     from variate_cli.output.draws_view import Emitted, view
 

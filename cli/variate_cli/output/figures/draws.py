@@ -90,7 +90,7 @@ def _triangle(panel: "SubFigure", emitted: Emitted) -> None:
             x, y = values[:MOST_POINTS, [column, row]].T
             axes.plot(x, y, ".", color=POINT_COLOUR, markersize=2, alpha=0.4)
             names = [emitted.entry_name((index,), LONGEST_LABEL) for index in (column, row)]
-            axes.set(xlabel=names[0], ylabel=names[1])
+            axes.set(xlabel=names[0] if row == shown - 1 else "", ylabel="" if column else names[1])
             for limit, own in ((axes.set_xlim, x), (axes.set_ylim, y)):
                 if (window := _window(own))[0] < window[1]:
                     limit(window)
@@ -128,12 +128,12 @@ def _spectra(panel: "SubFigure", emitted: Emitted) -> None:
 
 def _ranked(axes: "Axes", eigenvalues: Array) -> None:
     axes.set_title("Eigenvalues of W: median and 95% range", fontsize=9)
-    positive = eigenvalues[:, np.flatnonzero(eigenvalues.any(axis=0))[::-1]]
-    low, median, high = np.log10(np.quantile(positive, MARKED_LEVELS, axis=0))
-    ranks = np.arange(1, len(median) + 1)
+    nonzero = np.flatnonzero(eigenvalues.any(axis=0))
+    low, median, high = np.log10(np.quantile(eigenvalues[:, nonzero], MARKED_LEVELS, axis=0))
+    ranks = nonzero + 1
     axes.vlines(ranks, low, high, color=BAR_COLOUR, linewidth=4)
     axes.plot(ranks, median, ".", color="black")
-    axes.set(xlabel="rank, from the largest", ylabel="log10")
+    axes.set(xlabel="rank, from the smallest", ylabel="log10")
     axes.locator_params(axis="x", integer=True, min_n_ticks=1)
 
 

@@ -19,7 +19,7 @@ def write_sample(sample: Sample, sink: Sink) -> None:
     from variate_cli.output.numbers import JSON
 
     entries = Entries(sample)
-    encode = entries.encoder(entries.nested_pattern() + b"\n", JSON)
+    encode = entries.encoder(entries.line_pattern(), JSON)
     sink.stream(entries.blocks, encode, sample.draws.count)
 
 

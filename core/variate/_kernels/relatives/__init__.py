@@ -1,0 +1,1 @@
+"""Loops that only the Wishart's relatives need: vector laws, and quotients of factors."""

@@ -1,0 +1,54 @@
+"""Stacks of lower triangular matrices, from which the Wishart's relatives are built."""
+
+import numpy as np
+
+from variate._kernels.relatives.quotients import divide_pairs
+from variate._support.arrays import Array, ArrayLike
+from variate.multivariate import products
+from variate.multivariate.factors import WishartFactors
+from variate.multivariate.standardise import Standardiser
+from variate.scale import identity
+
+TILE = 32  # Up to this size the kernel divides. Above it, it only inverts the diagonal's tiles.
+
+
+def bartlett_factors(dfs: ArrayLike) -> WishartFactors:
+    """The source of matrices A with A[i, i]² ~ chi2(dfs[i]), and standard normals below."""
+    dim = np.size(dfs)
+    factors = WishartFactors(dim, identity(dim), dim)
+    factors.dfs = np.ascontiguousarray(dfs, dtype=float)
+    return factors
+
+
+def cholesky_each(stack: Array) -> Array:
+    """Where a matrix is not positive definite, its factor's last diagonal entry is zero."""
+    return Standardiser(identity(stack.shape[1]), inverse=False)(stack)
+
+
+def gram_each(factors: Array) -> Array:
+    """F F' for each F."""
+    out = np.empty_like(factors)
+    products.gram(factors, factors.shape[1], True, out, 1)
+    return out
+
+
+def left_divide(divisors: Array, stack: Array) -> Array:
+    """D⁻¹ A for each pair, which takes the place of A."""
+    count, dim, _ = stack.shape
+    if dim <= TILE:
+        divide_pairs(divisors, stack)
+        return stack
+    with products.blas():
+        for start in range(0, dim, TILE):
+            stop = min(start + TILE, dim)
+            reciprocals = np.tile(np.eye(stop - start), (count, 1, 1))
+            divide_pairs(divisors[:, start:stop, start:stop].copy(), reciprocals)
+            rows = stack[:, start:stop, :stop]
+            rows[:, :, :start] -= divisors[:, start:stop, :start] @ stack[:, :start, :start]
+            rows[...] = reciprocals @ rows
+    return stack
+
+
+def log_determinants(factors: Array) -> Array:
+    """Of each F F'."""
+    return np.asarray(2 * np.log(factors.diagonal(axis1=1, axis2=2)).sum(axis=1))

@@ -1,0 +1,119 @@
+"""The base of the laws of vectors, each of which is a centre plus a scale's factor times noise."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.random import Generator
+
+from variate._kernels.relatives.vectors import correlate_rows, squared_distances, whiten_rows
+from variate._random.streams import Sampler
+from variate._support.arguments import real_array
+from variate._support.arrays import Array, ArrayLike
+from variate._support.labels import NamedArrayLike, align, column_labels, matched
+from variate.errors import InputError, about
+from variate.multivariate.base import LawParameter, MultivariateLaw
+from variate.multivariate.sampling import Emit
+from variate.scale import Scale, variable_name
+
+BLOCK_ENTRIES = 2**17  # A megabyte, which stays in the cache.
+FEWEST_ROWS = 64  # In a block, so that the kernels' lanes are full.
+
+MEAN = LawParameter("mean", "vector", "The centre: a file, - or '1,2'. Default: 0.")
+SINGULAR = LawParameter(
+    "allow_singular", "switch", "Accept a matrix that is only semidefinite.", has_density=False
+)
+
+
+class VectorLaw(MultivariateLaw):
+    """The law of centre + L z, where L L' is a scale matrix.
+
+    A subclass writes `_draw_noise`, which gives z, and `_logpdf` and `_stats`.
+    """
+
+    centre: Array
+    _scale: Scale
+    _overflow_remedy: ClassVar[str] = "use smaller units"
+
+    def _define(self, scale: Scale, mean: "NamedArrayLike | None", /, **attributes: object) -> None:
+        labels = scale.labels
+        centre = matched(0.0 if mean is None else mean, "the mean", labels, to="the matrix")
+        if centre.size == 1:
+            centre = np.full(scale.dim, centre.item())
+        elif centre.shape != (scale.dim,):
+            size = f"{scale.dim} x {scale.dim}"
+            raise InputError(f"the mean has {centre.size} entries, but the matrix is {size}")
+        if not labels and len(own := column_labels(mean) or ()) == scale.dim:
+            labels = own
+        for index in np.flatnonzero(~np.isfinite(centre))[:1]:
+            name = variable_name(index, labels)
+            raise InputError(f"the mean of {name} is {centre[index]}; all must be finite")
+        self._freeze(
+            dim=scale.dim,
+            shape=(scale.dim,),
+            labels=labels,
+            centre=centre,
+            _scale=scale,
+            **attributes,
+        )
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return super().settings | {"mean": self.centre}
+
+    # Sampling.
+
+    def _draw_noise(self, rng: Generator, out: Array) -> None:
+        """Fill the rows of `out`. The first of them must not depend on how many there are."""
+        raise NotImplementedError
+
+    def _fill(self, rng: Generator, out: Array) -> None:
+        self._draw_noise(rng, out)
+        correlate_rows(self._scale.factor, self.centre, out)
+
+    def _sampler(self, emit: Emit | None) -> Sampler:
+        if emit is not None:
+            raise InputError(f"`emit` is for matrices, and the draws of {self.name} are vectors")
+        block_size = max(BLOCK_ENTRIES // self.dim, FEWEST_ROWS)
+        return Sampler(self._fill, self.shape, block_size, self._overflow_remedy)
+
+    # The density.
+
+    def _points(self, x: ArrayLike) -> tuple[Array, tuple[int, ...]]:
+        if self._scale.rank < self.dim:
+            raise InputError(
+                f"a singular law (rank {self._scale.rank} of {self.dim}) has no density"
+            )
+        with about("x"):
+            table = real_array(list(x.values()) if isinstance(x, Mapping) else x)
+        if order := align(column_labels(x), "x", self.labels, "the law"):
+            table = table.take(order, axis=-1)
+        if self.dim == 1 and table.shape[-1:] != (1,):
+            table = table[..., None]
+        if table.shape[-1:] != self.shape:
+            raise InputError(
+                f"x has the shape {table.shape}, but its last axis must hold {self.dim} variables"
+            )
+        return table.reshape(-1, self.dim), table.shape[:-1]
+
+    def _check_points(self, stack: Array) -> None:
+        if not np.isfinite(stack).all():
+            row, column = np.argwhere(~np.isfinite(stack))[0].tolist()
+            value = "missing" if np.isnan(stack[row, column]) else stack[row, column]
+            name = variable_name(column, self.labels)
+            raise InputError(f"{name} is {value}, but a density needs every value finite", row)
+
+    def _distances(self, stack: Array, centre: Array) -> Array:
+        """(x - centre)' scale⁻¹ (x - centre) for each row. An overflow gives inf or NaN."""
+        out = np.empty(len(stack))
+        squared_distances(self._scale.factor, centre, stack, out)
+        return out
+
+    def _whitened(self, stack: Array) -> Array:
+        out = np.empty(stack.shape)
+        whiten_rows(self._scale.factor, self.centre, stack, out)
+        return out
+
+    @property
+    def score_names(self) -> list[str]:
+        return [variable_name(index, self.labels) for index in range(self.dim)]

@@ -1,0 +1,142 @@
+"""The matrix F distribution."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+from numpy.random import Generator
+
+from variate._kernels.linalg import whitening
+from variate._random.streams import split
+from variate._support.arrays import Array, ArrayLike
+from variate._support.frozen import Unfrozen
+from variate.multivariate import _marginals, products
+from variate.multivariate._bartlett_law import entry_variances
+from variate.multivariate._beta_type import BetaType
+from variate.multivariate._multigamma import logdet_variance
+from variate.multivariate._parameters import JITTER, SCALE, degrees_of_freedom
+from variate.multivariate._triangles import (
+    bartlett_factors,
+    cholesky_each,
+    gram_each,
+    left_divide,
+    log_determinants,
+)
+from variate.multivariate.base import Cdf, MatrixStats
+from variate.multivariate.factors import WishartFactors
+from variate.multivariate.sampling import Emit
+from variate.multivariate.standardise import Standardiser
+from variate.scale import Scale, ScaleLike, as_scale
+
+
+class MatrixF(BetaType):
+    """The matrix F distribution, a prior for a covariance that allows both small and large values.
+
+    It is the law of an IW(df2, Ψ) matrix whose Ψ is W(df1, scale) (Mulder and Pericchi 2018, whose
+    δ is df2 - p + 1). Its density is proportional to |X|^((df1 - p - 1)/2) |scale + X|^(-(df1 +
+    df2)/2). The mean, df1 scale / (df2 - p - 1), needs df2 > p + 1, and the variances df2 > p + 3.
+
+    Parameters
+    ----------
+    df1, df2 : array_like
+        Degrees of freedom, above p - 1. The first governs small values, and the second the tail.
+    scale : array_like, data frame or Scale
+        A positive definite p x p matrix, or a stack of them.
+    jitter : float
+        Added to the diagonal of the scale.
+
+    Examples
+    --------
+    >>> from variate import matrixf
+    >>> matrixf(4, 11, [[2, 0.5], [0.5, 1]]).mean().tolist()
+    [[1.0, 0.25], [0.25, 0.5]]
+    """
+
+    name = "matrixf"
+    title = "matrix F"
+    parameters = (
+        degrees_of_freedom("df1", "4", " of the numerator"),
+        degrees_of_freedom("df2", "11", " of the denominator"),
+        SCALE,
+        JITTER,
+    )
+    moments_exist = "The mean exists only for df2 > p + 1, and the sd only for df2 > p + 3."
+    _overflow_remedy = "use a larger df2, a scale in smaller units"
+    scale: Scale
+
+    def __init__(
+        self, df1: ArrayLike, df2: ArrayLike, scale: ScaleLike, *, jitter: float = 0.0
+    ) -> None:
+        scale = as_scale(scale, jitter=jitter)
+        self._define_with(scale.dim, scale.labels, df1, df2, scale=scale)
+
+    # Summaries.
+
+    def _stats(self) -> MatrixStats:
+        matrix, dim = self.scale.matrix, self.dim
+        excess, rise = self.df2 - dim - 1, self.df1 - dim - 1
+        with np.errstate(over="ignore"):
+            mean = matrix * (self.df1 / excess) if excess > 0 else None
+            mode = matrix * (rise / (self.df2 + dim + 1)) if rise >= 0 else None
+            variance = None
+            if excess > 2:  # Konno (1988).
+                weight = self.df1 / excess * (self.df1 + excess) / (excess + 1) / (excess - 2)
+                variance = entry_variances(matrix, (1 + 2 / excess) * weight, weight)
+        first, second = self._expected_log_ratios()
+        logdet = self.scale.logdet + dim * math.log(self.df1 / self.df2) + (first - second)
+        return MatrixStats(mean, mode, variance, self._entropy(logdet), logdet)
+
+    def _logdet_variance(self) -> float:
+        return logdet_variance(self.df1, self.dim) + logdet_variance(self.df2, self.dim)
+
+    def _marginal(self, emit: Emit, *index: int) -> Cdf | None:
+        if emit != "matrix" or index[0] != index[1]:
+            return None
+        return _marginals.chi_square_ratio(
+            self.df1, self.df2 - self.dim + 1, self.scale.matrix[index]
+        )
+
+    # The density.
+
+    def _logpdf(self, stack: Array) -> Array:
+        # With T T' = scale + X, the two parts are T⁻¹ X T⁻ᵀ and T⁻¹ scale T⁻ᵀ. A quarter of the sum
+        # cannot overflow, and makes each part four times as large.
+        root, own = cholesky_each(stack / 4 + self.scale.matrix / 4), cholesky_each(stack)
+        logdet = log_determinants(own)
+        parts = own, np.tile(self.scale.factor, (len(stack), 1, 1))
+        found, unused = np.empty((2, len(stack))), np.empty(len(stack))
+        for part, share, deviance in zip(parts, self._shares, found, strict=True):
+            whitening.deviances(left_divide(root, part), 4 * share, deviance, unused)
+        return self._combined(found[0], found[1], logdet)
+
+    def _normal_scores(self, stack: Array) -> Array:
+        # For Y = L⁻¹ X L⁻ᵀ, the matrix Y (I + Y)⁻¹ is matrix beta.
+        factors = Standardiser(self.scale, inverse=False)(stack)
+        whitened, eye = gram_each(factors), np.tile(np.eye(self.dim), (len(stack), 1, 1))
+        reciprocal = left_divide(cholesky_each(whitened + eye), eye)
+        rest = reciprocal.mT @ reciprocal
+        part = whitened @ rest
+        scores = self._beta_scores((part + part.mT) / 2, rest)
+        return np.where(factors[:, -1, -1:] > 0, scores, np.nan)
+
+    # Sampling.
+
+    @cached_property
+    def _sources(self) -> list[WishartFactors]:
+        steps = np.arange(self.dim)
+        return [bartlett_factors(self.df1 - steps), bartlett_factors(self.df2 - steps[::-1])]
+
+    def _draw_factors(self, rng: Generator, stack: Array) -> Array:
+        """L A2⁻¹ A1: a Wishart draw whose scale is inverse Wishart, which has the same law."""
+        top = self._sources[0].draw(Generator(split(rng)), stack)
+        bottom = self._sources[1].draw(Generator(split(rng)), np.empty_like(stack))
+        return products.multiply(self.scale.factor, left_divide(bottom, top), self.dim)
+
+    def _draw_logdets(self, rng: Generator, count: int) -> Array:
+        top, bottom = (
+            each.log_determinants(Generator(split(rng)), count) for each in self._sources
+        )
+        return self.scale.logdet + (top - bottom)
+
+
+matrixf = Unfrozen("matrixf", MatrixF)
