@@ -20,9 +20,17 @@ SHARED_RUNTIME = f"{PACKAGE}.runtime"
 
 # Contraction into fused multiply-adds would break the error-free transformations, and would make
 # the bits depend on the level. Without errno and traps, loops with sqrt or a select can use lanes.
-UNIX_FLAGS = ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math"]
-# Cython's own code for unpacking tuples draws this warning, on a path that only raises an error.
-QUIET_FLAG = "-Wno-maybe-uninitialized"
+# The last two are GCC's alone. It would fuse the loop around a loop of lanes into it, and then lose
+# the lanes; and it warns of columns that are only partly filled, and of Cython's error paths.
+UNIX_FLAGS = [
+    "-O3",
+    "-g0",
+    "-ffp-contract=off",
+    "-fno-math-errno",
+    "-fno-trapping-math",
+    "-fno-loop-unroll-and-jam",
+    "-Wno-maybe-uninitialized",
+]
 # These may come from CFLAGS. They reorder sums, and when linking they make the whole process flush
 # small numbers to zero.
 UNSAFE_FLAGS = {"-Ofast", "-ffast-math", "-funsafe-math-optimizations"}
@@ -52,11 +60,10 @@ class BuildKernels(build_ext):
         if is_unix:
             for command in (self.compiler.compiler_so, self.compiler.linker_so):
                 command[:] = [word for word in command if word not in UNSAFE_FLAGS]
+            flags = UNIX_FLAGS if self.compiles([*UNIX_FLAGS, "-Werror"]) else UNIX_FLAGS[:-2]
             for extension in self.extensions:
-                extension.extra_compile_args += ["-fno-fast-math", *UNIX_FLAGS]
+                extension.extra_compile_args += ["-fno-fast-math", *flags]
                 extension.libraries = ["m"]
-            if self.compiles([QUIET_FLAG, "-Werror"]):
-                self.compiler.compiler_so.append(QUIET_FLAG)
         super().build_extensions()
 
     def compiles(self, flags: list[str]) -> bool:

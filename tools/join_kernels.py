@@ -2,6 +2,9 @@
 
 The joined module has one namespace. So the imports between kernels are dropped, a .pxd sees the
 types of the kernels that its .py imports, and two kernels may not define the same name.
+
+Two kinds of declaration need no line in a .pxd: a class marked `@struct` becomes a C struct
+(see layout.py), and a number annotated `Final` becomes a C constant.
 """
 
 import ast
@@ -13,6 +16,17 @@ from pathlib import Path
 PACKAGE = "variate._kernels"
 KERNEL_IMPORT = re.compile(rf"^from {PACKAGE}\.([\w.]+) import (?:\([^)]*\)|.*)\n", re.MULTILINE)
 CYTHON_IMPORT = re.compile(r"^try:\n +import cython\nexcept ImportError:\n.*\n", re.MULTILINE)
+PREAMBLES = ("libm", "layout")  # Their .pxd files stand in for them altogether.
+
+# A flag is as wide as a number, so that the two fill a vector register alike.
+C_FIELDS = {
+    "float": "double {}",
+    "int": "Py_ssize_t {}",
+    "bool": "bint {}",
+    "list[float]": "column {}",
+    "list[bool]": "column {}",
+    "list[int]": "Py_ssize_t {}[CHUNK]",
+}
 
 DIRECTIVES = {
     "language_level": 3,
@@ -38,7 +52,7 @@ def find_kernels(folder: Path) -> dict[str, Path]:
 
 def needs(source: Path) -> list[str]:
     """The kernels that this one imports."""
-    return sorted(set(KERNEL_IMPORT.findall(_read(source))) - {"libm"})
+    return sorted(set(KERNEL_IMPORT.findall(_read(source))) - set(PREAMBLES))
 
 
 def join(folder: Path, kernels: dict[str, Path]) -> tuple[str, str]:
@@ -47,11 +61,51 @@ def join(folder: Path, kernels: dict[str, Path]) -> tuple[str, str]:
     sources = [kernels[name] for name in order.static_order()]
     check_names(sources)
     code = ["import cython\n", f"KERNELS = {tuple(kernels)!r}\n"]
-    declarations = [_read(folder / "libm.pxd")]
+    declarations = [_read(folder / f"{name}.pxd") for name in PREAMBLES]
     for source in sources:
-        code.append(CYTHON_IMPORT.sub("", KERNEL_IMPORT.sub("", _read(source))))
-        declarations.append(_read(source.with_suffix(".pxd")))
-    return "\n".join(code), "\n".join(declarations)
+        text = CYTHON_IMPORT.sub("", KERNEL_IMPORT.sub("", _read(source)))
+        text, pxd = _move_to_pxd(text, _read(source.with_suffix(".pxd")))
+        code.append(text)
+        declarations.append(pxd)
+    text, pxd = "\n".join(code), "\n".join(declarations)
+    # Where Python constructs `Columns`, C declares them.
+    for name in re.findall(r"^ctypedef \w+ (\w+)\[1\]", pxd, re.MULTILINE):
+        text = text.replace(f" = {name}()\n", f" = cython.declare({name})\n")
+    return text, pxd
+
+
+def _move_to_pxd(text: str, pxd: str) -> tuple[str, str]:
+    """Move the structs, the constants and the bodies of inline functions, as Cython wants them."""
+    lines, declarations = text.splitlines(), []
+    for node in reversed(ast.parse(text).body):
+        match node:
+            case ast.ClassDef(decorator_list=[ast.Name("struct", lineno=first)]):
+                declarations.append(_struct_declaration(node))
+                del lines[first - 1 : node.end_lineno]
+            case ast.AnnAssign(ast.Name(name), ast.Name("Final"), ast.expr() as expression):
+                value = ast.literal_eval(expression)
+                kind = "enum:" if isinstance(value, int) else "const double"
+                declarations.append(f'cdef extern from *:\n    {kind} {name} "({value!r})"\n')
+                lines[node.lineno - 1 : node.end_lineno] = [f'globals()["{name}"] = {value!r}']
+            case ast.FunctionDef(name, body=[first_statement, *_]):
+                if found := re.search(rf"^cdef inline .*\b{name}\([^)]*\).*", pxd, re.MULTILINE):
+                    body = "\n".join(lines[first_statement.lineno - 1 : node.end_lineno])
+                    pxd = f"{pxd[: found.end()]}:\n{body}{pxd[found.end() :]}"
+                    del lines[node.lineno - 1 : node.end_lineno]
+    return "\n".join([*lines, ""]), "\n".join([*reversed(declarations), pxd])
+
+
+def _struct_declaration(record: ast.ClassDef) -> str:
+    fields = ""
+    for field in record.body:
+        if isinstance(field, ast.AnnAssign):
+            kind = ast.unparse(field.annotation)
+            other = re.sub(r"list\[(\w+)\] {}", r"\1 {}[CHUNK]", kind + " {}")
+            fields += f"    {C_FIELDS.get(kind, other).format(ast.unparse(field.target))}\n"
+    if ast.unparse(record.bases[0]) != "Columns":
+        return f"cdef struct {record.name}:\n{fields}"
+    # C passes an array of one struct by reference, as Python passes any object.
+    return f"cdef struct {record.name}_:\n{fields}ctypedef {record.name}_ {record.name}[1]\n"
 
 
 def check_names(sources: Iterable[Path]) -> None:

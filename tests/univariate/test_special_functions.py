@@ -1,4 +1,7 @@
 import math
+import sys
+from importlib import import_module
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given
@@ -6,7 +9,7 @@ from hypothesis import strategies as st
 from mpmath import mp
 
 from variate import NoSolutionError
-from variate._kernels.special import gamma, normal, pairs
+from variate._kernels.special import gamma, normal
 from variate._support.roots import find_root
 
 
@@ -44,16 +47,33 @@ def test_normal_cdf_and_its_log(x):
     assert normal.normal_cdf(x) == pytest.approx(float(mp.ncdf(x)), rel=1e-15, abs=1e-308)
 
 
-@given(st.floats(5e-324, 1.7e308))
-def test_precise_log(x):
-    assert abs(mp.fsum(pairs.precise_log(x)) - mp.log(x)) < 1e-18
+@pytest.fixture(scope="module")
+def elementary():
+    """The module's source, because compiled it shows Python nothing."""
+    with patch.dict(sys.modules):
+        for name in ("elementary", "pairs"):
+            sys.modules.pop(f"variate._kernels.special.{name}", None)
+        return import_module("variate._kernels.special.elementary")
 
 
-@given(powers_of_ten(-5, 15), st.floats(-38, 38))
-def test_deviance_has_sixteen_decimal_places(count, score):
-    mean = count * math.exp(score / math.sqrt(count + 100))
-    truth = count * mp.log(mp.mpf(count) / mean) + mean - count
-    assert abs(mp.fsum(pairs.deviance((count, 0.0), (mean, 0.0))) - truth) < 5e-16
+@given(x=st.floats(5e-324, 1.7e308))
+def test_precise_log(elementary, x):
+    assert abs(mp.fsum(elementary.precise_log(x)) - mp.log(x)) < 1e-19
+
+
+@given(top=powers_of_ten(-5, 15), change=powers_of_ten(-16, 1), sign=st.sampled_from([-1, 1]))
+def test_log_quotient_keeps_its_digits_near_zero(elementary, top, change, sign):
+    bottom = top * math.exp(sign * change)
+    found = elementary.log_quotient(elementary.Pair(top, 0.0), elementary.Pair(bottom, 0.0))
+    truth = mp.log(mp.mpf(top) / bottom)
+    assert abs(mp.fsum(found) - truth) <= 1e-21 * abs(truth)
+
+
+@given(log_value=st.floats(-700, 700), log_factor=st.floats(-600, 600))
+def test_times_exp(elementary, log_value, log_factor):
+    factor, exponent = math.exp(log_factor), log_value - log_factor
+    truth = factor * mp.exp(mp.mpf(exponent) + 1e-14)
+    assert abs(elementary.times_exp(factor, exponent, 1e-14) / truth - 1) < 2.5e-16
 
 
 @pytest.mark.parametrize(

@@ -34,3 +34,18 @@ cdef extern from "<math.h>" nogil:
     double sqrt(double x)
     double tan(double x)
     double tanh(double x)
+
+cdef extern from *:
+    """
+    #include <string.h>
+    #if defined(__FMA__) || defined(__aarch64__)
+    #define HAS_FMA 1
+    #else
+    #define HAS_FMA 0
+    #endif
+    static inline uint64_t bits_of(double x) { uint64_t b; memcpy(&b, &x, 8); return b; }
+    static inline double double_of(uint64_t b) { double x; memcpy(&x, &b, 8); return x; }
+    """
+    const bint HAS_FMA
+    uint64_t bits_of(double x) nogil
+    double double_of(uint64_t bits) nogil

@@ -4,6 +4,9 @@ Where Python's `math` raises and C returns an infinity or a NaN, these do as C d
 """
 
 import math
+import struct
+
+HAS_FMA = False  # Whether `fma` is one instruction of the processor.
 
 inf, nan = math.inf, math.nan
 asinh, atan, atan2, tanh = math.asinh, math.atan, math.atan2, math.tanh
@@ -109,3 +112,12 @@ def sqrt(x: float) -> float:
 
 def tan(x: float) -> float:
     return math.tan(x) if isfinite(x) else nan
+
+
+def bits_of(x: float) -> int:
+    return int.from_bytes(struct.pack(">d", x))
+
+
+def double_of(bits: int) -> float:
+    """The double that has these lowest 64 bits."""
+    return float(struct.unpack(">d", (bits % 2**64).to_bytes(8))[0])

@@ -3,23 +3,20 @@
 import math
 from collections.abc import Callable
 
-from variate._kernels.special.bracket import Sample, best_point, is_tight, narrow, next_point
+from variate._kernels.special.bracket import close_bracket
 from variate.errors import NoSolutionError
 
 
 def find_root(function: Callable[[float], float], low: float, high: float) -> float:
     """The point between finite `low` and `high` where `function` changes sign, within 1e-15."""
 
-    def sample(x: float) -> Sample:
+    def checked(x: float) -> float:
         value = function(x)
         if math.isnan(value):
             raise NoSolutionError(f"the equation is undefined at {x:.15g}")
-        return x, value
+        return value
 
-    first, second = sample(low), sample(high)
-    if min(first[1], second[1]) > 0 or max(first[1], second[1]) < 0:
+    at_low, at_high = checked(low), checked(high)
+    if min(at_low, at_high) > 0 or max(at_low, at_high) < 0:
         raise NoSolutionError(f"there is no solution between {low:.15g} and {high:.15g}")
-    bracket = (first, second, first)
-    while not is_tight(bracket):
-        bracket = narrow(bracket, sample(next_point(bracket)))
-    return best_point(bracket)
+    return close_bracket(checked, low, at_low, high, at_high)

@@ -30,23 +30,23 @@ class ChiSquareSum(Cumulants):
     def tilt(self, c: float) -> None:
         self.c = c
         for j in range(len(self.weights)):
-            rest = _one_less_twice(self.weights[j], c)[0]
+            rest = _one_less_twice(self.weights[j], c).high
             self.tilted[2 * j] = self.weights[j] / rest
             self.tilted[2 * j + 1] = self.ncps[j] / rest
 
     def peak(self) -> Pair:
         spread = self.sd * self.c
         if fabs(self.c * self.y) > 1e290 or fabs(spread) > 1e145:  # Pairs would overflow.
-            return self.c * (0.5 * self.sd * spread - self.y), 0.0
+            return Pair(self.c * (0.5 * self.sd * spread - self.y), 0.0)
         total = exact_product(-self.c, self.y)
         normal_part = exact_product(self.sd, self.c)
-        total = add(total, multiply(multiply(normal_part, normal_part), (0.5, 0.0)))
+        total = add(total, multiply(multiply(normal_part, normal_part), Pair(0.5, 0.0)))
         for j in range(len(self.weights)):
             rest = _one_less_twice(self.weights[j], self.c)
             total = add(total, times_log(-0.5 * self.dfs[j], rest))
             if self.ncps[j] > 0:
                 share = divide(exact_product(self.weights[j], self.c), rest)
-                total = add(total, multiply((self.ncps[j], 0.0), share))
+                total = add(total, multiply(Pair(self.ncps[j], 0.0), share))
         return total
 
     def rise(self, u: complex) -> complex:
@@ -70,21 +70,21 @@ class RSquaredMargin(Cumulants):
 
     def __init__(self, total: float, predictors: float, rho2: float) -> None:
         self.total_df, self.model_df, self.error_df = total - 1, predictors, total - 1 - predictors
-        self.theta = divide((rho2, 0.0), exact_sum(1.0, -rho2))
+        self.theta = divide(Pair(rho2, 0.0), exact_sum(1.0, -rho2))
         self.high = 0.5 * (1 - rho2)
         self.lean = 1.0
 
     def aim(self, x: float) -> None:
         self.x = x
-        self.odds = divide((x, 0.0), exact_sum(1.0, -x))
-        self.low = -0.5 / self.odds[0]
+        self.odds = divide(Pair(x, 0.0), exact_sum(1.0, -x))
+        self.low = -0.5 / self.odds.high
         self.unit = min(self.high, -self.low)
 
     def tilt(self, c: float) -> None:
-        twice = (-2 * c, 0.0)
+        twice = Pair(-2 * c, 0.0)
         self.model_rest = exact_sum(1.0, -2 * c)
-        self.signal_rest = add((1.0, 0.0), divide(multiply(self.theta, twice), self.model_rest))
-        self.error_rest = add((1.0, 0.0), multiply(self.odds, (2 * c, 0.0)))
+        self.signal_rest = add(Pair(1.0, 0.0), divide(multiply(self.theta, twice), self.model_rest))
+        self.error_rest = add(Pair(1.0, 0.0), multiply(self.odds, Pair(2 * c, 0.0)))
 
     def peak(self) -> Pair:
         total = times_log(-0.5 * self.model_df, self.model_rest)
@@ -92,18 +92,18 @@ class RSquaredMargin(Cumulants):
         return add(total, times_log(-0.5 * self.error_df, self.error_rest))
 
     def rise(self, u: complex) -> complex:
-        model = u * (-2 / self.model_rest[0])
-        theta = self.theta[0] / (self.model_rest[0] * self.signal_rest[0])
+        model = u * (-2 / self.model_rest.high)
+        theta = self.theta.high / (self.model_rest.high * self.signal_rest.high)
         total = self.model_df * complex_log1p(model)
         total += self.total_df * complex_log1p(theta * (model * reciprocal(1 + model)))
-        total += self.error_df * complex_log1p(u * (2 * self.odds[0] / self.error_rest[0]))
+        total += self.error_df * complex_log1p(u * (2 * self.odds.high / self.error_rest.high))
         return -0.5 * total
 
     def density_weight(self, u: complex) -> complex:
         """From differentiating the tail in x, under the integral."""
-        rest = self.error_rest[0] + 2 * self.odds[0] * u
+        rest = self.error_rest.high + 2 * self.odds.high * u
         return self.error_df / ((1 - self.x) * (1 - self.x)) * reciprocal(rest)
 
 
 def _one_less_twice(weight: float, c: float) -> Pair:
-    return add((1.0, 0.0), exact_product(-2 * weight, c))
+    return add(Pair(1.0, 0.0), exact_product(-2 * weight, c))

@@ -54,7 +54,7 @@ class Cumulants:
 
     def peak(self) -> Pair:
         """E(c). Its terms can be thousands of times their sum, so they are added as pairs."""
-        return nan, nan
+        return Pair(nan, nan)
 
     def rise(self, u: complex) -> complex:
         """E(c + u) - E(c), up to a multiple of 2πi."""
@@ -76,7 +76,8 @@ class Cumulants:
             gap, spread = _slope_and_curvature(self, self.unit)
             end = self.high if gap < 0 else self.low
             c, width = _find_saddle(self, end, fabs(gap), spread)
-            exponent, low_part = self.peak()
+            peak = self.peak()
+            exponent, low_part = peak.high, peak.low
             tail, density = 1.0, 1.0
             if not exponent < EXPONENT_ALONE:
                 scale = min(3 * width, fabs(c), fabs(end - c))
@@ -85,14 +86,14 @@ class Cumulants:
         return gap < 0, exponent, tail, density
 
 
-def _slope_and_curvature(law: Cumulants, room: float) -> Pair:
+def _slope_and_curvature(law: Cumulants, room: float) -> tuple[float, float]:
     """E' and √E'' at the current point, from one complex step (Squire and Trapp 1998)."""
     step = 1e-4 * room
     change = law.rise(1j * step)
     return change.imag / step, sqrt(max(-2 * change.real, 0.0)) / step
 
 
-def _find_saddle(law: Cumulants, end: float, distance: float, spread: float) -> Pair:
+def _find_saddle(law: Cumulants, end: float, distance: float, spread: float) -> tuple[float, float]:
     """Tilt `law` to near the minimum of E(s) - log|s|. Returns that point and the width there.
 
     `distance` is how far y lies from the mean, and `spread` is the standard deviation of Y.
@@ -123,7 +124,9 @@ def _find_saddle(law: Cumulants, end: float, distance: float, spread: float) -> 
     return c, width
 
 
-def _integrate_any_path(law: Cumulants, c: float, scale: float, with_density: bool) -> Pair:
+def _integrate_any_path(
+    law: Cumulants, c: float, scale: float, with_density: bool
+) -> tuple[float, float]:
     for k in range(5):
         tail, density = _integrate_path(law, c, scale, law.lean * PATH_SLOPES[k], with_density)
         if tail > 0:
@@ -133,7 +136,7 @@ def _integrate_any_path(law: Cumulants, c: float, scale: float, with_density: bo
 
 def _integrate_path(
     law: Cumulants, c: float, scale: float, slope: float, with_density: bool
-) -> Pair:
+) -> tuple[float, float]:
     """The trapezoidal rule in t along s = c + scale (i sinh t + slope (cosh t - 1)), or NaN.
 
     The integrand at -t is the conjugate of that at t, so only t > 0 is summed.

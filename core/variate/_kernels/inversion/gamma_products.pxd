@@ -2,12 +2,12 @@ cdef class WilksLog(Cumulants):
     cdef Py_ssize_t dim
     cdef bint takes_log
     cdef double b, first_a, c, remainders
-    cdef pair y
+    cdef Pair y
     cdef void aim(self, double x) noexcept nogil
     @cython.locals(i=Py_ssize_t)
     cdef void tilt(self, double c) noexcept nogil
-    @cython.locals(i=Py_ssize_t, total=pair)
-    cdef pair peak(self) noexcept nogil
+    @cython.locals(i=Py_ssize_t, total=Pair)
+    cdef Pair peak(self) noexcept nogil
     @cython.locals(i=Py_ssize_t, total=cython.doublecomplex, term=cython.doublecomplex)
     cdef double complex rise(self, double complex u) noexcept nogil
     cdef double _remainder(self, double a) noexcept nogil
@@ -17,7 +17,7 @@ cdef class BoxCriterion(Cumulants):
     cdef double df, y, c, corrections
     cdef void aim(self, double x) noexcept nogil
     cdef void tilt(self, double c) noexcept nogil
-    cdef pair peak(self) noexcept nogil
+    cdef Pair peak(self) noexcept nogil
     cdef double complex rise(self, double complex u) noexcept nogil
     @cython.locals(j=Py_ssize_t, total=cython.doublecomplex)
     cdef double complex _corrections(self, double c, double complex u) noexcept nogil

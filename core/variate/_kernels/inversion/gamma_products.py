@@ -35,7 +35,7 @@ class WilksLog(Cumulants):
         self.lean = 1.0
 
     def aim(self, x: float) -> None:
-        self.y = (x, 0.0) if self.takes_log else times_log(-1.0, (x, 0.0))
+        self.y = Pair(x, 0.0) if self.takes_log else times_log(-1.0, Pair(x, 0.0))
 
     def tilt(self, c: float) -> None:
         self.c, self.remainders = c, 0.0
@@ -47,22 +47,22 @@ class WilksLog(Cumulants):
 
         (a - 1/2) log(a'n / (an')) + c log(n'/a') - b log(n'/n), and Stirling's remainders.
         """
-        total = add(multiply((-self.c, 0.0), self.y), (self.remainders, 0.0))
+        total = add(multiply(Pair(-self.c, 0.0), self.y), Pair(self.remainders, 0.0))
         for i in range(self.dim):
             a = self.first_a - 0.5 * i
             tilted_a, n = exact_sum(a, -self.c), exact_sum(a, self.b)
-            tilted_n = add(tilted_a, (self.b, 0.0))
+            tilted_n = add(tilted_a, Pair(self.b, 0.0))
             growth = divide(tilted_n, n)
-            total = add(total, times_log(a - 0.5, divide(divide(tilted_a, (a, 0.0)), growth)))
+            total = add(total, times_log(a - 0.5, divide(divide(tilted_a, Pair(a, 0.0)), growth)))
             total = add(total, times_log(self.c, divide(tilted_n, tilted_a)))
             total = add(total, times_log(-self.b, growth))
-            total = add(total, (-self._remainder(a), 0.0))
+            total = add(total, Pair(-self._remainder(a), 0.0))
         return total
 
     def rise(self, u: complex) -> complex:
         """The formula of `peak`, from the tilted shapes."""
         total, b = -self.remainders + 0j, self.b
-        share = u * (self.y[0] / self.dim)  # Taken from each term, so that the sum stays small.
+        share = u * (self.y.high / self.dim)  # Taken from each term, so that the sum stays small.
         for i in range(self.dim):
             a = self.first_a - 0.5 * i - self.c
             term = (a - 0.5) * complex_log1p(-(b / a) * (u * reciprocal(a + b - u)))
@@ -101,7 +101,7 @@ class BoxCriterion(Cumulants):
 
     def peak(self) -> Pair:
         total = self.corrections - self._corrections(0.0, 0j).real - self.c * self.y
-        return add(times_log(-0.5 * self.df, exact_sum(1.0, -2 * self.c)), (total, 0.0))
+        return add(times_log(-0.5 * self.df, exact_sum(1.0, -2 * self.c)), Pair(total, 0.0))
 
     def rise(self, u: complex) -> complex:
         chi_square_part = -0.5 * self.df * complex_log1p(u * (-2 / (1 - 2 * self.c))) - u * self.y

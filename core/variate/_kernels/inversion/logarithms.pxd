@@ -5,4 +5,4 @@ cdef double complex complex_log1p(double complex z) noexcept nogil
 cdef double complex reciprocal(double complex z) noexcept nogil
 @cython.locals(k=int, shifted=cython.doublecomplex, rising=cython.doublecomplex, series=cython.doublecomplex)
 cdef double complex complex_stirling_remainder(double complex z) noexcept nogil
-cdef pair times_log(double factor, pair x) noexcept nogil
+cdef Pair times_log(double factor, Pair x) noexcept nogil

@@ -1,8 +1,9 @@
 """The logarithms that cumulant functions are made of: of complex numbers, of pairs and of Γ."""
 
 from variate._kernels.libm import atan2, fabs, hypot, log, log1p
+from variate._kernels.special.elementary import precise_log
 from variate._kernels.special.gamma import STIRLING_SERIES
-from variate._kernels.special.pairs import Pair, add, multiply, precise_log
+from variate._kernels.special.pairs import Pair, add, multiply
 
 # Stirling's series, with its eight terms, errs by under 1e-16 this far from the negative axis.
 STIRLING_REACH = 8.0
@@ -49,4 +50,4 @@ def complex_stirling_remainder(z: complex) -> complex:
 
 def times_log(factor: float, x: Pair) -> Pair:
     """factor · log x, for a positive x."""
-    return multiply((factor, 0.0), add(precise_log(x[0]), (x[1] / x[0], 0.0)))
+    return multiply(Pair(factor, 0.0), add(precise_log(x.high), Pair(x.low / x.high, 0.0)))

@@ -1,13 +1,28 @@
-cdef double EXTREME_ODDS
-
 cdef class Beta(Family):
-    pass
+    cdef void find_sums(self, Points points, bint with_tail) noexcept nogil
+    cdef double centre(self, LawParameters law) noexcept nogil
+    cdef double guess(self, double z, LawParameters law) noexcept nogil
+    cdef Sums edge_density(self, double x, LawParameters law) noexcept nogil
+    cdef double stretch(self, double x, LawParameters law) noexcept nogil
+    cdef double move(self, double x, double step, LawParameters law) noexcept nogil
 
 cdef class VarianceRatio(Family):
-    pass
+    cdef void find_sums(self, Points points, bint with_tail) noexcept nogil
+    cdef double centre(self, LawParameters law) noexcept nogil
+    cdef double guess(self, double z, LawParameters law) noexcept nogil
+    cdef Sums edge_density(self, double x, LawParameters law) noexcept nogil
 
 cdef class ChiSquare(Family):
-    pass
+    cdef void find_sums(self, Points points, bint with_tail) noexcept nogil
+    cdef double centre(self, LawParameters law) noexcept nogil
+    cdef double guess(self, double z, LawParameters law) noexcept nogil
+    cdef Sums edge_density(self, double x, LawParameters law) noexcept nogil
 
-cpdef (pair, pair) shares(pair first, double second) noexcept nogil
+cdef inline void set_mixture(
+    Mixtures mixtures, Py_ssize_t i, double a, double b, Pair mu, double upper
+) noexcept nogil
+cdef inline void set_odds(Mixtures mixtures, Py_ssize_t i, Pair top, double bottom) noexcept nogil
+cdef inline void _set_argument(Mixtures mixtures, Py_ssize_t i, Pair x, Pair y) noexcept nogil
+@cython.locals(vanishing=bint)
+cdef void _sum_and_extend(Points points, ChiMixtures work, bint with_tail) noexcept nogil
 cdef double _mean_ratio_quantile(double z, double a, double mu, double b) noexcept nogil

@@ -1,17 +1,37 @@
 """The families with a noncentral chi-square on top: beta, F and the chi-square itself."""
 
-from variate._kernels.libm import exp, inf, log, log1p, sqrt
+from typing import Final
+
+from variate._kernels.layout import Columns, struct
+from variate._kernels.libm import fabs, inf, sqrt
 from variate._kernels.mixture.family import (
     Family,
+    LawParameters,
+    Points,
     extend_power_law,
     power_law_limit,
     ratio_quantile,
+    shrink_sums,
 )
-from variate._kernels.mixture.sums import Sums, mixture
-from variate._kernels.special.pairs import Pair, Scaled, add, divide, exact_product, exact_sum
+from variate._kernels.mixture.sums import Mixtures, Sums, store_sums, sum_mixtures, sums_at
+from variate._kernels.mixture.terms import GAMMA_LIMIT, GREATEST_GAMMA_ARGUMENT
+from variate._kernels.special.elementary import (
+    EXP_SERIES_REACH,
+    exp_excess,
+    precise_log,
+    times_exp,
+)
+from variate._kernels.special.pairs import Pair, add, divide, exact_product, exact_sum, subtract
 
-# Past these odds, or their reciprocal, a tail is a pure power throughout the supported range.
-EXTREME_ODDS = 1e-180
+# Past these odds, or their reciprocal, a tail is a pure power throughout the supported range:
+# the next term is smaller by about the odds times ncp times the ratio of the shapes, 1e-50.
+EXTREME_ODDS: Final = 1e-180
+
+
+@struct
+class ChiMixtures(Columns):
+    mixtures: Mixtures
+    inner: list[float]  # The x at which each is summed, which is not beyond the extreme odds.
 
 
 class Beta(Family):
@@ -21,85 +41,137 @@ class Beta(Family):
         super().__init__()
         self.highest = 1.0
 
-    def sums(self, x: float, shapes: Pair, ncp: float, side: int) -> Sums:
-        a, b = shapes
-        inner = max(x, EXTREME_ODDS)
-        side = side if inner == x else 2 * side
-        sums = mixture(a, b, (inner, 0.0), exact_sum(1.0, -inner), (0.5 * ncp, 0.0), False, side)
-        return sums if inner == x else extend_power_law(sums, inner, x, a, side <= 0)
+    def find_sums(self, points: Points, with_tail: bool) -> None:
+        work = ChiMixtures()
+        work.mixtures.betas.all_gamma = False
+        for i in range(points.count):
+            x = work.inner[i] = max(points.x[i], EXTREME_ODDS)
+            a, b, mu = points.first[i], points.second[i], Pair(0.5 * points.ncp[i], 0.0)
+            set_mixture(work.mixtures, i, a, b, mu, points.upper[i])
+            _set_argument(work.mixtures, i, Pair(x, 0.0), exact_sum(1.0, -x))
+        _sum_and_extend(points, work, with_tail)
 
-    def centre(self, shapes: Pair, ncp: float) -> float:
-        a, b = shapes
-        return (a + 0.5 * ncp) / (a + 0.5 * ncp + b)
+    def centre(self, law: LawParameters) -> float:
+        mean = law.first + 0.5 * law.ncp
+        return mean / (mean + law.second)
 
-    def guess(self, z: float, shapes: Pair, ncp: float) -> float:
-        a, b = shapes
-        top = _mean_ratio_quantile(z, a, 0.5 * ncp, b)
-        return top / (top + b)
+    def guess(self, z: float, law: LawParameters) -> float:
+        top = _mean_ratio_quantile(z, law.first, 0.5 * law.ncp, law.second)
+        return top / (top + law.second)
 
-    def edge_density(self, x: float, shapes: Pair, ncp: float) -> Scaled:
-        a, b = shapes
+    def edge_density(self, x: float, law: LawParameters) -> Sums:
         if x == 0:
-            return power_law_limit(a, b, -0.5 * ncp)
-        return power_law_limit(b, a + 0.5 * ncp, 0.0)
+            return power_law_limit(law.first, law.second, -0.5 * law.ncp)
+        return power_law_limit(law.second, law.first + 0.5 * law.ncp, 0.0)
 
-    def to_line(self, x: float) -> float:
-        return log(x) - log1p(-x)
-
-    def from_line(self, v: float) -> float:
-        odds = exp(-abs(v))
-        return odds / (1 + odds) if v < 0 else 1 - odds / (1 + odds)
-
-    def stretch(self, x: float) -> float:
+    def stretch(self, x: float, law: LawParameters) -> float:
         return x * (1 - x)
+
+    def move(self, x: float, step: float, law: LawParameters) -> float:
+        y = 1 - x
+        if fabs(step) < EXP_SERIES_REACH:  # Only the change in x is rounded.
+            rise = x * (step + exp_excess(step))
+            return x + y * rise / (1 + rise)
+        top = times_exp(x, step, 0.0)
+        return top / (top + y) if top < y else 1 - y / (top + y)
 
 
 class VarianceRatio(Family):
-    def sums(self, x: float, shapes: Pair, ncp: float, side: int) -> Sums:
-        df1, df2 = shapes
-        even = df2 / df1
-        inner = min(max(x, even * EXTREME_ODDS), even / EXTREME_ODDS)
-        side = side if inner == x else 2 * side
-        share, rest = shares(exact_product(inner, df1), df2)
-        sums = mixture(0.5 * df1, 0.5 * df2, share, rest, (0.5 * ncp, 0.0), False, side)
-        if inner == x:
-            return sums
-        power = 0.5 * (df2 if x > inner else df1)
-        return extend_power_law(sums, inner, x, power, side * (x - inner) >= 0)
+    def __init__(self) -> None:
+        super().__init__()
+        self.allows_infinite_df = True
 
-    def centre(self, shapes: Pair, ncp: float) -> float:
-        return 1 + ncp / shapes[0]
+    def find_sums(self, points: Points, with_tail: bool) -> None:
+        work = ChiMixtures()
+        work.mixtures.betas.all_gamma = False
+        for i in range(points.count):
+            df1, df2 = points.first[i], min(points.second[i], 2 * GAMMA_LIMIT)
+            least = (df2 if df2 < GAMMA_LIMIT else 1.0) * EXTREME_ODDS
+            greatest = df2 / EXTREME_ODDS if df2 < GAMMA_LIMIT else 2 * GREATEST_GAMMA_ARGUMENT
+            inverse = 1 / df1
+            x = work.inner[i] = min(max(points.x[i], least * inverse), greatest * inverse)
+            mu = Pair(0.5 * points.ncp[i], 0.0)
+            set_mixture(work.mixtures, i, 0.5 * df1, 0.5 * df2, mu, points.upper[i])
+            set_odds(work.mixtures, i, exact_product(x, df1), df2)
+        _sum_and_extend(points, work, with_tail)
 
-    def guess(self, z: float, shapes: Pair, ncp: float) -> float:
-        df1, df2 = shapes
-        return _mean_ratio_quantile(z, 0.5 * df1, 0.5 * ncp, 0.5 * df2) * 2 / df1
+    def centre(self, law: LawParameters) -> float:
+        return 1 + law.ncp / law.first
 
-    def edge_density(self, x: float, shapes: Pair, ncp: float) -> Scaled:
-        return power_law_limit(0.5 * shapes[0], 1.0, -0.5 * ncp)
+    def guess(self, z: float, law: LawParameters) -> float:
+        a = 0.5 * law.first
+        return _mean_ratio_quantile(z, a, 0.5 * law.ncp, 0.5 * law.second) / a
+
+    def edge_density(self, x: float, law: LawParameters) -> Sums:
+        return power_law_limit(0.5 * law.first, 1.0, -0.5 * law.ncp)
 
 
 class ChiSquare(Family):
-    def sums(self, x: float, shapes: Pair, ncp: float, side: int) -> Sums:
-        a, mu = 0.5 * shapes[0], 0.5 * ncp
-        inner = max(x, EXTREME_ODDS)
-        side = side if inner == x else 2 * side
-        sums = mixture(a, inf, (0.5 * inner, 0.0), (1.0, 0.0), (mu, 0.0), False, side)
-        return sums if inner == x else extend_power_law(sums, inner, x, a, side <= 0)
+    def __init__(self) -> None:
+        super().__init__()
+        self.allows_zero_df = True
 
-    def centre(self, shapes: Pair, ncp: float) -> float:
-        return shapes[0] + ncp
+    def find_sums(self, points: Points, with_tail: bool) -> None:
+        """The density at df = 0 is ncp/x times that at df = 4, since Bessel's I₋₁ is I₁."""
+        work = ChiMixtures()
+        work.mixtures.betas.all_gamma = True
+        in_place_of_zero = 0.0 if with_tail else 2.0
+        for i in range(points.count):
+            x = work.inner[i] = min(max(points.x[i], EXTREME_ODDS), 2 * GREATEST_GAMMA_ARGUMENT)
+            df, mu = points.first[i], Pair(0.5 * points.ncp[i], 0.0)
+            a = 0.5 * df if df > 0 else in_place_of_zero
+            set_mixture(work.mixtures, i, a, GAMMA_LIMIT, mu, points.upper[i])
+            share = x * (0.5 / GAMMA_LIMIT)
+            _set_argument(work.mixtures, i, Pair(share, 0.0), Pair(1.0, -share))
+        _sum_and_extend(points, work, with_tail)
+        for i in range(0 if with_tail else points.count):
+            if points.first[i] == 0:
+                sums = Sums(0.0, 0.0, 0.0)
+                if points.ncp[i] > 0:
+                    fall = subtract(precise_log(points.x[i]), precise_log(points.ncp[i]))
+                    sums = shrink_sums(sums_at(points.sums, i), fall)
+                store_sums(points.sums, i, sums)
 
-    def guess(self, z: float, shapes: Pair, ncp: float) -> float:
-        return 2 * _mean_ratio_quantile(z, 0.5 * shapes[0], 0.5 * ncp, inf)
+    def centre(self, law: LawParameters) -> float:
+        return law.first + law.ncp
 
-    def edge_density(self, x: float, shapes: Pair, ncp: float) -> Scaled:
-        return power_law_limit(0.5 * shapes[0], 0.5, -0.5 * ncp)
+    def guess(self, z: float, law: LawParameters) -> float:
+        return 2 * _mean_ratio_quantile(z, 0.5 * law.first, 0.5 * law.ncp, inf)
+
+    def edge_density(self, x: float, law: LawParameters) -> Sums:
+        return power_law_limit(0.5 * law.first, 0.5, -0.5 * law.ncp)
 
 
-def shares(first: Pair, second: float) -> tuple[Pair, Pair]:
-    """Each over their sum, so that neither comes from a subtraction."""
-    total = add(first, (second, 0.0))
-    return divide(first, total), divide((second, 0.0), total)
+def set_mixture(mixtures: Mixtures, i: int, a: float, b: float, mu: Pair, upper: bool) -> None:
+    mixtures.a[i], mixtures.mu[i], mixtures.mu_low[i] = a, mu.high, mu.low
+    mixtures.betas.b[i], mixtures.betas.upper[i] = b, upper
+
+
+def set_odds(mixtures: Mixtures, i: int, top: Pair, bottom: float) -> None:
+    """x/y = top/bottom. Each is found by division, so that neither comes from a subtraction."""
+    total = add(top, Pair(bottom, 0.0))
+    _set_argument(mixtures, i, divide(top, total), divide(Pair(bottom, 0.0), total))
+
+
+def _set_argument(mixtures: Mixtures, i: int, x: Pair, y: Pair) -> None:
+    mixtures.betas.x[i], mixtures.betas.x_low[i] = x.high, x.low
+    mixtures.betas.y[i], mixtures.betas.y_low[i] = y.high, y.low
+
+
+def _sum_and_extend(points: Points, work: ChiMixtures, with_tail: bool) -> None:
+    sum_mixtures(points.sums, work.mixtures, points.count, 0.0, with_tail)
+    for i in range(points.count):
+        x, inner = points.x[i], work.inner[i]
+        if x == inner:
+            continue
+        power = work.mixtures.betas.b[i] if x > inner else work.mixtures.a[i]
+        if power == GAMMA_LIMIT:  # So far out, log sf is minus the gamma argument to every digit.
+            argument = x * (GREATEST_GAMMA_ARGUMENT / inner)
+            sums = Sums(1.0, min(argument, 1e300), -argument)
+        else:
+            vanishing = not with_tail or points.upper[i] == (x > inner)
+            sums = extend_power_law(sums_at(points.sums, i), inner, x, power, vanishing)
+        store_sums(points.sums, i, sums)
 
 
 def _mean_ratio_quantile(z: float, a: float, mu: float, b: float) -> float:
@@ -107,8 +179,8 @@ def _mean_ratio_quantile(z: float, a: float, mu: float, b: float) -> float:
 
     This is Severo and Zelen's (1960) approximation. Where it fails, it stops short of the tail.
     """
-    top = min((a + 2 * mu) / (9 * (a + mu) * (a + mu)), 0.3)
+    top = min((a + 2 * mu) / max(9 * (a + mu) * (a + mu), 1e-300), 0.3)
     bottom = min(1 / (9 * b), 0.3)
     score = max(z, -0.95 * (1 - top) / sqrt(top))
-    root = ratio_quantile(score, (1 - top, top), (1 - bottom, bottom))
+    root = ratio_quantile(score, 1 - top, top, 1 - bottom, bottom)
     return (a + mu) * root * root * root

@@ -1,133 +1,119 @@
-"""The incomplete beta function I(p) = I_x(p, b), and its limit the incomplete gamma P(p, x).
+"""A tail of the incomplete beta function, as a multiple of the step d(p), which carries its scale.
 
-y is 1 - x, held apart so that both keep their digits. An infinite b, with y = 1, means P(p, x).
-Both tails are given as multiples of the step d(p) = I(p) - I(p + 1), which carries their scale.
+The continued fraction gives the near tail, the one on x's side of the bulk. The far tail is its
+complement.
 """
 
-from variate._kernels.libm import exp, expm1, fabs, isinf, log, log1p, nan, sqrt
-from variate._kernels.special.gamma import factorial_remainder, log_rising_excess, x_minus_log1p
+from typing import Final
+
+from variate._kernels.layout import Columns, struct
+from variate._kernels.libm import exp, expm1, fabs, inf, log, log1p, nan, sqrt
+from variate._kernels.mixture.fraction import Fractions, solve_fractions, start_fraction
+from variate._kernels.mixture.terms import (
+    Betas,
+    Terms,
+    copy_beta,
+    finish_terms,
+    shortfall,
+    start_with_steps,
+)
+from variate._kernels.special.elementary import times_exp
+from variate._kernels.special.gamma import log_rising_excess, x_minus_log1p
 from variate._kernels.special.normal import mills_ratio
-from variate._kernels.special.pairs import Pair, Scaled, binomial_deviance, cross, deviance, scaled
 
 try:
     import cython
 except ImportError:
     from variate._kernels import uncompiled as cython
 
-
-def poisson_term(count: Pair, mean: Pair) -> Scaled:
-    """m^k exp(-m) / k!"""
-    factor = 0.3989422804014327 / sqrt(_lifted(count[0]))
-    return _scale(factor, -factorial_remainder(count[0]), deviance(count, mean))
-
-
-def step(p: Pair, b: float, x: Pair, y: Pair) -> Scaled:
-    """d(p) = x^p y^b / (p B(p, b)), as a quotient of Poisson terms (Loader 2000)."""
-    if isinf(b):
-        return poisson_term(p, x)
-    n = p[0] + b
-    factor = 0.3989422804014327 * sqrt(_lifted(n) / (_lifted(p[0]) * _lifted(b))) * b / n
-    remainder = factorial_remainder(n) - factorial_remainder(p[0]) - factorial_remainder(b)
-    return _scale(factor, remainder, binomial_deviance(p, b, x, y))
+# Near the mean, the fraction's length grows with the shapes. When both are above this, Temme's
+# expansion is the quicker, within the three standard deviations where it converges fast.
+LARGE_SHAPE: Final = 1000.0
+MOST_UNIFORM_TERMS: Final = 40
 
 
-def _lifted(x: float) -> float:
-    """The k of `factorial_remainder`."""
-    return x if x >= 1 else x + 1
+@struct
+class TailRatios(Columns):
+    rest: list[float]  # Given: what the ratio will be added to, which excuses it some digits.
+    ratio: list[float]  # Found: I(p)/d(p), or (1 - I(p))/d(p).
+    gap: list[float]  # The shortfall.
+    is_far: list[float]  # These two are 0 or 1.
+    needs_expansion: list[float]
+    far_rows: list[int]
 
 
-def _scale(factor: float, remainder: float, fall: Pair) -> Scaled:
-    """factor exp(remainder - fall), for a small remainder."""
-    exponent = remainder - fall[0]
-    return scaled(factor, (exponent, (remainder - (exponent + fall[0])) - fall[1]))
+def find_tail_ratios(ratios: TailRatios, betas: Betas, count: int) -> None:
+    fractions = Fractions()
+    for i in range(count):
+        _start_near_tail(ratios, betas, fractions, i)
+    solve_fractions(fractions, count, ratios.ratio)
+    for i in range(count):
+        ratios.ratio[i] = betas.p[i] / max(ratios.ratio[i], 1e-300)
+
+    far = Betas()
+    far_count = 0
+    for i in range(count):
+        if ratios.needs_expansion[i]:
+            ratios.ratio[i] = _large_shape_ratio(betas.p[i], betas.b[i], ratios.gap[i])
+        if ratios.is_far[i] and ratios.rest[i] < inf:
+            copy_beta(betas, i, far, far_count)
+            ratios.far_rows[far_count] = i
+            far_count += 1
+    if far_count:
+        _complement(ratios, far, far_count)
 
 
-def shortfall(p: Pair, b: float, x: Pair, y: Pair) -> float:
-    """p y - b x, which is positive when x lies below the mean."""
-    return (p[0] - x[0]) + p[1] if isinf(b) else cross(p, b, x, y)
+def _start_near_tail(ratios: TailRatios, betas: Betas, fractions: Fractions, i: int) -> None:
+    p, b, x, y, rest = betas.p[i], betas.b[i], betas.x[i], betas.y[i], ratios.rest[i]
+    gap = shortfall(betas, i)
+    # A shape below 1 piles the law up at its end, where the mean no longer tells which fraction
+    # is short. The fraction from that end serves for as long as the power series there would.
+    lean = 1 - (p + 2) * y if b <= p else (b + 2) * x - 1
+    lean = -gap if min(p, b) >= 1 else lean
+    upper_is_near = 1.0 if lean > 0 else 0.0
+    is_far = fabs(upper_is_near - betas.upper[i])
+
+    is_central = 1.0 if gap * gap * (p + b) < 9 * p * b else 0.0
+    needs_expansion = is_central if min(p, b) > LARGE_SHAPE else 0.0
+    needs_series = is_far if (b if lean > 0 else p) < 1 else 0.0
+    dilution = inf if needs_expansion + needs_series > 0 else rest / max(p, 1e-300)
+    start_fraction(
+        fractions,
+        i,
+        b if lean > 0 else p,  # 1 - I_x(p, b) is I_y(b, p).
+        p * y if lean > 0 else b * x,
+        y if lean > 0 else x,
+        -gap if lean > 0 else gap,
+        dilution,
+    )
+    ratios.gap[i], ratios.is_far[i], ratios.needs_expansion[i] = gap, is_far, needs_expansion
 
 
-def tail_ratio(p: Pair, b: float, x: Pair, y: Pair, gap: float, upper: bool, rest: float) -> float:
-    """I(p)/d(p), or (1 - I(p))/d(p), as accurately as its sum with `rest` needs.
-
-    `gap` is the shortfall at p.
-    """
-    if upper == _upper_is_near(p[0], b, x[0], y[0], gap):
-        return _near_ratio(p[0], b, x[0], y[0], gap, upper, rest)
-    factor, exponent = step(p, b, x, y)
-    size = factor * exp(exponent)
-    if upper and p[0] < 1:
-        if isinf(b):
-            return _small_shape_complement(p[0], b, x[0], 0.0) / size
-        return _small_shape_complement(p[0], b, b * x[0], x[0]) / size
-    if not upper and b < 1:
-        return _small_shape_complement(b, p[0], p[0] * y[0], y[0]) / size
-    return 1 / size - _near_ratio(p[0], b, x[0], y[0], gap, not upper, rest)
-
-
-def _upper_is_near(p: float, b: float, x: float, y: float, gap: float) -> bool:
-    """Which tail the continued fraction reaches in fewer than about a hundred terms."""
-    if min(p, b) >= 1:
-        return gap < 0
-    if b <= p:
-        return (p + 2) * y < 1
-    return x > 1 if isinf(b) else (b + 2) * x > 1
-
-
-def _near_ratio(
-    p: float, b: float, x: float, y: float, gap: float, upper: bool, rest: float
-) -> float:
-    # Within three standard deviations of the mean, the fraction's length grows with the shapes.
-    if min(p, b) > (1000 if upper and isinf(b) else 100) and gap * gap * (1 + p / b) < 9 * p:
-        share = 1 / (1 + p / b)
-        spread = sqrt(p * share)
-        half_square = p * x_minus_log1p(-gap / p)
-        if not isinf(b):
-            half_square += b * x_minus_log1p(gap / b)
-        skew = (2 * share - 1 if upper else 1 - 2 * share) / spread
-        return p / spread * _uniform_expansion(sqrt(2 * half_square), skew, 1 / (p + b))
-    if upper:
-        return p * _fraction(b, p * y, y, -gap, rest, p)
-    if isinf(b):
-        return p * _fraction(p, x, 0.0, gap, rest, p)
-    return p * _fraction(p, b * x, x, gap, rest, p)
-
-
-def _fraction(p: float, bx: float, x: float, gap: float, rest: float, scale: float) -> float:
-    """I(p) / (p d(p)), by DiDonato and Morris's (1992) BFRAC and Wallis's recurrence.
-
-    Written in the shortfall, its terms do not cancel when p is large and x is near 1. For an
-    infinite p it is Legendre's fraction. It needs the digits that its product with `scale` adds
-    to `rest`.
-    """
-    legendre = isinf(p)
-    inverse = 1 / (p + 1)
-    first = gap + 1 if legendre else p * (gap + 1) * inverse
-    tolerance = 7e-17 * first * (1 + rest / scale * first)
-    old_top, top, old_bottom, bottom, determinant = 1.0, 0.0, 0.0, 1.0, 1.0
-    m, raised, share = 0.0, p, p * inverse
-    while m < 1000:
-        m += 1
-        if legendre:
-            alpha, beta = m * (bx - m), gap + 1 + 2 * m
+def _complement(ratios: TailRatios, far: Betas, count: int) -> None:
+    """Turn the near tails of these rows into the far ones."""
+    steps = Terms()
+    start_with_steps(steps, far, count)
+    finish_terms(steps, count)
+    for k in range(count):
+        steps.factor[k] = times_exp(steps.factor[k], steps.exponent[k], 0.0)
+    for k in range(count):
+        i, p, b, step = ratios.far_rows[k], far.p[k], far.b[k], steps.factor[k]
+        if far.upper[k] and p < 1:
+            tail = _small_shape_complement(p, b, far.x[k])
+        elif not far.upper[k] and b < 1:
+            tail = _small_shape_complement(b, p, far.y[k])
         else:
-            part = m * (bx - m * x) * inverse
-            alpha = share * (bx + raised * x) * part
-            raised = p + m
-            inverse = 1 / (raised + (m + 1))
-            share = raised * inverse
-            beta = m + part + share * (gap + 1 + m * (2 - x))
-        old_top, top = top, beta * top + alpha * old_top
-        old_bottom, bottom = bottom, beta * bottom + alpha * old_bottom
-        determinant *= alpha
-        if fabs(determinant) <= tolerance * bottom * old_bottom:
-            return bottom / (first * bottom + top)
-        if bottom > 1e80:
-            shrink = 2.0**-256
-            old_top, top = shrink * old_top, shrink * top
-            old_bottom, bottom = shrink * old_bottom, shrink * bottom
-            determinant *= shrink * shrink
-    return nan
+            tail = 1 - step * ratios.ratio[i]
+        ratios.ratio[i] = tail / step
+
+
+def _large_shape_ratio(p: float, b: float, gap: float) -> float:
+    """The near tail over d(p)."""
+    share = b / (p + b)
+    spread = sqrt(p * share)
+    deviance = p * x_minus_log1p(-gap / p) + b * x_minus_log1p(gap / b)
+    skew = (2 * share - 1 if gap < 0 else 1 - 2 * share) / spread
+    return p / spread * _uniform_expansion(sqrt(2 * deviance), skew, 1 / (p + b))
 
 
 def _uniform_expansion(z: float, skew: float, inverse_sum: float) -> float:
@@ -137,12 +123,12 @@ def _uniform_expansion(z: float, skew: float, inverse_sum: float) -> float:
     inverse_sum u²). That gives the series g of u/s, term by term, and f is its reciprocal.
     """
     if not cython.compiled:
-        g, f = [0.0] * 40, [0.0] * 40
+        g, f = [0.0] * MOST_UNIFORM_TERMS, [0.0] * MOST_UNIFORM_TERMS
     g[0] = f[0] = 1.0
     older_square, old_square = 0.0, 1.0  # The last two coefficients of g².
     old_moment, moment, power = mills_ratio(z), 1.0, 1.0
     total, old_term = old_moment, 1.0
-    for n in range(1, 40):
+    for n in range(1, MOST_UNIFORM_TERMS):
         square = (skew * g[n - 1] - inverse_sum * older_square) * (2.0 / (n + 2))
         inner, mixed = 0.0, 0.0
         for i in range(1, n):
@@ -160,10 +146,11 @@ def _uniform_expansion(z: float, skew: float, inverse_sum: float) -> float:
     return nan
 
 
-def _small_shape_complement(p: float, b: float, bx: float, x: float) -> float:
+def _small_shape_complement(p: float, b: float, x: float) -> float:
     """1 - I(p) for p < 1 and small b x, where I(p) may be next to 1 (DLMF 8.17.7)."""
+    bx = b * x
     log_factorial = log_rising_excess(1.0, p) + p * log1p(p)
-    log_leading = p * log(bx + p * x) + (log_rising_excess(b, p) - log_factorial)
+    log_leading = p * log((b + p) * x) + (log_rising_excess(b, p) - log_factorial)
     n, term, series = 0.0, 1.0, 0.0
     while fabs(term) > 1e-17:
         n += 1

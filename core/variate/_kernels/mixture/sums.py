@@ -2,222 +2,237 @@
 
 With weights w(j) = μ^j exp(-μ)/j! and p = a + j, a tail is the sum of w(j) I(p) or of
 w(j) (1 - I(p)). The density of log(x/(1 - x)) is the sum of w(j) d(p) p.
-
-A `side` says which to find: -1 the lower tail, 1 the upper, 0 the density, and -2 or 2 both.
 """
 
-from typing import TypeAlias
+from typing import Final, NamedTuple
 
-from variate._kernels.libm import exp, fabs, floor, isinf, nan, sqrt
-from variate._kernels.mixture.incomplete import poisson_term, shortfall, step, tail_ratio
-from variate._kernels.special.pairs import Pair, Scaled, add, exact_sum, scaled, scaled_product
+from variate._kernels.layout import CHUNK, Columns, struct
+from variate._kernels.libm import ceil, fabs, floor, inf, nan, sqrt
+from variate._kernels.mixture.incomplete import TailRatios, find_tail_ratios
+from variate._kernels.mixture.recurrence import (
+    MOST_PASSES,
+    TERMS_PER_PASS,
+    Windows,
+    WindowSums,
+    sum_windows,
+)
+from variate._kernels.mixture.terms import (
+    Betas,
+    Poissons,
+    Terms,
+    copy_beta,
+    finish_terms,
+    multiply_by_poissons,
+    set_poisson,
+    shortfall,
+    start_with_steps,
+)
+from variate._kernels.special.elementary import times_exp
+from variate._kernels.special.pairs import Pair, add, exact_sum
 
-try:
-    import cython
-except ImportError:
-    from variate._kernels import uncompiled as cython
-
-if not cython.compiled:  # Compiled, these are C declarations in the .pxd.
-    TABLE_SIZE = 24576
-    RECIPROCALS = [0.0] * TABLE_SIZE
-
-# A tail and a density, and the exponent of e that multiplies both.
-Sums: TypeAlias = tuple[float, float, float]
-# (keep, top, rate, origin), for d(p + 1)/d(p) = keep + (top + rate (j - origin))/(p + 1).
-Ratio: TypeAlias = tuple[float, float, float, float]
-
+# The terms form a bell, and a normal one has 2e-17 beyond this many standard deviations. The bell
+# leans right as a Poisson law does, which moves both ends by up to (8.4² - 1)/6 terms.
+REACH: Final = 8.4
+# The recurrences' rounding errors grow with the bell's width, and reach 5e-15 at this peak.
+WIDEST_PEAK: Final = 10_000.0
+# They reach it at this peak if the steps' ratio is all but constant, and so always rounds alike.
+WIDEST_STEADY_PEAK: Final = 100.0
+# Every stride-th term of a smooth bell of width σ gives its sum within 2 exp(-2π²σ²/stride²), by
+# Poisson's summation formula. For this stride/σ, that is 2e-18.
+STRIDE: Final = 0.69
 # Below this exponent, no other term can move the last digit of the logarithm.
-FAINTEST = -1e17
+FAINTEST: Final = -1e17
 
 
-def _build_reciprocals() -> None:
-    """1/j at index 2j, for whole and half j. Division would be the slowest part of each term."""
-    for index in range(1, TABLE_SIZE):
-        RECIPROCALS[index] = 2.0 / index
+@struct
+class Sums(NamedTuple):
+    """A tail and a density, and the exponent of e that multiplies both."""
+
+    tail: float
+    density: float
+    exponent: float
 
 
-_build_reciprocals()
+@struct
+class SumColumns(Columns):
+    tail: list[float]
+    density: list[float]
+    exponent: list[float]
 
 
-def mixture(a: float, b: float, x: Pair, y: Pair, mu: Pair, halves: bool, side: int) -> Sums:
-    """The sums over whole j, or over 1/2, 3/2, ..., for a tail that is not far above one half."""
-    peak = _peak(a, b, x[0], mu[0])
-    if peak > _widest_peak(a, b):
-        return _sum_with_stride(a, b, x, y, mu, floor(peak), side)
-    if mu[0] == 0 and -x[0] > FAINTEST:
-        factor, exponent = step((a, 0.0), b, x, y)
-        return factor * _central_ratio((a, 0.0), b, x, y, side, 0.0), factor * a, exponent
-    return _sum_every_term(a, b, x, y, mu, peak, halves, side)
+@struct
+class Mixtures(Columns):
+    """A family gives a, μ, and all of `betas` but p. The wanted tail is not far above one half."""
+
+    a: list[float]
+    mu: list[float]
+    mu_low: list[float]
+    betas: Betas
 
 
-def _peak(a: float, b: float, x: float, mu: float) -> float:
-    """Where the terms are largest: the root of j (a + j) = μ x (a + b + j)."""
-    half = 0.5 * (a if isinf(b) else a - mu * x)
-    constant = min(mu * x, 1e300) if isinf(b) else mu * x * (a + b)
-    root = sqrt(half * half + constant)
-    return constant / (root + half) if half > 0 else root - half
+@struct
+class Bells(Columns):
+    """Where the terms that matter lie."""
+
+    first: list[float]
+    peak: list[float]
+    last: list[float]
+    stride: list[float]  # 0 where every term is summed.
 
 
-def _widest_peak(a: float, b: float) -> float:
-    """How far the recurrences keep 14 digits: less far if each step rounds like the last."""
-    return 100 if a > 1e7 or fabs(b - 1) < 0.01 else 10_000
+def sums_at(columns: SumColumns, i: int) -> Sums:
+    return Sums(columns.tail[i], columns.density[i], columns.exponent[i])
 
 
-def _width(a: float, b: float, peak: float) -> float:
-    """The standard deviation of the bell that the terms form."""
-    return sqrt(peak / (1 + peak / (a + peak) - peak / (a + b + peak)))
+def store_sums(columns: SumColumns, i: int, sums: Sums) -> None:
+    columns.tail[i], columns.density[i] = sums.tail, sums.density
+    columns.exponent[i] = sums.exponent
 
 
-def _term(a: float, b: float, x: Pair, y: Pair, mu: Pair, j: Pair) -> Scaled:
-    """w(j) d(a + j)"""
-    if j[0] < 1:
-        factor = 1.1283791670955126 * sqrt(mu[0]) if j[0] > 0 else 1.0
-        weight = scaled(factor, (-mu[0], -mu[1]))
-        return scaled_product(step((a + j[0], 0.0), b, x, y), weight)
-    return scaled_product(step(add((a, 0.0), j), b, x, y), poisson_term(j, mu))
+def sum_mixtures(
+    out: SumColumns, mixtures: Mixtures, count: int, offset: float, with_tail: bool
+) -> None:
+    """The sums over j = offset, offset + 1, ..., for an offset of 0 or 1/2."""
+    bells = Bells()
+    windows = Windows()
+    anchors = Terms()
+    sums = WindowSums()
+    for i in range(count):
+        _place_bell(bells, mixtures, i, 1.0 if with_tail else 0.0)
+    for i in range(count):
+        _plan_window(windows, bells, mixtures, i, offset)
+    _find_terms(anchors, mixtures, windows, count)
+    sum_windows(sums, windows, count)
+    if with_tail:
+        _add_edges(sums, windows, bells, mixtures, count)
+    for i in range(count):
+        scale = anchors.factor[i] / sums.anchor[i]
+        store_sums(out, i, Sums(scale * sums.tail[i], scale * sums.density[i], anchors.exponent[i]))
+    for i in range(count):
+        if bells.stride[i]:
+            store_sums(out, i, _sum_with_stride(mixtures, bells, i, with_tail))
 
 
-def _central_ratio(p: Pair, b: float, x: Pair, y: Pair, side: int, rest: float) -> float:
-    return tail_ratio(p, b, x, y, shortfall(p, b, x, y), side > 0, rest) if side else 0.0
+def _place_bell(bells: Bells, mixtures: Mixtures, i: int, with_tail: float) -> None:
+    a, b, mu = mixtures.a[i], mixtures.betas.b[i], mixtures.mu[i]
+    upper = with_tail * mixtures.betas.upper[i]
+    # The terms are largest at the root of j (a + j) = μ x (a + b + j).
+    mu_x = mu * mixtures.betas.x[i]
+    half, constant = 0.5 * (a - mu_x), mu_x * (a + b)
+    root = sqrt(half * half + constant) + fabs(half)
+    peak = constant / root if half > 0 else root
+    # The variance is the reciprocal of the curvature of the terms' logarithms.
+    product = (a + peak + 1) * (a + peak + 1 + b)
+    variance = peak * product / (product + peak * b)
+    width = sqrt(variance)
+    # On the side where I(p) levels off at 1, a tail's terms are as wide as the weights.
+    centre = max(peak, upper * mu)
+    weights_width = sqrt(centre)
+    below = REACH * weights_width - 9 if with_tail > upper else REACH * width - 4
+    above = REACH * (weights_width if upper else width) + 10
+    # Two tiny shapes put a spike at j = 0, which a bell beyond 300 outweighs even at 1e-100.
+    from_zero_until = 300.0 if a + b < 1e-6 else 60.0
+    widest = WIDEST_STEADY_PEAK if min(1e7 - a, fabs(b - 1) - 0.01) < 0 else WIDEST_PEAK
+    bells.first[i] = 0.0 if peak < from_zero_until else max(floor(peak - below), 0.0)
+    bells.peak[i], bells.last[i] = peak, centre + above
+    bells.stride[i] = floor(STRIDE * width) if peak > widest else 0.0
 
 
-def _first_term(a: float, b: float, peak: float, side: int) -> int:
-    """The window leaves out 1e-16 at each end: 8.1 widths, and a few terms for the bell's skew.
+def _plan_window(windows: Windows, bells: Bells, mixtures: Mixtures, i: int, offset: float) -> None:
+    """Rounding errors grow with the distance from the one term that is found directly."""
+    a, b, mu = mixtures.a[i], mixtures.betas.b[i], mixtures.mu[i]
+    x, y = mixtures.betas.x[i], mixtures.betas.y[i]
+    first, peak, stride = bells.first[i], bells.peak[i], bells.stride[i]
+    passes = min(ceil((bells.last[i] - first) / TERMS_PER_PASS), MOST_PASSES)
+    passes = passes if mu > 0 else 0.0
+    origin = first + offset + TERMS_PER_PASS * floor((peak - first) / TERMS_PER_PASS + 0.4)
+    windows.a[i], windows.mu[i], windows.upper[i] = a, mu, mixtures.betas.upper[i]
+    windows.start[i], windows.origin[i] = first + offset, origin
+    windows.passes[i] = 0.0 if stride else passes
 
-    Where I(p) levels off at 1, a tail's terms are as wide as the weights.
-    """
-    if peak < 60 or (peak < 300 and a + b < 1e-6):  # Two tiny shapes put a spike at j = 0.
-        return 0
-    reach = 8.1 * sqrt(peak) - 9 if side < 0 else 8.1 * _width(a, b, peak) - 4
-    return int(max(peak - reach, 0.0))
+    # d(p + 1)/d(p) is x (p + b)/(p + 1). Near 1, that would round alike at every step, and the
+    # errors would add up; its change from 1 does not.
+    _move_to(mixtures, i, origin)
+    change = -1 - shortfall(mixtures.betas, i)
+    is_near_one = x * (a + b + peak) > 0.5 * (a + peak + 1)
+    windows.keep[i] = 1.0 if is_near_one else 0.0
+    windows.top[i] = change if is_near_one else x * (a + b)
+    windows.rate[i] = -y if is_near_one else x
+    windows.first_ratio[i] = x * (a + b) / (a + 1)
 
 
-def _last_term(a: float, b: float, mu: float, peak: float, side: int) -> int:
-    centre = min(max(peak, mu), 1e6) if side > 0 else peak
-    reach = 8.2 * (sqrt(centre) if side > 0 else _width(a, b, peak)) + 10
-    return int(centre + reach)
+def _move_to(mixtures: Mixtures, i: int, j: float) -> None:
+    p = exact_sum(mixtures.a[i], j)
+    mixtures.betas.p[i], mixtures.betas.p_low[i] = p.high, p.low
 
 
-def _sum_every_term(
-    a: float, b: float, x: Pair, y: Pair, mu: Pair, peak: float, halves: bool, side: int
-) -> Sums:
-    """By recurrences that only add, and I(p) at one end of the window."""
-    first = _first_term(a, b, peak, side)
-    blocks = (_last_term(a, b, mu[0], peak, side) - first + 2) // 4
-    start = first + 0.5 * halves
-    end = start + 1 + 4 * blocks
-    if 2 * end >= TABLE_SIZE:
-        return nan, nan, nan
-    # One term is found directly, and rounding errors grow with the distance from it.
-    anchor_block = int((peak - first) / 4) if peak > 24 else -1
-    origin = start + 1 + 4 * anchor_block if anchor_block >= 0 else start
-    factor, exponent = _term(a, b, x, y, mu, (origin, 0.0))
-    gap = shortfall(exact_sum(a, origin), b, x, y)
+def _find_terms(terms: Terms, mixtures: Mixtures, windows: Windows, count: int) -> None:
+    """The term at each window's origin."""
+    start_with_steps(terms, mixtures.betas, count)
+    for i in range(count):
+        if mixtures.mu[i] > 0:  # The one weight of a central law is 1.
+            weights = Poissons()
+            for k in range(count):
+                mu = Pair(mixtures.mu[k], mixtures.mu_low[k])
+                set_poisson(weights, k, Pair(windows.origin[k], 0.0), mu)
+            multiply_by_poissons(terms, weights, count)
+            break
+    finish_terms(terms, count)
+
+
+def _add_edges(
+    sums: WindowSums, windows: Windows, bells: Bells, mixtures: Mixtures, count: int
+) -> None:
+    """Add the steps outside the window: those before it to an upper tail, after it to a lower."""
+    ratios = TailRatios()
+    for i in range(count):
+        length = TERMS_PER_PASS * windows.passes[i]
+        _move_to(mixtures, i, windows.start[i] + (0.0 if windows.upper[i] else length))
+        rest = sums.tail[i] / max(sums.edge[i], 1e-300)
+        ratios.rest[i] = inf if bells.stride[i] else rest
+    find_tail_ratios(ratios, mixtures.betas, count)
+    for i in range(count):
+        tail = sums.tail[i] + sums.edge[i] * ratios.ratio[i]
+        sums.tail[i] = tail if windows.passes[i] < MOST_PASSES else nan
+
+
+def _sum_with_stride(mixtures: Mixtures, bells: Bells, i: int, with_tail: bool) -> Sums:
+    """From about 26 terms, which fill the lanes, and each of which stands for `stride` of them."""
+    peak, stride = floor(bells.peak[i]), bells.stride[i]
+    before = floor((peak - max(bells.first[i], 1.0)) / stride)
+    length = before + 1 + floor((bells.last[i] - peak) / stride)
+    if not length <= CHUNK:
+        return Sums(nan, nan, nan)
+    middle, count = int(before), int(length)
+    betas = Betas()
+    weights = Poissons()
+    terms = Terms()
+    ratios = TailRatios()
+    for k in range(count):
+        copy_beta(mixtures.betas, i, betas, k)
+        j = exact_sum(peak, (k - before) * stride)
+        p = add(Pair(mixtures.a[i], 0.0), j)
+        betas.p[k], betas.p_low[k] = p.high, p.low
+        set_poisson(weights, k, j, Pair(mixtures.mu[i], mixtures.mu_low[i]))
+    start_with_steps(terms, betas, count)
+    multiply_by_poissons(terms, weights, count)
+    finish_terms(terms, count)
+
+    factor, exponent = terms.factor[middle], terms.exponent[middle]
+    gap = fabs(shortfall(betas, middle))
     if exponent < FAINTEST:
-        return factor, factor * fabs(gap), exponent
-
-    # d(p + 1)/d(p) is (constant + slope p)/(p + 1). Near 1, that would round alike at every step,
-    # and the errors would add up; its change from 1 does not.
-    constant, slope = (x[0], 0.0) if isinf(b) else (x[0] * b, x[0])
-    if constant + slope * (a + peak) > 0.5 * (a + peak + 1):
-        ratio = 1.0, -1 - gap, -y[0], origin
-    else:
-        ratio = 0.0, constant + slope * a, slope, 0.0
-    second_d = (constant + slope * (a + start)) / (a + start + 1)
-    tail, density, edge, anchor = _recur(
-        a, mu[0], start, second_d, ratio, blocks, anchor_block, side
-    )
-
-    falls_fast = constant + slope * (a + end) < 0.75 * (a + end)
-    if side > 0:
-        gap += y[0] * (start - origin)
-        tail += edge * tail_ratio(exact_sum(a, start), b, x, y, gap, True, tail / edge)
-    elif side < 0 and edge > (1e-16 * tail if falls_fast else 0.0):
-        gap += y[0] * (end - origin)
-        tail += edge * (tail_ratio(exact_sum(a, end), b, x, y, gap, False, tail / edge) - 1)
-    factor /= anchor
-    return factor * tail, factor * density, exponent
-
-
-def _recur(
-    a: float,
-    mu: float,
-    start: float,
-    d: float,
-    ratio: Ratio,
-    blocks: int,
-    anchor_block: int,
-    side: int,
-) -> tuple[float, float, float, float]:
-    """The tail, the density, the multiple of I/d that the tail lacks, and the term at the anchor.
-
-    The first weight and step count as 1, and `d` is the second step. The upper tail sums w(j)
-    times the steps so far. The lower, by parts, sums d(p) times the weights so far.
-    """
-    keep, top, rate, origin = ratio
-    index = int(2 * start + 2)
-    p, distance, w = a + start + 1, start + 1 - origin, mu * RECIPROCALS[index]
-    so_far = 1.0 if side > 0 else 1 + w
-    tail = w if side > 0 else 1 + d * so_far
-    density, edge, first_d, anchor = a + start + d * w * p, 1 + w, 1.0, 1.0
-    for block in range(blocks):
-        if block == anchor_block:
-            anchor = d * w
-        if d + w > 1e100:  # In a far tail, one of them soars as the other sinks.
-            shift = 2.0**-330 if d > w else 2.0**330
-            d, w, first_d = d * shift, w / shift, first_d * shift
-            so_far *= shift if side > 0 else 1 / shift
-        numerator = top + rate * distance
-        # A block is summed by itself, so the long sum rounds a quarter as often. Adding to -0
-        # changes nothing, so the compiler drops that step.
-        terms = weights = -0.0
-        if side > 0:
-            for i in range(4):
-                so_far += d
-                d *= keep + (numerator + rate * i) / (p + (i + 1))
-                w *= mu * RECIPROCALS[index + 2 * i + 2]
-                terms += w * so_far
-                weights += w
-                if side != 1:
-                    density += d * w * (p + (i + 1))
-            edge += weights * first_d
-        else:
-            for i in range(4):
-                d *= keep + (numerator + rate * i) / (p + (i + 1))
-                w *= mu * RECIPROCALS[index + 2 * i + 2]
-                so_far += w
-                terms += d * so_far
-                if side != -1:
-                    density += d * w * (p + (i + 1))
-        tail += terms
-        p, distance, index = p + 4, distance + 4, index + 8
-    return tail, density, edge if side > 0 else d * so_far, anchor
-
-
-def _sum_with_stride(
-    a: float, b: float, x: Pair, y: Pair, mu: Pair, peak: float, side: int
-) -> Sums:
-    """From about 30 terms, each of which stands for `stride` of them.
-
-    The terms form a smooth bell of width σ, so by Poisson's summation formula the relative error
-    is about exp(-2π²σ²/stride²).
-    """
-    stride = floor(0.69 * _width(a, b, peak))
-    anchor = _term(a, b, x, y, mu, (peak, 0.0))
-    if anchor[1] < FAINTEST:
-        return anchor[0], anchor[0] * fabs(shortfall((a + peak, 0.0), b, x, y)), anchor[1]
+        return Sums(factor, factor * gap, exponent)
+    # Both tail ratios at the peak are about this or more, so the smaller terms need fewer digits.
+    least_ratio = betas.p[middle] / (1 + gap + sqrt(min(betas.p[middle], betas.b[middle])))
+    for k in range(count):
+        fall = exact_sum(terms.exponent[k], -exponent)
+        terms.factor[k] = times_exp(terms.factor[k], fall.high, fall.low)
+        ratios.rest[k] = 0.3 * least_ratio * factor / max(terms.factor[k], 1e-300)
+        ratios.ratio[k] = 0.0
+    if with_tail:
+        find_tail_ratios(ratios, betas, count)
     tail, density = 0.0, 0.0
-    for downwards in range(2):
-        move = -stride if downwards else stride
-        j = exact_sum(peak, move * downwards)
-        while True:
-            factor, exponent = _term(a, b, x, y, mu, j)
-            term = factor / anchor[0] * exp(exponent - anchor[1])
-            p = add((a, 0.0), j)
-            part = term * _central_ratio(p, b, x, y, side, tail / term)
-            tail += part
-            density += term * p[0]
-            if not (part > 1e-15 * tail or term * p[0] > 1e-15 * density):
-                break
-            j = add(j, (move, 0.0))
-    return anchor[0] * stride * tail, anchor[0] * stride * density, anchor[1]
+    for k in range(count):
+        tail += terms.factor[k] * ratios.ratio[k]
+        density += terms.factor[k] * betas.p[k]
+    return Sums(stride * tail, stride * density, exponent)

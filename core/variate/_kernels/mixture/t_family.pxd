@@ -1,16 +1,15 @@
-cdef double EXTREME_RATIO
-
 cdef class Student(Family):
-    pass
+    @cython.locals(upper=bint)
+    cdef void find_sums(self, Points points, bint with_tail) noexcept nogil
+    cdef double centre(self, LawParameters law) noexcept nogil
+    cdef double guess(self, double z, LawParameters law) noexcept nogil
+    cdef void polish(self, Points quantiles, bint upper) noexcept nogil
+    cdef double stretch(self, double x, LawParameters law) noexcept nogil
+    cdef double move(self, double x, double step, LawParameters law) noexcept nogil
 
-cdef pair _half_square(pair z) noexcept nogil
-cdef sums_t _normal_sums(double z, double density) noexcept nogil
-cdef sums_t _at_zero(double df, double ncp) noexcept nogil
-@cython.locals(sums=sums_t)
-cdef sums_t _series(double t, double df, double ncp, int side) noexcept nogil
-cdef sums_t _add_sums(sums_t first, sums_t second) noexcept nogil
-cdef sums_t _integral(double t, double df, double shift, int side) noexcept nogil
-@cython.locals(leftwards=int, k=int)
-cdef pair _trapezoid(
-    double df, double z, double reach, double slope, double bend, int side
-) noexcept nogil
+cdef inline double _t_stretch(double x, double df) noexcept nogil
+cdef void _collect_t_sums(Points points, Points reflected) noexcept nogil
+cdef Sums _normal_limit(double x, LawParameters law) noexcept nogil
+@cython.locals(is_felt=bint)
+cdef void _sum_series(Points points) noexcept nogil
+cdef inline double _exp_of_difference(double high, double low, double base) noexcept nogil

@@ -1,152 +1,173 @@
 """The noncentral t: (Z + ncp)/S, where df S² is chi-square."""
 
-from variate._kernels.libm import asinh, exp, expm1, fabs, hypot, inf, sinh, sqrt
-from variate._kernels.mixture.chi_families import shares
-from variate._kernels.mixture.family import Family, extend_power_law, ratio_quantile
-from variate._kernels.mixture.incomplete import poisson_term
-from variate._kernels.mixture.sums import Sums, mixture
-from variate._kernels.special.gamma import log_rising_excess, x_minus_log1p
-from variate._kernels.special.normal import mills_ratio
-from variate._kernels.special.pairs import (
-    Pair,
-    add,
-    exact_product,
-    multiply,
-    scaled,
-    scaled_product,
-    subtract,
+from typing import Final
+
+from variate._kernels.libm import copysign, exp, fabs, inf, isinf, sqrt
+from variate._kernels.mixture.chi_families import set_mixture, set_odds
+from variate._kernels.mixture.family import (
+    Family,
+    LawParameters,
+    Points,
+    add_point,
+    extend_power_law,
+    law_of,
+    ratio_quantile,
+    shrink_sums,
 )
+from variate._kernels.mixture.sums import (
+    Mixtures,
+    SumColumns,
+    Sums,
+    store_sums,
+    sum_mixtures,
+    sums_at,
+)
+from variate._kernels.mixture.t_integral import integrate_t
+from variate._kernels.special.elementary import EXP_SERIES_REACH, exp_excess, times_exp
+from variate._kernels.special.gamma import log_rising_excess
+from variate._kernels.special.normal import NORMAL_PEAK, fitted_mills_ratio, mills_ratio
+from variate._kernels.special.pairs import Pair, exact_product, exact_sum, half_square
 
 # Below this t/√df, t is as good as 0. Above its reciprocal, the tail is a pure power.
-EXTREME_RATIO = 1e-90
+EXTREME_RATIO: Final = 1e-90
+# Below this ncp, the sum over half j is too small to show beside the other.
+LEAST_FELT_NCP: Final = 1e-40
 
 
 class Student(Family):
-    """Its line is arsinh t."""
+    """Its line is arsinh(t/s), where s = min(1, √df) is the scale of the law's middle."""
 
     def __init__(self) -> None:
         super().__init__()
         self.lowest = -inf
         self.least_ncp, self.greatest_ncp = -1e12, 1e12
+        self.allows_infinite_df = True
 
-    def sums(self, x: float, shapes: Pair, ncp: float, side: int) -> Sums:
-        df = shapes[0]
-        if x < 0:
-            x, ncp, side = -x, -ncp, -side
-        if x < sqrt(df) * EXTREME_RATIO:
-            return _at_zero(df, ncp)
-        t = min(x, sqrt(df) / EXTREME_RATIO)
-        side = side if t == x else 2 * side
-        # The series subtracts when ncp is negative. Up to here, that costs little over a digit.
-        sums = _series(t, df, ncp, side) if -ncp * (1 + t) < 1.5 else _integral(t, df, -ncp, side)
-        if t < x:
-            return extend_power_law(sums, t, x, df, side >= 0)
-        return sums[0], sums[1] * (self.stretch(t) / t), sums[2]
+    def find_sums(self, points: Points, with_tail: bool) -> None:
+        """A point at -t is reflected to t. The series would cancel if ncp is then negative."""
+        by_series = Points()
+        by_integral = Points()
+        by_series.count = by_integral.count = 0
+        for i in range(points.count):
+            x, df = points.x[i], points.first[i]
+            t = min(fabs(x), sqrt(df) * (1 / EXTREME_RATIO))
+            if t < sqrt(df) * EXTREME_RATIO:  # That is every t when df is infinite.
+                store_sums(points.sums, i, _normal_limit(x, law_of(points, i)))
+                continue
+            law = LawParameters(df, df, copysign(1.0, x) * points.ncp[i])
+            upper = points.upper[i] != (x < 0) if with_tail else True
+            if with_tail and law.ncp >= 0:
+                add_point(by_series, i, t, law, upper)
+            else:
+                add_point(by_integral, i, t, law, upper)
+        if by_series.count:
+            _sum_series(by_series)
+            _collect_t_sums(points, by_series)
+        if by_integral.count:
+            integrate_t(by_integral, with_tail)
+            _collect_t_sums(points, by_integral)
 
-    def centre(self, shapes: Pair, ncp: float) -> float:
-        return ncp
+    def centre(self, law: LawParameters) -> float:
+        return law.ncp
 
-    def guess(self, z: float, shapes: Pair, ncp: float) -> float:
-        variance = min(0.5 / shapes[0], 0.5)
-        return ratio_quantile(z, (ncp, 1.0), (1 - 0.5 * variance, variance))
+    def guess(self, z: float, law: LawParameters) -> float:
+        variance = min(0.5 / law.first, 0.5)
+        return ratio_quantile(z, law.ncp, 1.0, 1 - 0.5 * variance, variance)
 
-    def polish(self, x: float, offset: float, shapes: Pair, ncp: float) -> float:
+    def polish(self, quantiles: Points, upper: bool) -> None:
         """Next to a central law's median of 0, one Newton step on P(0 < T < |x|)."""
-        if ncp != 0 or fabs(x) > 0.5 or fabs(offset) > 0.25:
-            return x
-        if offset == 0:
-            return 0.0
-        t = max(fabs(x), 1e-17)
-        share, rest = shares(exact_product(t, t), shapes[0])
-        sums = mixture(0.5, 0.5 * shapes[0], share, rest, (0.0, 0.0), False, -1)
-        t *= 1 + (fabs(offset) * exp(-sums[2]) - 0.5 * sums[0]) / sums[1]
-        return t if offset > 0 else -t
+        near = Points()
+        mixtures = Mixtures()
+        near.count, mixtures.betas.all_gamma = 0, False
+        for i in range(quantiles.count):
+            x, offset = quantiles.value[i], quantiles.x[i] - 0.5
+            if quantiles.ncp[i] == 0 and fabs(x) <= 0.5 and fabs(offset) <= 0.25:
+                t, df = max(fabs(x), 1e-17), min(quantiles.first[i], 1e30)
+                set_mixture(mixtures, near.count, 0.5, 0.5 * df, Pair(0.0, 0.0), False)
+                set_odds(mixtures, near.count, exact_product(t, t), df)
+                add_point(near, i, t, law_of(quantiles, i), False)
+        if near.count:
+            sum_mixtures(near.sums, mixtures, near.count, 0.0, True)
+        for k in range(near.count):
+            offset, sums = quantiles.x[near.row[k]] - 0.5, sums_at(near.sums, k)
+            miss = fabs(offset) * exp(-sums.exponent) - 0.5 * sums.tail
+            t = copysign(near.x[k] * (1 + miss / sums.density), -offset if upper else offset)
+            quantiles.value[near.row[k]] = t if offset else 0.0
 
-    def to_line(self, x: float) -> float:
-        return asinh(x)
+    def stretch(self, x: float, law: LawParameters) -> float:
+        return _t_stretch(x, law.first)
 
-    def from_line(self, v: float) -> float:
-        return sinh(v)
-
-    def stretch(self, x: float) -> float:
-        return sqrt(1 + x * x) if fabs(x) < 1e9 else fabs(x)
-
-
-def _half_square(z: Pair) -> Pair:
-    return multiply(z, (0.5 * z[0], 0.5 * z[1]))
-
-
-def _normal_sums(z: float, density: float) -> Sums:
-    """The normal tail beyond |z|, and a multiple of the normal density."""
-    high, low = _half_square((z, 0.0))
-    factor, exponent = scaled(0.3989422804014327, (-high, -low))
-    return factor * mills_ratio(fabs(z)), factor * density, exponent
-
-
-def _at_zero(df: float, ncp: float) -> Sums:
-    """Here the density is the normal one times the mean of S."""
-    return _normal_sums(ncp, exp(log_rising_excess(0.5 * df, 0.5)) * sqrt(1 + 1 / df))
+    def move(self, x: float, step: float, law: LawParameters) -> float:
+        """x cosh(step) + stretch sinh(step)"""
+        stretch = _t_stretch(x, law.first)
+        if fabs(step) < EXP_SERIES_REACH:  # Only the change in x is rounded.
+            up, down = exp_excess(step), exp_excess(-step)
+            return x + (x * 0.5 * (up + down) + stretch * (step + 0.5 * (up - down)))
+        sign = copysign(1.0, x)
+        outward = 0.5 * stretch + 0.5 * fabs(x)
+        inward = 0.25 * min(law.first, 1.0) / outward
+        return sign * (times_exp(outward, sign * step, 0.0) - times_exp(inward, -sign * step, 0.0))
 
 
-def _series(t: float, df: float, ncp: float, side: int) -> Sums:
-    """Two beta mixtures, over whole and half j (Lenth 1989), with the density of log t."""
-    x, y = shares(exact_product(t, t), df)
-    mu = _half_square((ncp, 0.0))
-    tail, density, exponent = mixture(0.5, 0.5 * df, x, y, mu, False, side)
-    sums = 0.5 * tail, density, exponent
-    if fabs(ncp) > 1e-40:
-        tail, density, exponent = mixture(0.5, 0.5 * df, x, y, mu, True, side)
-        sign = 1.0 if ncp > 0 else -1.0
-        sums = _add_sums(sums, (0.5 * sign * tail, sign * density, exponent))
-    return _add_sums(sums, _normal_sums(ncp, 0.0)) if side < 0 else sums
+def _t_stretch(x: float, df: float) -> float:
+    return sqrt(min(df, 1.0) + x * x) if fabs(x) < 1e9 else fabs(x)
 
 
-def _add_sums(first: Sums, second: Sums) -> Sums:
-    if first[2] < second[2]:
-        first, second = second, first
-    correction, gap = scaled_product((1.0, second[2]), (1.0, -first[2]))
-    scale = correction * exp(gap)
-    return first[0] + scale * second[0], first[1] + scale * second[1], first[2]
+def _collect_t_sums(points: Points, reflected: Points) -> None:
+    """Hand back their sums, with the density moved from log t to the family's line."""
+    for k in range(reflected.count):
+        i, t, df = reflected.row[k], reflected.x[k], reflected.first[k]
+        sums = sums_at(reflected.sums, k)
+        if t < fabs(points.x[i]):
+            sums = extend_power_law(sums, t, fabs(points.x[i]), df, reflected.upper[k] != 0)
+        density = sums.density * (_t_stretch(t, df) / t)
+        store_sums(points.sums, i, Sums(sums.tail, density, sums.exponent))
 
 
-def _integral(t: float, df: float, shift: float, side: int) -> Sums:
-    """The mean of Φ(-shift - t S), and the density of log t, as integrals over log S.
-
-    The integrands are taken relative to s, the peak of the second, whose scale is found precisely.
-    """
-    s = 2 * (df + 1) / (t * shift + hypot(t * shift, 2 * sqrt((df + t * t) * (df + 1))))
-    reach = exact_product(t, s)
-    z = add((shift, 0.0), reach)
-    chi_square = multiply((df, 0.0), exact_product(s, s))
-    slope = subtract(subtract((df, 0.0), chi_square), multiply(z, reach))[0]
-    bend = chi_square[0] + reach[0] * reach[0]
-    tail, density = _trapezoid(df, z[0], reach[0], slope, bend, side)
-    weight = poisson_term((0.5 * df, 0.0), (0.5 * chi_square[0], 0.5 * chi_square[1]))
-    high, low = _half_square(z)
-    factor, exponent = scaled_product(weight, scaled(0.3989422804014327 * df, (-high, -low)))
-    return factor * tail, factor * density, exponent
+def _normal_limit(x: float, law: LawParameters) -> Sums:
+    """The smaller tail for an infinite df, or at t = 0, where the density has the mean of S too."""
+    df = law.first
+    z = exact_sum(x if isinf(df) else 0.0, -law.ncp)
+    distance = fabs(z.high)
+    mean = exp(log_rising_excess(0.5 * df, 0.5)) * sqrt(1 + 1 / df)
+    sums = Sums(NORMAL_PEAK * mills_ratio(distance), NORMAL_PEAK * mean * _t_stretch(x, df), 0.0)
+    if distance > 1e100:  # The pairs would overflow, and so might the ratio of the two sums.
+        return Sums(1.0, 1e200, -0.5 * distance * distance)
+    return shrink_sums(sums, half_square(z))
 
 
-def _trapezoid(df: float, z: float, reach: float, slope: float, bend: float, side: int) -> Pair:
-    """Both integrals over v = log(S/s), by the trapezoidal rule in w.
+def _sum_series(points: Points) -> None:
+    """Two beta mixtures, over whole and half j (Lenth 1989), and for the lower tail Φ(-ncp)."""
+    mixtures = Mixtures()
+    halves = SumColumns()
+    mixtures.betas.all_gamma = False
+    for i in range(points.count):
+        t, df, mu = points.x[i], points.first[i], half_square(Pair(points.ncp[i], 0.0))
+        set_mixture(mixtures, i, 0.5, 0.5 * df, mu, points.upper[i])
+        set_odds(mixtures, i, exact_product(t, t), df)
+        store_sums(halves, i, Sums(0.0, 0.0, 0.0))
+    sum_mixtures(points.sums, mixtures, points.count, 0.0, True)
+    for i in range(points.count):
+        if points.ncp[i] > LEAST_FELT_NCP:
+            sum_mixtures(halves, mixtures, points.count, 0.5, True)
+            break
 
-    v = w + (1 - exp(-w))/8 turns the slow fall to the left, exp(df v), into a double exponential.
-    """
-    width = 1 / sqrt(5 * df + 110)
-    tail, density = 0.0, 0.0
-    for leftwards in range(2):
-        move = -width if leftwards else width
-        growth, decay = expm1(-move), 0.0  # The second is exp(-w) - 1.
-        for k in range(leftwards, 4000):
-            if k:
-                decay += growth * (1 + decay)
-            v = k * move - 0.125 * decay
-            rise = expm1(v)
-            lag = x_minus_log1p(rise) if df > 500 and v > -0.5 else rise - v
-            weight = (1.125 + 0.125 * decay) * exp(rise * (slope - 0.5 * bend * rise) - df * lag)
-            part = weight * mills_ratio(max(z + reach * rise, 0.0)) if side else 0.0
-            tail += part
-            density += weight * (1 + rise)
-            if part <= 1e-16 * tail and weight * (1 + rise) < 1e-16 * density:
-                break
-    return width * tail, width * density * reach
+    for i in range(points.count):
+        whole, half, ncp = sums_at(points.sums, i), sums_at(halves, i), points.ncp[i]
+        is_felt = ncp > LEAST_FELT_NCP
+        half_exponent = half.exponent if is_felt else -1e300
+        normal_exponent = -mixtures.mu[i] - 1e300 * points.upper[i]
+        exponent = max(max(whole.exponent, half_exponent), normal_exponent)
+        whole_scale = _exp_of_difference(whole.exponent, 0.0, exponent)
+        half_scale = _exp_of_difference(half_exponent, 0.0, exponent)
+        normal_scale = _exp_of_difference(normal_exponent, -mixtures.mu_low[i], exponent)
+        tail = 0.5 * (whole_scale * whole.tail + half_scale * (half.tail if is_felt else 0.0))
+        tail += normal_scale * NORMAL_PEAK * fitted_mills_ratio(ncp)
+        density = whole_scale * whole.density + half_scale * (half.density if is_felt else 0.0)
+        store_sums(points.sums, i, Sums(tail, density, exponent))
+
+
+def _exp_of_difference(high: float, low: float, base: float) -> float:
+    """exp(high + low - base). As in `finish_terms`, a large low part cannot show."""
+    difference = exact_sum(high, -base)
+    return times_exp(1.0, difference.high, difference.low + (low if fabs(low) < 1e-9 else 0.0))

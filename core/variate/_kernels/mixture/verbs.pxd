@@ -1,10 +1,7 @@
-cdef double _least_shape, _greatest_shape
-cdef int _cdf, _sf, _pdf, _ppf, _isf, _ncp_of_cdf, _ncp_of_sf
-
 cpdef double evaluate(
     Family family, int verb, double x, double first, double second, double last, bint as_log
 ) noexcept nogil
-@cython.locals(i=Py_ssize_t)
+@cython.locals(count=Py_ssize_t, chunk=Py_ssize_t, i=Py_ssize_t)
 cpdef void evaluate_all(
     Family family,
     int verb,
@@ -15,3 +12,8 @@ cpdef void evaluate_all(
     bint as_log,
     double[::1] out,
 )
+cdef inline double _answer_or_add(
+    Family family, int verb, Points points, Py_ssize_t row, double x, LawParameters law, bint as_log
+) noexcept nogil
+cdef inline bint _is_valid_row(Family family, int verb, LawParameters law) noexcept nogil
+cdef void _answer_points(Family family, int verb, Points points, bint as_log) noexcept nogil

@@ -1,8 +1,8 @@
-ctypedef (double, double) sample
-ctypedef (sample, sample, sample) samples
-
-cpdef samples narrow(samples bracket, sample newest) noexcept nogil
-cpdef bint is_tight(samples bracket) noexcept nogil
-cpdef double best_point(samples bracket) noexcept nogil
-cpdef double next_point(samples bracket) noexcept nogil
-cdef double _tolerance(samples bracket) noexcept nogil
+cpdef double close_bracket(
+    object function, double low, double f_low, double high, double f_high
+) except? -1
+cdef Bracket narrow(Bracket bracket, Probe probe) noexcept nogil
+cdef bint is_tight(Bracket bracket) noexcept nogil
+cdef double best_point(Bracket bracket) noexcept nogil
+cdef double next_point(Bracket bracket) noexcept nogil
+cdef double _tolerance(double a, double b) noexcept nogil

@@ -1,47 +1,66 @@
-"""The steps of Chandrupatla's (1997) root finder, Advances in Engineering Software 28, 145-149.
+"""Chandrupatla's (1997) root finder, Advances in Engineering Software 28, 145-149."""
 
-A bracket is three samples (x, f(x)): the newest, one of the opposite sign, and the one last
-dropped. To start, give the first sample again as the third.
-"""
+from collections.abc import Callable
+from typing import NamedTuple
 
-from typing import TypeAlias
-
+from variate._kernels.layout import struct
 from variate._kernels.libm import fabs
 
-Sample: TypeAlias = tuple[float, float]
-Bracket: TypeAlias = tuple[Sample, Sample, Sample]
+
+@struct
+class Probe(NamedTuple):
+    x: float
+    f: float
 
 
-def narrow(bracket: Bracket, newest: Sample) -> Bracket:
-    if (newest[1] > 0) == (bracket[0][1] > 0):
-        return newest, bracket[1], bracket[0]
-    return newest, bracket[0], bracket[1]
+@struct
+class Bracket(NamedTuple):
+    """To start, give the newest probe again as the dropped one."""
+
+    newest: Probe
+    opposite: Probe  # Its f has the other sign.
+    dropped: Probe
+
+
+def close_bracket(
+    function: Callable[[float], float], low: float, f_low: float, high: float, f_high: float
+) -> float:
+    """The root between two points at which the function differs in sign."""
+    bracket = Bracket(Probe(low, f_low), Probe(high, f_high), Probe(low, f_low))
+    while not is_tight(bracket):
+        x = next_point(bracket)
+        bracket = narrow(bracket, Probe(x, function(x)))
+    return best_point(bracket)
+
+
+def narrow(bracket: Bracket, probe: Probe) -> Bracket:
+    if (probe.f > 0) == (bracket.newest.f > 0):
+        return Bracket(probe, bracket.opposite, bracket.newest)
+    return Bracket(probe, bracket.newest, bracket.opposite)
 
 
 def is_tight(bracket: Bracket) -> bool:
-    a, fa = bracket[0]
-    b, fb = bracket[1]
-    return fa == 0 or fb == 0 or fabs(b - a) <= 2 * _tolerance(bracket)
+    a, b = bracket.newest, bracket.opposite
+    return a.f == 0 or b.f == 0 or fabs(b.x - a.x) <= 2 * _tolerance(a.x, b.x)
 
 
 def best_point(bracket: Bracket) -> float:
-    a, fa = bracket[0]
-    b, fb = bracket[1]
-    return a if fabs(fa) < fabs(fb) else b
+    a, b = bracket.newest, bracket.opposite
+    return a.x if fabs(a.f) < fabs(b.f) else b.x
 
 
 def next_point(bracket: Bracket) -> float:
     """By inverse quadratic interpolation where that is monotone, and else the midpoint."""
-    a, fa = bracket[0]
-    b, fb = bracket[1]
-    c, fc = bracket[2]
-    place, height = (a - b) / (c - b), (fa - fb) / (fc - fb)
+    a, b, c = bracket.newest, bracket.opposite, bracket.dropped
+    place, height = (a.x - b.x) / (c.x - b.x), (a.f - b.f) / (c.f - b.f)
     if not (height * height < place and (1 - height) * (1 - height) < 1 - place):
-        return 0.5 * a + 0.5 * b
-    move = fa / (fb - fa) * fc / (fb - fc) * (b - a) + fa / (fc - fa) * fb / (fc - fb) * (c - a)
-    margin = _tolerance(bracket)
-    return min(max(a + move, min(a, b) + margin), max(a, b) - margin)
+        return 0.5 * a.x + 0.5 * b.x
+    move = a.f / (b.f - a.f) * c.f / (b.f - c.f) * (b.x - a.x)
+    move += a.f / (c.f - a.f) * b.f / (c.f - b.f) * (c.x - a.x)
+    margin = _tolerance(a.x, b.x)
+    return min(max(a.x + move, min(a.x, b.x) + margin), max(a.x, b.x) - margin)
 
 
-def _tolerance(bracket: Bracket) -> float:
-    return 4.5e-16 * min(fabs(bracket[0][0]), fabs(bracket[1][0])) + 5e-324
+def _tolerance(a: float, b: float) -> float:
+    """Two units in the last place."""
+    return 4.5e-16 * min(fabs(a), fabs(b)) + 5e-324

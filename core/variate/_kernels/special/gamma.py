@@ -19,9 +19,11 @@ def stirling_remainder(x: float) -> float:
     """log Γ(x) - (x - 1/2) log x + x - log √(2π), for x > 0."""
     if x < 1:
         return stirling_remainder(x + 1) + (x + 0.5) * (log1p(x) - log(x)) - 1
-    if x > 1e9:
-        return 1 / (12 * x)
-    # The fit is from tests/reference/fit_rationals.py.
+    return 1 / (12 * x) if x > 1e9 else fitted_stirling_remainder(x)
+
+
+def fitted_stirling_remainder(x: float) -> float:
+    """The same from 1 to 1e30, with no branch. The fit is from tests/reference/fit_rationals.py."""
     top = 2.1875144025719546 + x * (
         1.3038591051410018 + x * (0.4441521218711447 + x * 0.08333333333333334)
     )
@@ -31,13 +33,6 @@ def stirling_remainder(x: float) -> float:
     base = 5.269313187170285 + x * (16.63996356258002 + x * (27.605626691818554 + x * base))
     base = 0.01405447193356278 + x * (0.6098986668392401 + x * base)
     return top / (x * base)
-
-
-def factorial_remainder(x: float) -> float:
-    """The small r in x! = (x/e)^x √(2πk) exp(r), where k is x, or x + 1 for 0 < x < 1."""
-    if x >= 1:
-        return stirling_remainder(x)
-    return stirling_remainder(x + 1) + (x * log(1 + 1 / x) - 1)
 
 
 def x_minus_log1p(x: float) -> float:

@@ -1,0 +1,103 @@
+"""The continued fraction for I(p)/(p d(p)): DiDonato and Morris's (1992) BFRAC.
+
+It is 1/(β₀ + α₁/(β₁ + α₂/(β₂ + ...))). Written in the shortfall p y - b x, its terms do not cancel
+when p is large and x is near 1. At the gamma limit of p it is Legendre's fraction.
+"""
+
+from typing import Final
+
+from variate._kernels.layout import Columns, struct
+from variate._kernels.libm import fabs, nan
+
+LEVELS_PER_PASS: Final = 4
+MOST_FRACTION_PASSES: Final = 250  # The rows that come here need up to about 30.
+
+
+@struct
+class Fractions(Columns):
+    """The rows that are still open. One that has converged makes room for the last."""
+
+    row: list[int]
+    p: list[float]
+    x: list[float]
+    bx: list[float]
+    gap: list[float]  # The shortfall.
+    tolerance: list[float]  # The change in `value` that no longer matters.
+    value: list[float]  # The latest convergent of β₀ + α₁/(β₁ + ...).
+    # Wallis's recurrence, rescaled so that the latest denominator is 1 and its numerator is 0.
+    old_top: list[float]
+    old_bottom: list[float]
+    inverse: list[float]  # 1/(p + 2m + 1) at the latest level m.
+    slack: list[float]  # Negative until the row has converged.
+    finished: list[int]
+
+
+def start_fraction(
+    fractions: Fractions, i: int, p: float, bx: float, x: float, gap: float, dilution: float
+) -> None:
+    """The result will be added to `dilution`, and needs only the digits that show in that sum."""
+    inverse = 1 / (p + 1)
+    first = p * inverse * (gap + 1)
+    tolerance = 7e-17 * first * (1 + dilution * first)
+    fractions.row[i], fractions.p[i], fractions.x[i], fractions.bx[i] = i, p, x, bx
+    fractions.gap[i], fractions.tolerance[i], fractions.value[i] = gap, tolerance, first
+    fractions.old_top[i], fractions.old_bottom[i], fractions.inverse[i] = 1.0, 0.0, inverse
+    fractions.slack[i] = tolerance - first
+
+
+def solve_fractions(fractions: Fractions, count: int, values: list[float]) -> None:
+    """Each row's β₀ + α₁/(β₁ + ...), or NaN if it does not converge."""
+    for done in range(MOST_FRACTION_PASSES):
+        count = _retire_fractions(fractions, count, values)
+        if count == 0:
+            return
+        for i in range(count):
+            _deepen(fractions, i, done * LEVELS_PER_PASS)
+    for i in range(count):
+        values[fractions.row[i]] = nan
+
+
+def _deepen(fractions: Fractions, i: int, m: float) -> None:
+    """Add a pass of levels after level m. Only the change in the value is found, and rounded."""
+    p, x, bx, gap = fractions.p[i], fractions.x[i], fractions.bx[i], fractions.gap[i]
+    old_top, old_bottom = fractions.old_top[i], fractions.old_bottom[i]
+    top, bottom, determinant = 0.0, 1.0, old_top
+    inverse, raised = fractions.inverse[i], p + m
+    share = raised * inverse
+    for _ in range(LEVELS_PER_PASS):
+        m += 1
+        part = m * (bx - m * x) * inverse
+        alpha = share * (bx + raised * x) * part
+        raised = p + m
+        inverse = 1 / (raised + (m + 1))
+        share = raised * inverse
+        beta = m + part + share * (gap + 1 + m * (2 - x))
+        old_top, top = top, beta * top + alpha * old_top
+        old_bottom, bottom = bottom, beta * bottom + alpha * old_bottom
+        determinant *= alpha  # Its sign changes an even number of times in a pass.
+    scale = 1 / bottom
+    old_top, old_bottom = determinant * scale * scale, old_bottom * scale
+    fractions.value[i] += top * scale
+    fractions.old_top[i], fractions.old_bottom[i] = old_top, old_bottom
+    fractions.inverse[i] = inverse
+    # The last level changed the value by old_top/old_bottom.
+    fractions.slack[i] = fractions.tolerance[i] * old_bottom - fabs(old_top)
+
+
+def _retire_fractions(fractions: Fractions, count: int, values: list[float]) -> int:
+    """Hand over the rows that have converged, and return how many are left."""
+    finished = 0
+    for i in range(count):  # With no branch, because it could not be predicted.
+        fractions.finished[finished] = i
+        finished += not fractions.slack[i] < 0
+    for k in range(finished - 1, -1, -1):
+        i = fractions.finished[k]
+        values[fractions.row[i]] = fractions.value[i]
+        count -= 1
+        fractions.row[i], fractions.p[i] = fractions.row[count], fractions.p[count]
+        fractions.x[i], fractions.bx[i] = fractions.x[count], fractions.bx[count]
+        fractions.gap[i], fractions.tolerance[i] = fractions.gap[count], fractions.tolerance[count]
+        fractions.value[i], fractions.inverse[i] = fractions.value[count], fractions.inverse[count]
+        fractions.old_top[i] = fractions.old_top[count]
+        fractions.old_bottom[i] = fractions.old_bottom[count]
+    return count
