@@ -8,6 +8,7 @@ import pytest
 from scipy import stats
 
 from command import run, run_json
+from markets import simulate
 
 ROOT = Path(__file__).parents[2]
 PRICES = ROOT / "examples" / "data" / "eustock_prices.csv"
@@ -40,8 +41,26 @@ def test_prices_listed_newest_first_give_the_same_risk():
     [
         ([PRICES], "", "add --prices"),
         (["-", "--prices"], "a\n2\n-1\n5\n", "the price of a is -1"),
-        ([PRICES, "--prices", "--level", 99], "", "such as 0.99"),
+        ([PRICES, "--prices", "--prior-df", 1000], "", "--prior-scale"),
+        ([PRICES, "--cov", 1], "", "either"),
     ],
 )
 def test_refusals(arguments, stdin, message):
     assert message in run("risk", *arguments, stdin=stdin, status=2).stderr
+
+
+def test_holdings_are_priced_and_weights_say_what_they_are():
+    report = run_json("risk", PRICES, "--holdings", '{"FTSE": 100, "SMI": 200}', "--horizon", 5)
+    last = pd.read_csv(PRICES).iloc[-1]
+    assert report["weights"] == {"DAX": 0, "SMI": 200 * last.SMI, "CAC": 0, "FTSE": 100 * last.FTSE}
+    assert report["backtest"]["periods"] == 1859 // 5
+    assert "Fractions or amounts of money" in run("risk", "--help").stdout
+
+
+def test_many_assets_fit_a_screen_and_a_figure(tmp_path):
+    simulate(1, 60, 50, gaps=0.02, late=2, listed=30).write(tmp_path / "prices.csv")
+    saving = "--plot", "risk.svg", "--draws", "draws.csv", "-n", 3
+    lines = run("risk", "prices.csv", "--prices", *saving, cwd=tmp_path).stdout.splitlines()
+    assert len(lines) < 36 and lines[2].startswith("volatility")
+    assert "the largest 15 of 60" in (tmp_path / "risk.svg").read_text()
+    assert pd.read_csv(tmp_path / "draws.csv").shape == (12, 2 + 3 + 2 * 60)

@@ -2,4 +2,4 @@
 
 from variate_cli.framework.dispatch import Commands
 
-COMMANDS: Commands = {}
+COMMANDS: Commands = {"cov": "estimate:cov"}

@@ -1,0 +1,71 @@
+"""A portfolio's losses, the assets' contributions, and the minimum-variance weights."""
+
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from variate_cli.output.figures.correlations import shortened
+from variate_cli.output.risk_view import largest, measure_names
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+    from variate.diagnostics import Summary
+    from variate.risk import Risk
+
+MOST_BARS = 15
+MOST_BINS = 80
+REACH = 4  # Of the normal curve, in volatilities on each side.
+
+
+def draw_risk(risk: "Risk", title: str, figure: "Figure") -> None:
+    figure.set_size_inches(9, 7.5)
+    figure.suptitle(title, wrap=True)
+    axes = figure.subplot_mosaic([["losses", "losses"], ["parts", "weights"]])
+    _draw_losses(axes["losses"], risk)
+    _draw_bars(axes["parts"], risk, "contribution", "Contributions to the volatility")
+    _draw_bars(axes["weights"], risk, "weight", "Minimum-variance weights")
+
+
+def _draw_losses(axes: "Axes", risk: "Risk") -> None:
+    volatility, *measures = risk.estimates
+    centre, test = -risk.mean_return, risk.backtest
+    if risk.losses is not None and len(risk.losses):
+        bins = min(math.ceil(2 * math.sqrt(len(risk.losses))), MOST_BINS)
+        label = f"{len(risk.losses):,} past losses"
+        axes.hist(risk.losses, bins, density=True, color="0.8", label=label)
+    if volatility:
+        scores = np.linspace(-REACH, REACH, 200)
+        density = np.exp(-(scores**2) / 2) / (volatility * math.sqrt(2 * math.pi))
+        axes.plot(centre + volatility * scores, density, color="C0", label="normal model")
+    past = (test.historical_var, test.historical_es) if test else (math.nan, math.nan)
+    for name, value, historical, colour in zip(
+        measure_names(risk)[1:], measures, past, ("C1", "C3"), strict=True
+    ):
+        axes.axvline(value, color=colour, label=f"{name}: {value:.4g}")
+        if not math.isnan(historical):
+            axes.axvline(historical, color=colour, ls=":", label=f"historical: {historical:.4g}")
+    axes.set(xlabel="loss (a gain is negative)", ylabel="density", yticks=[])
+    axes.legend(loc="upper left")
+
+
+def _draw_bars(axes: "Axes", risk: "Risk", quantity: str, title: str) -> None:
+    places, others = largest(risk, quantity, MOST_BARS)
+    rows: Sequence[Summary] = [risk.figure(f"{quantity}[{risk.columns[j]}]") for j in places]
+    heights = range(len(rows))
+    axes.barh(heights, [row.q50 for row in rows], color="C0", alpha=0.6)
+    axes.hlines(
+        heights, [row.q2_5 for row in rows], [row.q97_5 for row in rows], color="black", lw=1
+    )
+    axes.axvline(0, color="0.5", lw=0.8)
+    axes.set_yticks(heights, [shortened(risk.columns[j]) for j in places])
+    axes.invert_yaxis()
+    axes.locator_params(axis="x", nbins=5)
+    axes.set_title(
+        title + (f"\n(the largest {len(places)} of {len(places) + others:,})" if others else "")
+    )
+    if risk.rows:
+        axes.set_xlabel("with 95% intervals")

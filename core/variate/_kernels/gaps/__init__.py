@@ -1,0 +1,1 @@
+"""Missing values in normal data."""

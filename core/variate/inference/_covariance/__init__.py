@@ -1,0 +1,1 @@
+"""Estimates of a covariance matrix, from rows that may have gaps."""

@@ -1,0 +1,193 @@
+"""What a table of returns says about a given portfolio, and about the least risky one.
+
+Shrinkage chooses the minimum-variance weights and fills gaps. It never pulls on the variance of a
+given portfolio, which needs no help: that is one number, however many assets there are.
+"""
+
+import math
+from abc import ABC, abstractmethod
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from variate._support import triangular
+from variate._support.arrays import Array
+from variate._support.blas import single_threaded
+from variate._support.parallel import ordered_map, thread_count
+from variate.inference._covariance.em import FittedNormal, shrunk_fit, unshrunk_along
+from variate.inference._covariance.fixed_point import Progress
+from variate.inference._covariance.gaps import GappyRows
+from variate.inference._covariance.shrinkage import shrunk
+from variate.inference._covariance.sums import RowSums
+from variate.risk._laws import Mask, ReturnLaw, Slopes
+
+FOLDS = 10
+FOLD_TOLERANCE = 3e-3  # A fold's weights enter the volatility only through their squared error.
+MOST_FOLDS_AT_ONCE = 2  # Each holds several copies of the table.
+THREADS_FROM_ASSETS = 100
+LEFT_BY_ROUNDING = 1e-10  # Of a variance, when the only rows in which it varies are taken out.
+NEARLY_KNOWN = 0.1  # A row counts towards the kurtosis if its gaps hide at most this share.
+
+
+class Exposure(NamedTuple):
+    """A given portfolio. `betas` are the slopes of the assets' returns on its return."""
+
+    law: ReturnLaw
+    betas: Slopes
+    kurtosis: float
+    is_exact: bool
+
+
+class Market(ABC):
+    """Returns in which every row has a value. Make one with `market_of`."""
+
+    def __init__(self, returns: Array) -> None:
+        self.returns = returns
+        self.size, self.assets = returns.shape
+        self.counts = np.count_nonzero(~np.isnan(returns), axis=0)
+
+    @abstractmethod
+    def exposure(self, weights: Array) -> Exposure:
+        """The portfolio with these weights."""
+
+    @abstractmethod
+    def shrunk_covariance(self) -> Array:
+        """From all the rows."""
+
+    @abstractmethod
+    def held_out(self, fold: slice) -> tuple[Array, Array]:
+        """The return, in the rows of `fold`, of the weights that the other rows choose.
+
+        It comes as a mean and a variance for each row, because gaps may hide part of it.
+        """
+
+    def minimum_variance(self) -> Slopes:
+        """Every asset must vary."""
+        factor = np.asarray(np.linalg.cholesky(self.shrunk_covariance()))
+        whitener = triangular.invert_lower(factor)
+        return Slopes.of(whitener.T @ whitener, np.ones(self.assets), self.counts, self.size - 1)
+
+    def out_of_sample_volatility(self, threads: int | None, progress: Progress) -> float:
+        """Of the minimum-variance portfolio, by cross-validation over interleaved rows."""
+        count = min(FOLDS, self.size)
+        at_once = MOST_FOLDS_AT_ONCE if self.assets >= THREADS_FROM_ASSETS else 1
+
+        def work(first: int) -> tuple[Array, Array]:
+            with single_threaded():
+                return self.held_out(slice(first, None, count))
+
+        parts = []
+        for part in ordered_map(work, range(count), min(thread_count(threads), at_once)):
+            parts.append(part)
+            progress(1 / count)
+        means, variances = np.hstack(parts)
+        return math.sqrt(means.var(ddof=1) + variances.mean())
+
+
+class CompleteMarket(Market):
+    def __init__(self, returns: Array) -> None:
+        super().__init__(returns)
+        self.sums = RowSums.of(returns)
+        self.covariance = self.sums.scatter() / (self.size - 1)
+
+    @cached_property
+    def shrinkage(self) -> tuple[Array, float]:
+        return shrunk(self.covariance, self.size - 1)
+
+    def exposure(self, weights: Array) -> Exposure:
+        """The posterior under a flat prior on the mean and IW(p, S) on the covariance."""
+        series, n = self.returns @ weights, self.size
+        law = ReturnLaw(n, math.sqrt(n * series.var(ddof=1)), float(series.mean()), n**-0.5)
+        betas = Slopes.of(self.covariance, weights, self.counts + 1, n + 1)
+        return Exposure(law, betas, kurtosis(series), is_exact=True)
+
+    def shrunk_covariance(self) -> Array:
+        return self.shrinkage[0]
+
+    def held_out(self, fold: slice) -> tuple[Array, Array]:
+        rows = self.returns[fold]
+        others = self.sums.without(rows)
+        scatter, df = others.scatter(), others.size - 1
+        varies = scatter.diagonal() > LEFT_BY_ROUNDING * self.sums.products.diagonal()
+        weights = np.full(self.assets, math.nan)
+        if varies.any():
+            block = scatter if varies.all() else scatter[np.ix_(varies, varies)]
+            weights[:] = 0
+            weights[varies] = least_variance(shrunk(block, df, self.shrinkage[1])[0])
+        return rows @ weights, np.zeros(len(rows))
+
+
+class GappyMarket(Market):
+    @cached_property
+    def fit(self) -> FittedNormal:
+        return shrunk_fit(GappyRows.of(self.returns))
+
+    def exposure(self, weights: Array) -> Exposure:
+        """The law that complete rows would give, with as many rows as the values are worth."""
+        held = weights != 0
+        if ((self.counts == self.size) | ~varying(self.returns))[held].all():
+            # Any gap that is left belongs to a constant, such as cash.
+            own = self.returns[:, held]
+            own = np.where(np.isnan(own), np.fmax.reduce(own), own)
+            exposure = CompleteMarket(own).exposure(weights[held])
+            return exposure._replace(betas=exposure.betas.among(held))
+        fit = unshrunk_along(self.fit, weights)
+        mean, covariance = fit.expected_sample()
+        series, hidden = fit.combination(self.returns, weights)
+        variance = series.var(ddof=1) + hidden.mean()
+        shares = (hidden / variance).clip(0, 1)
+        # For one late asset beside one complete asset, these counts give the large-sample variances
+        # of the maximum-likelihood estimates (Little and Rubin 2002, section 7.2).
+        losses = shares * self._scarcity(fit, weights)
+        df = float(self.size / (1 + np.mean(losses * (2 - shares))))
+        root = math.sqrt((1 + losses.mean()) / self.size)
+        law = ReturnLaw(df, math.sqrt(df * variance), float(mean @ weights), root)
+        betas = Slopes.of(covariance, weights, np.minimum(self.counts, df) + 1, df + 1)
+        known = series[shares <= max(shares.min(), NEARLY_KNOWN)]
+        return Exposure(law, betas, kurtosis(known), is_exact=False)
+
+    def shrunk_covariance(self) -> Array:
+        return self.fit.estimate()[1]
+
+    def held_out(self, fold: slice) -> tuple[Array, Array]:
+        others = GappyRows.of(np.delete(self.returns, fold, axis=0))
+        if not len(chosen := others.order):
+            return np.full(1, math.nan), np.zeros(1)
+        _, covariance = shrunk_fit(others, self.fit.prior_rows, FOLD_TOLERANCE).estimate()
+        weights = np.zeros(self.assets)
+        weights[chosen] = least_variance(covariance[np.ix_(chosen, chosen)])
+        return self.fit.combination(self.returns[fold], weights)
+
+    def _scarcity(self, fit: FittedNormal, weights: Array) -> Array:
+        """Rows / values of each row's missing assets, averaged by the variance that each hides."""
+        order = fit.data.order
+        hidden = fit.data.standard_weights(weights) ** 2 / (fit.whitener[:, 1:] ** 2).sum(axis=0)
+        gaps = np.isnan(self.returns)[:, order]
+        totals, weighted = np.array([hidden, hidden * self.size / self.counts[order]]) @ gaps.T
+        return np.asarray(np.divide(weighted, totals, out=np.ones(self.size), where=totals > 0))
+
+
+def market_of(returns: Array) -> Market:
+    gaps = np.isnan(returns)
+    if (empty := gaps.all(axis=1)).any():
+        returns, gaps = returns[~empty], gaps[~empty]
+    return GappyMarket(returns) if gaps.any() else CompleteMarket(returns)
+
+
+def varying(returns: Array) -> Mask:
+    return np.asarray(np.fmax.reduce(returns) > np.fmin.reduce(returns))
+
+
+def least_variance(covariance: Array) -> Array:
+    weights = np.linalg.solve(covariance, np.ones(len(covariance)))
+    return np.asarray(weights / weights.sum())
+
+
+def kurtosis(series: Array) -> float:
+    """With the usual correction for a small sample (G2 in Joanes and Gill 1998), plus 3."""
+    n = len(series)
+    if n < 4 or not (deviation := series.std()) > 0:
+        return 3.0
+    fourth = float(np.mean(np.square(np.square((series - series.mean()) / deviation))))
+    return 3 + (n - 1) * ((n + 1) * fourth - 3 * (n - 1)) / ((n - 2) * (n - 3))
