@@ -25,7 +25,7 @@ def stub(package):
     """The text of one package's stub."""
     imports = {"from variate._support.frozen import Unfrozen"}
     classes = []
-    for name in getattr(import_module(package), "LAWS", ()):
+    for name in import_module(package).LAWS:
         law = getattr(variate, name)
         frozen = law.frozen.__name__
         imports.add(f"from {law.frozen.__module__} import {frozen}")

@@ -15,10 +15,7 @@ from variate.errors import VariateError as VariateError
 
 __version__ = "0.1.0"
 
-_SUBMODULES = (
-    *("wishart", "invwishart", "power", "gibbs", "risk", "diagnostics", "scale", "validate"),
-    "inference",
-)
+_SUBMODULES = ("diagnostics", "gibbs", "inference", "power", "risk", "scale", "validate")
 
 
 class _LawFinder:
@@ -29,9 +26,7 @@ class _LawFinder:
 
     @staticmethod
     def home(name: str) -> str | None:
-        packages = (
-            each for each in (univariate, multivariate) if name in getattr(each, "LAWS", ())
-        )
+        packages = (each for each in (univariate, multivariate) if name in each.LAWS)
         return next((f"{package.__name__}.{name}" for package in packages), None)
 
     def find_spec(self: Any, /, path: str, *_search: object) -> ModuleSpec | None:
@@ -58,13 +53,13 @@ if TYPE_CHECKING:
     from variate import validate as validate
     from variate.multivariate._unfrozen import *  # noqa: F403
     from variate.univariate._unfrozen import *  # noqa: F403
-else:
+else:  # A type checker would take `__all__` to hide the laws, and any misspelt name for one.
+    __all__ = ["InputError", "NoSolutionError", "VariateError"]
 
     def __getattr__(name: str) -> object:
         if name in _SUBMODULES or _LawFinder.home(name):
             return import_module(f"variate.{name}")
         raise AttributeError(f"module 'variate' has no attribute {name!r}")
 
-
-def __dir__() -> list[str]:
-    return ["InputError", "NoSolutionError", "VariateError", *univariate.LAWS, *_SUBMODULES]
+    def __dir__() -> list[str]:
+        return [*__all__, *univariate.LAWS, *multivariate.LAWS, *_SUBMODULES]

@@ -1,8 +1,12 @@
 import numpy as np
 import pytest
 
-from variate import ncbeta, ncf, nct, ncx2
-from variate.validate.noncentral_checks import checks
+from variate import maxeig, ncbeta, ncf, nct, ncx2, pearson, roy, wilks
+from variate.validate import noncentral_checks, scalar_checks
+
+
+def checks(seed):
+    return [*noncentral_checks.checks(seed), *scalar_checks.checks(seed)]
 
 
 def test_a_sound_engine_passes_and_shows_its_limits():
@@ -29,6 +33,10 @@ def rippled(verb):
     return lambda x, *rest, **options: verb(x, *rest, **options) + 1e-9 * np.sin(np.arctan(x) * 99)
 
 
+def one_dim_more(verb):
+    return lambda x, dim, *rest, **options: verb(x, dim + 1 if dim == 3 else dim, *rest, **options)
+
+
 def one_df_short(verb):
     return lambda df, *rest, **options: verb(df - 1, *rest, **options)
 
@@ -50,6 +58,10 @@ def one_df_short(verb):
         (ncbeta, "cdf", clamped_x, {"cdf and sf at the end points", "ncbeta stored values"}),
         (ncx2, "cdf", rippled, {"cdf rises with x"}),
         (ncx2, "sample", one_df_short, {"cdf against our own draws"}),
+        (pearson, "sf", inflated, {"pearson stored values"}),
+        (maxeig, "cdf", one_dim_more, {"cdf against our Wishart draws"}),
+        (roy, "cdf", one_dim_more, {"cdf against our Wishart draws"}),
+        (wilks, "cdf", one_dim_more, {"cdf against our Wishart draws"}),
     ],
 )
 def test_planted_faults_are_caught(monkeypatch, law, verb, fault, failing):

@@ -12,4 +12,7 @@ LAWS = {
     "gchisq": "The generalized chi-square: a weighted sum of chi-squares.",
     "wilks": "Wilks' lambda, the null distribution of a MANOVA.",
     "rsquared": "The distribution of R², with random predictors.",
+    "pearson": "The correlation of normal pairs.",
+    "maxeig": "The largest eigenvalue of a Wishart matrix.",
+    "roy": "Roy's largest root.",
 }

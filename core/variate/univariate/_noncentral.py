@@ -1,9 +1,8 @@
 """What the four noncentral laws share: one kernel for every verb, and inference about the ncp."""
 
 import math
-from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from variate._kernels.mixture import verbs
 from variate._kernels.mixture.family import Family
@@ -15,9 +14,6 @@ from variate.errors import InputError, NoSolutionError
 from variate.univariate._parameters import NUMBER, as_numbers, check_argument
 from variate.univariate._verbs import Interval
 from variate.univariate.base import Parameter, ScalarLaw, Values
-
-if TYPE_CHECKING:
-    from numpy.random import Generator
 
 VERBS = {"cdf": verbs.CDF, "sf": verbs.SF, "pdf": verbs.PDF, "ppf": verbs.PPF, "isf": verbs.ISF}
 PROBABILITY = Parameter("p", 0, 1, ends="()")
@@ -39,7 +35,6 @@ class Noncentral(ScalarLaw):
     """
 
     family: ClassVar[Family]
-    _variates: ClassVar[Callable[..., None]]  # The kernel that draws.
     _least_task = 8192
     _overflow_remedy = "so few degrees of freedom put part of the law beyond 1e308"
 
@@ -56,14 +51,6 @@ class Noncentral(ScalarLaw):
 
     def _fill(self, verb: str, log: bool, columns: list[Array], out: Array) -> None:
         self._run_kernel(VERBS[verb], log, columns, out)
-
-    def _fill_draws(self, rng: "Generator", out: Array) -> None:
-        import numpy as np
-
-        from variate._kernels.random.variates import Bits
-
-        rows = np.stack(self._flat_columns(), axis=1) if self.shape else np.array([self._values])
-        type(self)._variates(Bits(rng.bit_generator), rows, 0, out.reshape(-1))
 
     @classmethod
     def _run_kernel(cls, code: int, log: bool, columns: list[Array], out: Array) -> None:

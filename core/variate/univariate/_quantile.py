@@ -14,7 +14,8 @@ from variate.univariate._line import Line
 Tail: TypeAlias = tuple[bool, float, float]
 
 LOG_HALF = -math.log(2)
-MOST_EVALUATIONS = 150  # Halving alone would reach any double in about 75.
+MOST_EVALUATIONS = 200  # Halving alone reaches any double in about 75.
+LEAST_FOR_SLOPE = -1e11  # Below this log tail, its gap to the log density has too few digits.
 MOST_RETREATS = 12  # From points at which the law cannot be evaluated.
 CLOSE = 1e-8  # Newton's method squares an error, so a step this small is the last that matters.
 
@@ -48,9 +49,10 @@ def find_quantile(tail: Callable[[float], Tail], line: Line, score: float, guess
 
     Along the line the score is nearly straight, in the bulk and well into both tails.
     """
-    low, high = line
+    below: Probe | None = None  # The nearest probe on each side of the quantile.
+    above: Probe | None = None
     last: Probe | None = None
-    x, reach, last_step, retreats = line.inside(guess), 4.0, math.inf, 0
+    x, last_step, retreats = line.inside(guess), math.inf, 0
     for attempt in range(MOST_EVALUATIONS):
         try:
             probe = _probe(tail, line, x, score)
@@ -59,31 +61,43 @@ def find_quantile(tail: Callable[[float], Tail], line: Line, score: float, guess
                 raise
             x = line.between(*sorted((last.x, x)))
             continue
-        if probe.miss == 0:
-            return x
-        low, high = (low, x) if probe.miss > 0 else (x, high)
-        if x == line.inside(end := high if probe.miss < 0 else low) and end in line:
-            return end  # The quantile is beyond the doubles.
         step = _step(line, probe, last)
-        moved = line.moved(x, max(-reach, min(step, reach)))
-        if moved == x or (abs(probe.miss) < CLOSE and abs(step) < CLOSE):
-            return moved if low <= moved <= high else x
-        moved = line.inside(moved)
-        stalled = attempt > 3 and abs(step) > 0.5 * abs(last_step)
-        if stalled and abs(probe.miss) < CLOSE**1.5:
-            return x  # What is left of the miss is the rounding of the tail.
-        if not low < moved < high or (stalled and low not in line and high not in line):
-            moved = line.between(line.inside(low), line.inside(high))
-            if not low < moved < high:
-                return x
-        x, last, last_step, reach = moved, probe, step, 3 * reach
+        # Close to the quantile, steps that stop shrinking only follow the rounding of the tail.
+        stalled = attempt > 2 and not abs(step) < 0.5 * abs(last_step)
+        if probe.miss == 0 or (stalled and abs(probe.miss) < CLOSE**1.5):
+            return x
+        if abs(probe.miss) < CLOSE and abs(step) < CLOSE:
+            return line.inside(line.moved(x, step))
+        below, above = (below, probe) if probe.miss > 0 else (probe, above)
+        end = line.lowest if probe.miss > 0 else line.highest
+        if below and above:
+            moved = _moved(line, x, step, end)
+            if stalled or not below.x < moved < above.x:
+                moved = line.between(below.x, above.x)
+            if not below.x < moved < above.x:  # They are neighbours.
+                return min(below, above, key=lambda each: abs(each.miss)).x
+        elif x == line.inside(end):
+            return end  # The quantile is beyond the doubles.
+        else:
+            # Until it is bracketed, the search neither leaps nor crawls.
+            length = min(max(abs(step), 2 * abs(last_step) if stalled else 0), 4 * 3.0**attempt)
+            moved = _moved(line, x, step := math.copysign(length, step), end)
+        x, last, last_step = moved, probe, step
     raise NoSolutionError("the search for the quantile did not converge")
+
+
+def _moved(line: Line, x: float, step: float, end: float) -> float:
+    """A step towards that end of the support, by at least one double."""
+    moved = line.inside(line.moved(x, step))
+    return moved if (moved - x) * math.copysign(1, step) > 0 else math.nextafter(x, end)
 
 
 def _probe(tail: Callable[[float], Tail], line: Line, x: float, score: float) -> Probe:
     upper, log_tail, log_density = tail(x)
     upper, log_tail = smaller(upper, log_tail)
     found = normal_score(upper, log_tail)
+    if log_tail < LEAST_FOR_SLOPE:
+        return Probe(x, found - score, math.nan)
     # The slope in x is the density over the normal one, and the normal one is tail / Mills' ratio.
     slope = exp(log_density - log_tail + math.log(line.stretch(x))) * mills_ratio(abs(found))
     return Probe(x, found - score, slope)

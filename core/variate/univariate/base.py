@@ -39,6 +39,8 @@ class ScalarLaw(ScalarVerbs):
     shape: tuple[int, ...]  # Of the broadcast parameters.
     _values: tuple[Values, ...]
     _bounds = (0.0, math.inf)  # The ends of the support. `_check` may freeze others.
+    # In place of `_draw`, a kernel(bits, rows, 0, out) may cycle through rows of parameters.
+    _variates: ClassVar[Callable[..., None] | None] = None
     _least_task: ClassVar[int] = 64  # Rows that repay a handover to another thread.
     _overflow_remedy: ClassVar[str] = "these parameters put part of the law beyond 1e308"
 
@@ -81,7 +83,7 @@ class ScalarLaw(ScalarVerbs):
     def _moments(self) -> Moments:
         """The mean, variance, skewness and excess kurtosis, as far as they exist."""
         quartiles = [self._quantile(math.log(p), upper=False) for p in (0.25, 0.5, 0.75)]
-        return from_tails(self._log_tail, Line(*self._bounds), quartiles)
+        return from_tails(self._log_tail, self._line(), quartiles)
 
     def _draw(self, rng: "Generator", out: Array) -> None:
         """Fill `out` with draws. The first of them must not depend on how many there are."""
@@ -106,20 +108,6 @@ class ScalarLaw(ScalarVerbs):
             laws = self._rows(parameters) if self.shape else [self] * len(x)
             for index, (law, point) in enumerate(zip(laws, x.tolist(), strict=True)):
                 out[index] = law._answer(verb, point, log)
-
-    def _fill_draws(self, rng: "Generator", out: Array) -> None:
-        """Fill an array of shape (n, *self.shape). A kernel that takes arrays goes here."""
-        if not self.shape:
-            return self._draw(rng, out)
-        import numpy as np
-
-        from variate._random.streams import split
-
-        column, table = np.empty(len(out)), out.reshape(len(out), -1)
-        for index, law in enumerate(self._rows(self._flat_columns())):
-            law._draw(np.random.Generator(split(rng)), column)
-            table[:, index] = column
-        return None
 
     # One row.
 
@@ -151,7 +139,14 @@ class ScalarLaw(ScalarVerbs):
         if log_p == -math.inf:
             return self._bounds[upper]
         score = normal_score(upper, log_p)
-        return find_quantile(self._checked_tail, Line(*self._bounds), score, self._guess(score))
+        return find_quantile(self._checked_tail, self._line(), score, self._guess(score))
+
+    def _line(self) -> Line:
+        """Without an end to measure from, the guesses tell the law's scale."""
+        line = Line(*self._bounds)
+        if line.is_unbounded() and 1e-300 < (spread := self._guess(1) - self._guess(-1)) < math.inf:
+            return line._replace(unit=spread)
+        return line
 
     def _checked_tail(self, x: float) -> Tail:
         tail = self._tail(x)
@@ -195,6 +190,23 @@ class ScalarLaw(ScalarVerbs):
 
         block_size = max(DRAWS_PER_BLOCK // max(math.prod(self.shape), 1), 1)
         return Sampler(self._fill_draws, self.shape, block_size, self._overflow_remedy)
+
+    def _fill_draws(self, rng: "Generator", out: Array) -> None:
+        import numpy as np
+
+        from variate._kernels.random.variates import Bits
+        from variate._random.streams import split
+
+        if kernel := type(self)._variates:
+            rows = np.stack(self._flat_columns(), 1) if self.shape else np.array([self._columns()])
+            kernel(Bits(rng.bit_generator), rows, 0, out.reshape(-1))
+        elif self.shape:
+            column, table = np.empty(len(out)), out.reshape(len(out), -1)
+            for index, law in enumerate(self._rows(self._flat_columns())):
+                law._draw(np.random.Generator(split(rng)), column)
+                table[:, index] = column
+        else:
+            self._draw(rng, out)
 
     def _hold(self, values: Sequence[Values]) -> Self:
         """Take these values as they are, with neither a check nor a copy."""

@@ -1,12 +1,6 @@
-"""The noncentral part of `validate engine`.
+"""The identities that `validate engine` checks the noncentral laws by."""
 
-noncentral_values.csv holds the first four rows of each regime of the tables in tests/reference.
-"""
-
-import csv
-import math
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,7 +8,7 @@ import numpy as np
 from variate import ncbeta, ncf, nct, ncx2
 from variate._random.streams import generator
 from variate._support.arrays import Array
-from variate.validate.values import compare_values
+from variate.validate.scalar_checks import DRAWS, PROBABILITIES, against_draws
 from variate.validate.verdict import Check, at_most
 
 # Each law, with the shapes that the identities and simulations use.
@@ -25,36 +19,10 @@ LAWS: dict[Any, tuple[float, ...]] = {
     nct: (8.0,),
 }
 NCP = 3.0
-PROBABILITIES = np.linspace(0.05, 0.95, 19)
-
-DRAWS = 20_000
-FALSE_ALARM = 1e-6
 
 
 def checks(seed: int) -> list[Check]:
-    return [
-        *_stored_values(),
-        _closed_forms(),
-        *_identities(),
-        *_inverses(),
-        *_simulations(seed),
-    ]
-
-
-def _stored_values() -> Iterator[Check]:
-    text = Path(__file__).with_name("noncentral_values.csv").read_text(encoding="ascii")
-    table = list(csv.DictReader(text.splitlines()))
-    for law in LAWS:
-        rows = [row for row in table if row["law"] == law.__name__]
-        arguments = list(np.array([row["arguments"].split() for row in rows], float).T)
-        errors = [
-            compare_values(law, quantity, arguments, [float(row[quantity]) for row in rows]).errors
-            for quantity in list(rows[0])[3:]
-            if rows[0][quantity]
-        ]
-        measure = f"{len({row['regime'] for row in rows})} regimes, relative error"
-        limit = 1e-13 if law is nct else 1e-14
-        yield at_most(f"{law.__name__} stored values", measure, np.max(errors), limit)
+    return [_closed_forms(), *_identities(), *_inverses(), _against_numpy(seed)]
 
 
 def _closed_forms() -> Check:
@@ -107,8 +75,7 @@ def _inverses() -> Iterator[Check]:
     yield at_most("ncp inverts the cdf", "relative error", _worst(noncentralities, 1), 1e-12)
 
 
-def _simulations(seed: int) -> Iterator[Check]:
-    """The limit is Massart's, on Kolmogorov's distance."""
+def _against_numpy(seed: int) -> Check:
     rng = generator(seed)
     top, bottom = rng.noncentral_chisquare(5, NCP, DRAWS), rng.chisquare(8, DRAWS)
     ratios = {
@@ -117,16 +84,8 @@ def _simulations(seed: int) -> Iterator[Check]:
         ncx2: top,
         nct: rng.normal(NCP, 1, DRAWS) / np.sqrt(bottom / 8),
     }
-    ours = {law: law.sample(*shapes, NCP, DRAWS, seed=seed) for law, shapes in LAWS.items()}
-    limit = math.sqrt(math.log(2 * len(LAWS) / FALSE_ALARM) / (2 * DRAWS))
-    for name, samples in (("simulated chi-square ratios", ratios), ("our own draws", ours)):
-        gap = _worst([_gaps(law, draws) for law, draws in samples.items()], 0)
-        yield at_most(f"cdf against {name}", "largest gap between the CDFs", gap, limit)
-
-
-def _gaps(law: Any, draws: Array) -> Array:
-    gaps: Array = law.cdf(np.quantile(draws, PROBABILITIES), *LAWS[law], NCP) - PROBABILITIES
-    return gaps
+    samples = [(law, (*LAWS[law], NCP), draws) for law, draws in ratios.items()]
+    return against_draws("simulated chi-square ratios", samples)
 
 
 def _worst(arrays: list[Array], expected: float) -> float:
