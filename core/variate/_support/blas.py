@@ -1,46 +1,95 @@
 """BLAS on one thread, so that its results do not depend on the number of processors."""
 
+import os
 import threading
+from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cache
 from typing import Any
 
-_lock = threading.Lock()
-_users = 0
-_original_limits: list[int] = []
+Limits = list[tuple[Any, int]]  # Libraries, each with its number of threads.
 
-
-@cache
-def _libraries() -> Any:
-    from threadpoolctl import ThreadpoolController
-
-    return ThreadpoolController().select(user_api="blas").lib_controllers
-
-
-def _set_limits(limits: list[int]) -> None:
-    from threadpoolctl import OpenBLASController
-
-    # threadpoolctl ignores every thread but the first to set a limit, until that one is cleared.
-    OpenBLASController.clear_controlling_thread(force=True)
-    for library, limit in zip(_libraries(), limits, strict=True):
-        library.set_num_threads(limit)
-    OpenBLASController.clear_controlling_thread()
+_lock = threading.RLock()
+_users: Counter[int] = Counter()  # How deep each thread is inside `single_threaded`.
+_shared_originals: Limits = []  # What the last thread to leave must put back.
 
 
 @contextmanager
 def single_threaded() -> Iterator[None]:
-    """Each thread sets the limit, as MKL needs. The last one out lifts it, as OpenBLAS needs."""
-    global _users, _original_limits
-    with _lock:
-        if _users == 0:
-            _original_limits = [library.num_threads for library in _libraries()]
-        _set_limits([1] * len(_original_limits))
-        _users += 1
+    """Limit BLAS to one thread for a while. Any number of threads may do so at once."""
+    thread = threading.get_ident()
+    own_originals: Limits = []
     try:
+        with _lock:
+            _users[thread] += 1
+            found = [(library, library.num_threads) for library in _controller().lib_controllers]
+            found = [(library, count) for library, count in found if count != 1]
+            for limit in found:
+                (own_originals if _is_per_thread(limit[0]) else _shared_originals).append(limit)
+            _set([(library, 1) for library, _ in found])
         yield
     finally:
         with _lock:
-            _users -= 1
-            if _users == 0:
-                _set_limits(_original_limits)
+            _set(own_originals)
+            _users[thread] -= 1
+            if not _users[thread]:
+                del _users[thread]
+            _restore_if_unused()
+
+
+def on_behalf_of_workers() -> AbstractContextManager[None]:
+    """Set the limit from this thread if, and only if, other threads are not allowed to.
+
+    While a program uses threadpoolctl itself, only the thread that does so can limit OpenBLAS.
+    """
+    from concurrent.futures import ThreadPoolExecutor
+
+    def can_limit() -> bool:
+        with single_threaded():
+            return all(library.num_threads == 1 for library in _controller().lib_controllers)
+
+    with ThreadPoolExecutor(1) as pool:
+        return nullcontext() if pool.submit(can_limit).result() else single_threaded()
+
+
+@cache
+def _controller() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
+
+
+def _is_per_thread(library: Any) -> bool:
+    """threadpoolctl limits these for the calling thread, and the others for the process."""
+    kind = library.internal_api
+    return bool(kind == "mkl" or (kind == "openblas" and library.threading_layer == "openmp"))
+
+
+def _set(limits: Limits) -> None:
+    for library, count in limits:
+        library.set_num_threads(count)
+    if limits:
+        # A thread that sets a limit shuts the others out, until it leaves a block like this one.
+        with _controller().limit(limits=None):
+            pass
+
+
+def _restore_if_unused() -> None:
+    if not _users:
+        _set(_shared_originals)
+        _shared_originals.clear()
+
+
+def _forget_other_threads() -> None:
+    """A forked child has only the thread that forked, so the others will never leave."""
+    for thread in _users.keys() - {threading.get_ident()}:
+        del _users[thread]
+    _restore_if_unused()
+    _lock.release()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_forget_other_threads
+    )
