@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
+from contextlib import nullcontext
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -9,13 +10,14 @@ from numpy.random import SFC64, Generator, SeedSequence
 from numpy.random.bit_generator import ISeedSequence
 
 from variate._kernels.random.variates import Bits, seed_words
+from variate._support import blas
 from variate._support.arguments import whole_number
 from variate._support.arrays import Array
 from variate._support.parallel import ordered_map, thread_count
 from variate.errors import InputError
 
 Result = TypeVar("Result")
-Fill = Callable[..., None]
+Fill = Callable[[Generator, Array], None]
 Words = tuple[int, int, int]
 
 SEED_BITS = 53  # A generated seed survives a JSON reader that keeps numbers as doubles.
@@ -62,8 +64,7 @@ class Sampler(NamedTuple):
     `fill(rng, out)` writes the first `len(out)` draws of a block. They must not depend on
     `len(out)`, and `block_size` may depend on the parameters alone. With an `overflow_remedy`,
     a draw that is not finite is an error, which ends with that advice. `shared_fill(threads)`
-    gives a `fill` with the same results that spreads one block over threads. A `positioned` fill
-    takes a third argument, the number of the block's first draw.
+    gives a `fill` with the same results that spreads one block over threads.
     """
 
     fill: Fill
@@ -71,7 +72,7 @@ class Sampler(NamedTuple):
     block_size: int
     overflow_remedy: str | None = None
     shared_fill: Callable[[int], Fill] | None = None
-    positioned: bool = False
+    uses_blas: bool = False
 
 
 class Draws:
@@ -104,7 +105,7 @@ class Draws:
             part = self._part(block)
             return convert(self._draw(fill, block, np.empty((part.stop - part.start, *self.shape))))
 
-        return ordered_map(work, blocks, threads)
+        return self._spread(work, blocks, threads)
 
     def collect(self, threads: int | None) -> Array:
         """All the draws, with shape (count, *shape)."""
@@ -120,9 +121,16 @@ class Draws:
             for block in blocks[first : first + run]:
                 self._draw(fill, block, draws[self._part(block)])
 
-        for _ in ordered_map(store, range(0, len(blocks), run), threads):
+        for _ in self._spread(store, range(0, len(blocks), run), threads):
             pass
         return draws
+
+    def _spread(
+        self, work: Callable[[int], Result], tasks: range, threads: int | None
+    ) -> Iterator[Result]:
+        needs_limit = self.sampler.uses_blas and min(len(tasks), thread_count(threads)) > 1
+        with blas.on_behalf_of_workers() if needs_limit else nullcontext():
+            yield from ordered_map(work, tasks, threads)
 
     def _fill_for(self, blocks: int, threads: int | None) -> Fill:
         """With fewer blocks than threads, the spare threads help inside each block."""
@@ -150,14 +158,13 @@ class Draws:
     def _draw(self, fill: Fill, block: int, out: Array) -> Array:
         size, remedy = self.sampler.block_size, self.sampler.overflow_remedy
         rng = self._generator(block)
-        position = (block * size,) if self.sampler.positioned else ()
         skipped = max(self.start - block * size, 0)
         if skipped:
             leading = np.empty((skipped + len(out), *self.shape))
-            fill(rng, leading, *position)
+            fill(rng, leading)
             out[...] = leading[skipped:]
         else:
-            fill(rng, out, *position)
+            fill(rng, out)
         if remedy and not np.isfinite(out).all():
             number = block * size + skipped + int(np.isfinite(out).argmin()) // out[0].size + 1
             raise InputError(f"draw {number} overflows a double; {remedy}")

@@ -8,7 +8,8 @@ import math
 
 import numpy as np
 
-from variate._kernels.random.variates import Bits, fill_chi_squares, fill_normals
+from variate._kernels.random.bulk import fill_chi_squares, fill_normals
+from variate._kernels.random.variates import Bits
 from variate._support.arrays import Array
 from variate.errors import InputError
 

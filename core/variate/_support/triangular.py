@@ -13,7 +13,7 @@ def cholesky(matrix: Array) -> Array | None:
     """The lower triangular L with L L' = matrix, or None if there is none."""
     if len(matrix) <= KERNEL_DIM:
         low = np.empty(matrix.shape)
-        return low if dense.cholesky(np.ascontiguousarray(matrix), low, len(low)) else None
+        return low if dense.cholesky_into(np.ascontiguousarray(matrix), low) else None
     try:
         with single_threaded():
             return np.asarray(np.linalg.cholesky(matrix))
@@ -26,7 +26,7 @@ def invert_lower(low: Array) -> Array:
     dim, half = len(low), len(low) // 2
     out = np.eye(dim)
     if dim <= KERNEL_DIM:
-        dense.divide_lower(np.ascontiguousarray(low), out, out, dim)
+        dense.divide_in_place(np.ascontiguousarray(low), out)
         return out
     with single_threaded():
         top, bottom = invert_lower(low[:half, :half]), invert_lower(low[half:, half:])

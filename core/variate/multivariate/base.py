@@ -18,10 +18,10 @@ from variate.multivariate._broadcasting import LawArray, count_axes
 from variate.multivariate._parameters import AXES, LawParameter
 from variate.multivariate._triangles import log_determinants
 from variate.multivariate._verbs import MatrixStats, MultivariateVerbs
-from variate.multivariate.factors import WishartFactors
+from variate.multivariate.factors import Factors
 from variate.multivariate.sampling import Emit, matrix_sampler
 from variate.multivariate.standardise import as_stack, check_sound, chunk_length
-from variate.scale import entry_name, identity
+from variate.scale import entry_name
 from variate.scale._entries import in_order_of
 
 __all__ = ["Cdf", "Expected", "LawParameter", "MatrixLaw", "MatrixStats", "MultivariateLaw"]
@@ -225,7 +225,7 @@ class MatrixLaw(MultivariateLaw):
         return [entry_name(row, column, self.labels) for row, column in places]
 
     @cached_property
-    def _factors(self) -> WishartFactors:
+    def _factors(self) -> Factors:
         return _FactorsOf(self)
 
     def _sampler(self, emit: Emit | None) -> Sampler:
@@ -250,11 +250,11 @@ class MatrixLaw(MultivariateLaw):
         check_sound(stack, 0, self.labels)
 
 
-class _FactorsOf(WishartFactors):
+class _FactorsOf(Factors):
     """A law's two ways to draw, in the form that `matrix_sampler` takes."""
 
     def __init__(self, law: MatrixLaw) -> None:
-        super().__init__(law.dim, identity(law.dim, law.labels), law.dim)
+        super().__init__(law.dim, law.labels)
         self.law = law
 
     def draw(self, rng: Generator, stack: Array) -> Array:

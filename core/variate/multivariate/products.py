@@ -29,7 +29,7 @@ def multiply(low: Array, stack: Array, rank: int, threads: int = 1) -> Array:
     """L A."""
     dim = len(low)
     if dim <= KERNEL_DIM:
-        lanes.multiply_each(low, stack, np.empty((dim, dim, 8)))
+        lanes.multiply_each(low, False, stack)
         return stack
     if screening.is_diagonal(low):
         return stack * low.diagonal()[:, None]
@@ -50,7 +50,7 @@ def divide(low: Array, stack: Array, threads: int = 1) -> Array:
     """L A⁻¹, by substitution over tiles. Only the diagonal tiles of A are inverted."""
     dim = len(low)
     if dim <= KERNEL_DIM:
-        lanes.divide_each(low, stack, np.empty((dim, dim, 8)))
+        lanes.multiply_each(low, True, stack)
         return stack
     out = np.empty_like(stack)
     pivots = [
@@ -72,12 +72,35 @@ def divide(low: Array, stack: Array, threads: int = 1) -> Array:
     return out
 
 
+def in_form(stack: Array, rank: int, triangular: bool, form: str, out: Array, threads: int) -> None:
+    """Set `out` to the "matrix" F F' of each F, or to its "cholesky" factor or "correlation"."""
+    dim = stack.shape[1]
+    if form == "cholesky":
+        out[...] = stack if triangular else _triangulated(stack)
+    elif form == "matrix":
+        gram(stack, rank, triangular, out, threads)
+    elif triangular and dim <= KERNEL_DIM:
+        lanes.finish_each(stack, lanes.FORMS[form], out)
+    else:
+        stacks.normalise_rows(stack)
+        gram(stack, rank, triangular, out, threads)
+        out.clip(-1, 1, out=out)  # Rounding can pass 1 in the last place.
+        out.reshape(len(out), -1)[:, :: dim + 1] = 1
+
+
+def _triangulated(stack: Array) -> Array:
+    """The lower triangular matrices with the same F F', and no negative pivot."""
+    with blas():
+        upper = np.asarray(np.linalg.qr(stack.mT, mode="r"))
+        signs = np.copysign(1, upper.diagonal(axis1=1, axis2=2))
+        return np.asarray(upper.mT * signs[:, None, :] + 0.0)  # Adding 0 turns -0 into 0.
+
+
 def gram(stack: Array, rank: int, triangular: bool, out: Array, threads: int) -> None:
     """Set `out` to F F', symmetric to the bit. F may also be a full matrix."""
     dim = stack.shape[1]
     if triangular and dim <= KERNEL_DIM:
-        out[...] = stack
-        lanes.gram_each(out, np.empty((dim, dim, 8)))
+        lanes.finish_each(stack, lanes.FORMS["matrix"], out)
         return
 
     def strip(columns: slice) -> None:

@@ -7,12 +7,11 @@ from typing import Literal
 import numpy as np
 from numpy.random import Generator
 
-from variate._kernels.linalg import stacks
 from variate._random.streams import Fill, Sampler
 from variate._support.arrays import Array
 from variate.errors import InputError
 from variate.multivariate import products
-from variate.multivariate.factors import WishartFactors
+from variate.multivariate.factors import Factors
 from variate.scale import variable_name
 
 Emit = Literal["matrix", "cholesky", "correlation", "eigenvalues", "logdet", "trace"]
@@ -23,33 +22,14 @@ SHARED_DIM = 400  # From here, one draw is worth sharing between threads.
 LEAST_EIGENVALUE_RATIO = 1e-6
 
 
-def _matrices(factors: WishartFactors, rng: Generator, out: Array) -> None:
-    factors.square(factors.draw(rng, out), out)
+def _in_form(form: str, factors: Factors, rng: Generator, out: Array) -> None:
+    factors.fill(form, rng, out)
 
 
-def _cholesky_factors(factors: WishartFactors, rng: Generator, out: Array) -> None:
-    roots = factors.draw(rng, out)
-    if factors.triangular:
-        out[...] = roots
-        return
-    with products.blas():
-        upper = np.asarray(np.linalg.qr(roots.mT, mode="r"))
-        signs = np.copysign(1, upper.diagonal(axis1=1, axis2=2))
-        out[...] = upper.mT * signs[:, None, :] + 0.0  # Adding 0 turns -0 into 0.
-
-
-def _correlations(factors: WishartFactors, rng: Generator, out: Array) -> None:
-    roots = factors.draw(rng, out)
-    stacks.normalise_rows(roots)
-    factors.square(roots, out)
-    out.clip(-1, 1, out=out)  # Rounding can pass 1 in the last place.
-    out.reshape(len(out), -1)[:, :: factors.dim + 1] = 1
-
-
-def _eigenvalues(factors: WishartFactors, rng: Generator, out: Array) -> None:
+def _eigenvalues(factors: Factors, rng: Generator, out: Array) -> None:
     shape = (len(out), factors.dim, factors.dim)
     roots, matrices = factors.draw(rng, np.empty(shape)), np.empty(shape)
-    factors.square(roots, matrices)
+    factors.write(roots, "matrix", matrices)
     finite = np.isfinite(matrices).all(axis=(1, 2))
     matrices[~finite] = 0
     nullity = factors.dim - factors.rank
@@ -67,28 +47,28 @@ def _squared_singular_values(roots: Array) -> Array:
     return np.linalg.svd(graded, compute_uv=False)[:, ::-1] ** 2
 
 
-def _log_determinants(factors: WishartFactors, rng: Generator, out: Array) -> None:
+def _log_determinants(factors: Factors, rng: Generator, out: Array) -> None:
     out[...] = -np.inf if factors.rank < factors.dim else factors.log_determinants(rng, len(out))
 
 
-def _traces(factors: WishartFactors, rng: Generator, out: Array) -> None:
+def _traces(factors: Factors, rng: Generator, out: Array) -> None:
     roots = factors.draw(rng, np.empty((len(out), factors.dim, factors.dim)))
     with np.errstate(all="ignore"):
         np.square(roots, out=roots).reshape(len(out), -1).sum(axis=1, out=out)
 
 
 # How to fill a block, and how many axes one draw has.
-EMITTERS: dict[str, tuple[Callable[[WishartFactors, Generator, Array], None], int]] = {
-    "matrix": (_matrices, 2),
-    "cholesky": (_cholesky_factors, 2),
-    "correlation": (_correlations, 2),
+EMITTERS: dict[str, tuple[Callable[[Factors, Generator, Array], None], int]] = {
+    "matrix": (partial(_in_form, "matrix"), 2),
+    "cholesky": (partial(_in_form, "cholesky"), 2),
+    "correlation": (partial(_in_form, "correlation"), 2),
     "eigenvalues": (_eigenvalues, 1),
     "logdet": (_log_determinants, 0),
     "trace": (_traces, 0),
 }
 
 
-def matrix_sampler(factors: WishartFactors, emit: Emit, overflow_remedy: str) -> Sampler:
+def matrix_sampler(factors: Factors, emit: Emit, overflow_remedy: str) -> Sampler:
     """The sampler of F F', or of the feature of it that `emit` names."""
     if emit not in EMITTERS:
         raise InputError(f"emit must be one of {', '.join(EMITTERS)}, not {emit!r}")
@@ -102,10 +82,11 @@ def matrix_sampler(factors: WishartFactors, emit: Emit, overflow_remedy: str) ->
         _block_size(factors.dim),
         None if minus_infinity_is_exact else overflow_remedy,
         partial(_shared_fill, emit, factors) if factors.dim >= SHARED_DIM else None,
+        uses_blas=factors.dim > products.KERNEL_DIM,
     )
 
 
-def _shared_fill(emit: Emit, factors: WishartFactors, threads: int) -> Fill:
+def _shared_fill(emit: Emit, factors: Factors, threads: int) -> Fill:
     return partial(EMITTERS[emit][0], factors.shared_by(threads))
 
 
@@ -116,8 +97,8 @@ def _block_size(dim: int) -> int:
     return max(3 * 2**17 // dim**2, 1)
 
 
-def _check_variances(factors: WishartFactors) -> None:
+def _check_variances(factors: Factors) -> None:
     varies = factors.varies()
     if not varies.all():
-        name = variable_name(int(varies.argmin()), factors.scale.labels)
+        name = variable_name(int(varies.argmin()), factors.labels)
         raise InputError(f"{name} is 0 in every draw, so it has no correlations; leave it out")

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from variate._kernels.linalg import whitening
+from variate._kernels.linalg import screening, whitening
 from variate._support import triangular
 from variate._support.arguments import real_array
 from variate._support.arrays import Array, ArrayLike
@@ -14,6 +14,7 @@ from variate.multivariate import products
 from variate.scale import SYMMETRY_TOLERANCE, Labels, Scale
 from variate.scale._entries import symmetrised
 
+LANES_DIM = 96  # Up to here, lanes are faster than LAPACK.
 KERNEL_CHUNK = 2**16  # Entries. A chunk and its factors stay in the cache.
 BLAS_CHUNK = 2**18  # Larger, to spread the cost of the many calls.
 
@@ -40,8 +41,9 @@ def as_stack(matrices: ArrayLike, dim: int | None = None) -> Array:
 
 
 def chunk_length(dim: int) -> int:
-    entries = KERNEL_CHUNK if dim <= triangular.KERNEL_DIM else BLAS_CHUNK
-    return max(1, entries // dim**2)
+    if dim <= LANES_DIM:
+        return 16 * max(KERNEL_CHUNK // (16 * dim**2), 1)  # Whole groups of lanes.
+    return max(BLAS_CHUNK // dim**2, 1)
 
 
 def even_chunks(matrices: Matrices, dim: int | None = None) -> Iterator[tuple[int, Array]]:
@@ -65,7 +67,7 @@ def check_sound(
     stack: Array, start: int, labels: Labels, tolerance: float = SYMMETRY_TOLERANCE
 ) -> None:
     """Refuse a matrix that is not finite and symmetric. `start` matrices came before the stack."""
-    index = whitening.first_unsound(stack, tolerance)
+    index = screening.first_unsound(stack, tolerance)
     if index >= 0:
         try:
             symmetrised(stack[index], labels)
@@ -83,14 +85,14 @@ class Standardiser:
         self.scale, self.inverse = scale, inverse
 
     def __call__(self, stack: Array) -> Array:
-        if self.scale.dim > triangular.KERNEL_DIM:
+        if self.scale.dim > LANES_DIM:
             try:
                 return self._by_blas(stack)
             except np.linalg.LinAlgError:  # Only the kernel keeps what it had factored by then.
                 if len(stack) > 1:
                     return np.concatenate([self(matrix[None]) for matrix in stack])
-        factors, low = np.empty(stack.shape), self.scale.factor
-        whitening.bartlett_factors(stack, low, self.inverse, np.empty(low.shape), factors)
+        factors = np.empty(stack.shape)
+        whitening.bartlett_factors(stack, self.scale.factor, self.inverse, factors)
         return factors
 
     @cached_property
@@ -100,7 +102,7 @@ class Standardiser:
             return triangular.invert_lower(self.scale.factor)
 
     def _by_blas(self, stack: Array) -> Array:
-        if whitening.first_unsound(stack, 0.0) >= 0:
+        if screening.first_unsound(stack, 0.0) >= 0:
             stack = stack / 2 + stack.mT / 2
         with products.blas():
             roots = np.asarray(np.linalg.cholesky(stack))

@@ -22,7 +22,7 @@ from variate.multivariate._noncentrality import as_noncentrality, check_noncentr
 from variate.multivariate._parameters import JITTER, PROJECT, SCALE, degrees_of_freedom
 from variate.multivariate._projection import Projection
 from variate.multivariate.base import Cdf, LawParameter, MatrixStats
-from variate.multivariate.factors import NoncentralFactors, WishartFactors
+from variate.multivariate.factors import Factors, NoncentralFactors, WishartFactors
 from variate.multivariate.sampling import Emit
 from variate.multivariate.standardise import Standardiser
 from variate.scale import Scale, ScaleLike, as_scale, check_df, identity
@@ -243,7 +243,7 @@ class Wishart(BartlettLaw):
     # Sampling.
 
     @cached_property
-    def _factors(self) -> WishartFactors:
+    def _factors(self) -> Factors:
         if self.noncentrality:
             return NoncentralFactors(self.df, self.scale, self.noncentrality)
         return WishartFactors(self.df, self.scale, self.scale.rank)

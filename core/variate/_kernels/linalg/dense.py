@@ -1,9 +1,11 @@
 """Dense linear algebra on small matrices, where a call to LAPACK costs more than the work.
 
-Each works on the leading `dim` rows and columns, and reads only lower triangles.
+Each works on the leading `dim` rows and columns, and reads only lower triangles. Only the
+last two functions check their shapes, and can be called from outside the kernels.
 """
 
 from variate._kernels.libm import sqrt
+from variate._kernels.linalg.shapes import require_shapes
 from variate._support.arrays import Array
 
 
@@ -23,11 +25,24 @@ def cholesky(matrix: Array, low: Array, dim: int) -> bool:
             return False
         pivot = sqrt(pivot)
         low[j, j] = pivot
-        for i in range(j + 1, dim):
+        # Four rows at a time, because each subtraction has to wait for the one before it.
+        grouped = j + 1 + (dim - j - 1) // 4 * 4
+        for i in range(j + 1, grouped, 4):
+            a, b, c, d = matrix[i, j], matrix[i + 1, j], matrix[i + 2, j], matrix[i + 3, j]
+            for k in range(j):
+                weight = low[j, k]
+                a -= low[i, k] * weight
+                b -= low[i + 1, k] * weight
+                c -= low[i + 2, k] * weight
+                d -= low[i + 3, k] * weight
+            low[i, j], low[i + 1, j] = a / pivot, b / pivot
+            low[i + 2, j], low[i + 3, j] = c / pivot, d / pivot
+        for i in range(grouped, dim):
             rest = matrix[i, j]
             for k in range(j):
                 rest -= low[i, k] * low[j, k]
             low[i, j] = rest / pivot
+        for i in range(j + 1, dim):
             low[j, i] = 0.0
     return True
 
@@ -75,3 +90,13 @@ def divide_lower(low: Array, right: Array, out: Array, dim: int) -> None:
             out[i, j] /= pivot
         for j in range(i + 1, dim):
             out[i, j] = 0.0
+
+
+def cholesky_into(matrix: Array, low: Array) -> bool:
+    require_shapes(matrix.shape[0] == matrix.shape[1] == low.shape[0] == low.shape[1])
+    return cholesky(matrix, low, low.shape[0])
+
+
+def divide_in_place(low: Array, right: Array) -> None:
+    require_shapes(low.shape[0] == low.shape[1] == right.shape[0] == right.shape[1])
+    divide_lower(low, right, right, low.shape[0])

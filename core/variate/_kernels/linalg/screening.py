@@ -5,7 +5,13 @@ All measure in units of the correlation matrix, so that the variables' own units
 
 from variate._kernels.libm import fabs, isfinite, isnan, sqrt
 from variate._kernels.linalg.dense import solve_lower, solve_transposed
+from variate._kernels.linalg.shapes import require_shapes
 from variate._support.arrays import Array
+
+try:
+    import cython
+except ImportError:
+    from variate._kernels import uncompiled as cython
 
 
 def asymmetry(matrix: Array) -> tuple[float, int, int]:
@@ -13,6 +19,37 @@ def asymmetry(matrix: Array) -> tuple[float, int, int]:
 
     An entry that is not finite makes the gap so too.
     """
+    stack = matrix[None]
+    require_shapes(stack.shape[1] == stack.shape[2])
+    if _is_exactly_symmetric(stack, 0):
+        return 0.0, 0, 0
+    return _largest_gap(stack[0])
+
+
+def first_unsound(stack: Array, tolerance: float) -> int:
+    """The index of the first matrix that is not finite and symmetric, or -1."""
+    require_shapes(stack.shape[1] == stack.shape[2])
+    with cython.nogil:
+        for draw in range(stack.shape[0]):
+            if not (
+                _is_exactly_symmetric(stack, draw) or _largest_gap(stack[draw])[0] <= tolerance
+            ):
+                return draw
+    return -1
+
+
+def _is_exactly_symmetric(stack: Array, draw: int) -> bool:
+    """And finite. It reads strips of 16 columns, whose mirror images stay in the cache."""
+    dim, differences = stack.shape[1], 0
+    for start in range(0, dim, 16):
+        for i in range(start, dim):
+            for j in range(start, min(start + 16, i + 1)):
+                below: float = float(stack[draw, i, j])
+                differences += below - float(stack[draw, j, i]) != 0
+    return differences == 0
+
+
+def _largest_gap(matrix: Array) -> tuple[float, int, int]:
     worst, row, column = 0.0, 0, 0
     for i in range(matrix.shape[0]):
         for j in range(i + 1):
@@ -29,6 +66,8 @@ def asymmetry(matrix: Array) -> tuple[float, int, int]:
 
 
 def is_diagonal(matrix: Array) -> bool:
+    """Of a symmetric or lower triangular matrix."""
+    require_shapes(matrix.shape[0] == matrix.shape[1])
     for i in range(matrix.shape[0]):
         for j in range(i):
             if matrix[i, j] != 0:
@@ -43,6 +82,7 @@ def least_eigenvalue(matrix: Array, low: Array, vector: Array) -> float:
     over within two steps even from an orthogonal start, because rounding errors feed it.
     """
     dim = matrix.shape[0]
+    require_shapes(dim == matrix.shape[1] == low.shape[0] == low.shape[1] == vector.shape[0])
     for i in range(dim):
         vector[i] = sqrt(i + 2.0)
     length = 1.0

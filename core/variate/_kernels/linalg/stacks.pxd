@@ -1,10 +1,10 @@
 @cython.locals(draw=Py_ssize_t, start=Py_ssize_t, stop=Py_ssize_t, i=Py_ssize_t, j=Py_ssize_t)
-cpdef void mirror(double[:, :, ::1] stack)
+cpdef mirror(double[:, :, ::1] stack)
 
 @cython.locals(draw=Py_ssize_t, i=Py_ssize_t, j=Py_ssize_t, k=Py_ssize_t, total=double)
-cpdef void gram(const double[:, :, ::1] stack, double[:, :, ::1] out)
+cpdef gram(const double[:, :, ::1] stack, double[:, :, ::1] out)
 
 @cython.locals(
     draw=Py_ssize_t, i=Py_ssize_t, j=Py_ssize_t, largest=double, squares=double, shrink=double
 )
-cpdef void normalise_rows(double[:, :, ::1] stack)
+cpdef normalise_rows(double[:, :, ::1] stack)

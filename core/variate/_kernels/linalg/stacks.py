@@ -1,6 +1,7 @@
 """Passes over each matrix of a stack."""
 
 from variate._kernels.libm import fabs, sqrt
+from variate._kernels.linalg.shapes import require_shapes
 from variate._support.arrays import Array
 
 try:
@@ -12,6 +13,7 @@ except ImportError:
 def mirror(stack: Array) -> None:
     """Copy each lower triangle over the upper one, in strips of rows that stay in the cache."""
     dim = stack.shape[1]
+    require_shapes(dim == stack.shape[2])
     with cython.nogil:
         for draw in range(stack.shape[0]):
             for start in range(0, dim, 32):
@@ -23,6 +25,9 @@ def mirror(stack: Array) -> None:
 
 def gram(stack: Array, out: Array) -> None:
     """Set the lower triangle of each matrix of `out` to that of F F', for a full F."""
+    require_shapes(
+        stack.shape[0] == out.shape[0] and stack.shape[1] == out.shape[1] == out.shape[2]
+    )
     with cython.nogil:
         for draw in range(stack.shape[0]):
             for i in range(stack.shape[1]):
@@ -36,6 +41,7 @@ def gram(stack: Array, out: Array) -> None:
 def normalise_rows(stack: Array) -> None:
     """Scale every row to length 1, even where its squares would overflow or underflow."""
     dim = stack.shape[1]
+    require_shapes(dim == stack.shape[2])
     with cython.nogil:
         for draw in range(stack.shape[0]):
             for i in range(dim):

@@ -1,21 +1,33 @@
-@cython.locals(index=Py_ssize_t)
-cpdef Py_ssize_t first_unsound(const double[:, :, ::1] stack, double tolerance)
+cdef index FEWEST_IN_LANES
 
 @cython.locals(
-    dim=Py_ssize_t, index=Py_ssize_t, rank=Py_ssize_t, i=Py_ssize_t, j=Py_ssize_t, below=double
+    roots=double[:, ::1], scale=double[:, ::1], first=index, i=index, j=index, lane=index
 )
-cpdef void bartlett_factors(
-    const double[:, :, ::1] stack,
-    const double[:, ::1] low,
-    bint inverse,
-    double[:, ::1] root,
-    double[:, :, ::1] out,
+cpdef bartlett_factors(
+    const double[:, :, ::1] stack, const double[:, ::1] low, bint inverse, double[:, :, ::1] out
 )
 
-@cython.locals(
-    index=Py_ssize_t, i=Py_ssize_t, j=Py_ssize_t, usable=bint, unit=double, total=double,
-    logs=double, squares=double, entry=double, pivot=double, log_pivot=double,
+@cython.locals(root=double[:, ::1], draw=index, rank=index, i=index, j=index)
+cdef _factors_one_by_one(
+    const double[:, :, ::1] stack, const double[:, ::1] low, bint inverse, double[:, :, ::1] out
 )
-cpdef void deviances(
+
+cdef double _averaged(const double[:, :, ::1] stack, index draw, index i, index j) noexcept nogil
+
+@cython.locals(draw=index, i=index, j=index, lane=index)
+cdef void _load_averaged(
+    const double[:, :, ::1] stack, index first, double[:, ::1] work
+) noexcept nogil
+
+@cython.locals(i=index, j=index, k=index, lane=index, rest=double[16], pivots=double[16])
+cdef void _cholesky_lanes(index dim, double[:, ::1] work) noexcept nogil
+
+@cython.locals(i=index, j=index, k=index, lane=index, rest=double[16])
+cdef void _solve_lanes(index dim, double[:, ::1] left, double[:, ::1] work) noexcept nogil
+
+cdef double _over_pivot(double value, double pivot) noexcept nogil
+
+@cython.locals(draw=index, i=index, j=index, usable=bint, total=double, logs=double, squares=double)
+cpdef deviances(
     const double[:, :, ::1] factors, double df, double[::1] deviance, double[::1] log_ratio
 )

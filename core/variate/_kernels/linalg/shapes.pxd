@@ -1,0 +1,1 @@
+cdef require_shapes(bint agree)

@@ -1,0 +1,114 @@
+"""Long runs of variates: the same values as one call after another, about twice as fast.
+
+The inner loops keep SFC64's state in registers, which they can do only because they call nothing.
+They leave every rare case, and every other generator, to the functions for one variate.
+"""
+
+from variate._kernels.random.variates import (
+    Bits,
+    chi_square,
+    cube_constants,
+    cubed,
+    in_core,
+    log_chi_square,
+    normal,
+    normal_outside_core,
+    sfc64_step,
+    surely_accepted,
+    uniform_from,
+    ziggurat_point,
+)
+from variate._support.arrays import Array
+
+try:
+    import cython
+except ImportError:
+    from variate._kernels import uncompiled as cython
+
+# A recipe lists variates. Each takes three numbers: its df, and the two `cube_constants`.
+# In place of a df, these ask for a standard normal, or for a 0 that uses no words.
+A_NORMAL = -1.0
+A_ZERO = 0.0
+
+
+def normals_into(bits: Bits, out: Array, start: int, stop: int) -> None:
+    """Fill `out[start:stop]` with standard normals."""
+    while start < stop and bits.in_place:
+        state = bits.state
+        a, b, c, counter = state[0], state[1], state[2], state[3]
+        while True:
+            word, a, b, c = sfc64_step(a, b, c, counter)
+            layer, x = ziggurat_point(word)
+            out[start] = x
+            start, counter = start + 1, counter + 1
+            if start == stop or not in_core(layer, x):
+                break
+        state[0], state[1], state[2], state[3] = a, b, c, counter
+        if not in_core(layer, x):
+            out[start - 1] = normal_outside_core(bits, layer, x)
+    for i in range(start, stop):
+        out[i] = normal(bits)
+
+
+def write_recipe(recipe: Array, place: int, df: float) -> None:
+    recipe[3 * place] = df
+    if df >= 2:
+        recipe[3 * place + 1], recipe[3 * place + 2] = cube_constants(df)
+
+
+def follow_recipe(bits: Bits, recipe: Array, length: int, out: Array, count: int) -> None:
+    """Write `count` variates, going round the first `length` of the recipe.
+
+    A chi-square with a df below 2 may underflow, so its logarithm is written instead.
+    """
+    done, place = 0, 0
+    while done < count:
+        if bits.in_place:
+            done, place = _follow_while_easy(bits, recipe, length, out, count, done, place)
+        if done < count:
+            df = recipe[3 * place]
+            if df == A_NORMAL:
+                out[done] = normal(bits)
+            elif df == A_ZERO:
+                out[done] = 0.0
+            else:
+                out[done] = chi_square(bits, df) if df >= 2 else log_chi_square(bits, df)
+            done, place = done + 1, place + 1 if place + 1 < length else 0
+
+
+def _follow_while_easy(
+    bits: Bits, recipe: Array, length: int, out: Array, count: int, done: int, place: int
+) -> tuple[int, int]:
+    """Go on up to the first variate that needs a second look, and leave its words unread."""
+    state = bits.state
+    a, b, c, counter = state[0], state[1], state[2], state[3]
+    while done < count:
+        df, d, spread = recipe[3 * place], recipe[3 * place + 1], recipe[3 * place + 2]
+        word, a, b, c = sfc64_step(a, b, c, counter)
+        counter += 1
+        layer, x = ziggurat_point(word)
+        if not in_core(layer, x):
+            break
+        if df >= 2:
+            word, a, b, c = sfc64_step(a, b, c, counter)
+            counter += 1
+            if not surely_accepted(spread * x, uniform_from(word), d):
+                break
+            x = cubed(spread * x, d)
+        elif df >= 0:
+            break
+        out[done] = x
+        state[0], state[1], state[2], state[3] = a, b, c, counter
+        done, place = done + 1, place + 1 if place + 1 < length else 0
+    return done, place
+
+
+def fill_normals(bits: Bits, out: Array) -> None:
+    with cython.nogil:
+        normals_into(bits, out, 0, out.shape[0])
+
+
+def fill_chi_squares(bits: Bits, df: float, out: Array) -> None:
+    with cython.nogil:
+        for i in range(out.shape[0]):
+            out[i] = chi_square(bits, df)
