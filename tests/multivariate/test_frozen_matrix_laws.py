@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from variate import InputError, invwishart, wishart
+from variate import InputError, invwishart, mvnormal, wishart
 
 SCALE = np.array([[2, 0.5], [0.5, 1]])
 SCALES = np.array([SCALE, [[1, -0.8], [-0.8, 3]], 100 * np.eye(2)])
@@ -111,3 +111,37 @@ def test_the_noncentral_characteristic_function_is_that_of_outer_products():
     assert law.cf(theta) == pytest.approx(expected, abs=0.005)
     with pytest.raises(InputError, match="central and not singular"):
         law.logpdf(POINT)
+
+
+@pytest.mark.parametrize("dim", [2, 40])
+@pytest.mark.parametrize("law", [wishart, invwishart])
+@pytest.mark.parametrize("varying", ["df", "scale", "both"])
+def test_draws_in_bulk_have_each_elements_own_law(law, dim, varying):
+    count = 8000 // dim**2
+    dfs = dim + np.linspace(-0.5, 20, count) if varying != "scale" else dim + 1
+    scales = stats.wishart.rvs(2 * dim, np.eye(dim), count, 1)
+    scales = scales[0] if varying == "df" else scales
+    draws = law.sample(dfs, scales, 2, seed=1)
+    pairs = zip(np.broadcast_to(dfs, count), np.broadcast_to(scales, draws.shape[1:]), strict=True)
+    scores = [law.normal_scores(draws[1, k], *pair) for k, pair in enumerate(pairs) if k % 4 == 0]
+    assert stats.kstest(np.ravel(scores), "norm").pvalue > 1e-3
+    logdets = law.sample(dfs, scales, seed=1, emit="logdet", threads=1)
+    np.testing.assert_allclose(logdets[0], np.linalg.slogdet(draws[0])[1], atol=1e-3)
+
+
+def test_each_row_can_have_its_own_mean_and_covariance():
+    means = np.array([[0, 1], [10, 20], [-5, 5]])
+    for cov in (SCALE, SCALES):
+        law = mvnormal(cov, mean=means)
+        draws = law.sample(5000, seed=1)
+        assert (np.abs(draws.mean(axis=0) - means) < 4 * stats.sem(draws)).all()
+        for k, own in enumerate(np.broadcast_to(cov, SCALES.shape)):
+            np.testing.assert_allclose(np.cov(draws[:, k].T), own, atol=0.06 * own.max())
+            expected = stats.multivariate_normal.logpdf(draws[:4, k], means[k], own)
+            np.testing.assert_allclose(law.logpdf(draws[:4])[:, k], expected)
+
+
+def test_options_apply_to_each_law_of_an_array():
+    draws = wishart.sample(9, SCALES, 4000, seed=1, project=[1, 1], jitter=1)
+    expected = 9 * (SCALES.sum(axis=(1, 2)) + 2)
+    np.testing.assert_allclose(draws.mean(axis=0).ravel(), expected, rtol=0.03)

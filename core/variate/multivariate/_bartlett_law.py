@@ -17,6 +17,7 @@ from variate._support.labels import Labels
 from variate.multivariate._fit import WishartFit, deviances, likelihood_of
 from variate.multivariate._multigamma import expected_log_ratio, log_normaliser, logdet_variance
 from variate.multivariate._scores import chi_square_scores
+from variate.multivariate._stacks import StackedBartlettLaws
 from variate.multivariate.base import Cdf, Expected, MatrixLaw
 from variate.multivariate.sampling import Emit
 from variate.multivariate.standardise import Matrices, Standardiser
@@ -40,6 +41,7 @@ class BartlettLaw(MatrixLaw):
 
     df: float
     scale: Scale
+    _array_class = StackedBartlettLaws
 
     @classmethod
     def fit(
@@ -98,6 +100,15 @@ class BartlettLaw(MatrixLaw):
         """log|X| from log|B|."""
         raise NotImplementedError
 
+    @property
+    def _df_steps(self) -> Array:
+        """How far each chi-square of the Bartlett factor falls short of df."""
+        raise NotImplementedError
+
+    def _from_bartlett(self, stack: Array) -> Array:
+        """The draws' factors, from their Bartlett factors."""
+        raise NotImplementedError
+
     def _entry_moments(self, units: Array | float) -> MeanAndVariance:
         """Of the entries of X / units."""
         raise NotImplementedError
@@ -130,7 +141,7 @@ class BartlettLaw(MatrixLaw):
         """Those of the Bartlett factor, which has chis on its diagonal and normals below."""
         factors, (rows, columns) = self._standardiser(stack), np.tril_indices(self.dim)
         scores, pivots = factors[:, rows, columns], factors.diagonal(axis1=1, axis2=2) ** 2
-        scores[:, rows == columns] = chi_square_scores(pivots, self._factors.dfs)
+        scores[:, rows == columns] = chi_square_scores(pivots, self.df - self._df_steps)
         return np.where(pivots[:, -1:] > 0, scores, np.nan)
 
     def _entropy_and_logdet(self) -> tuple[float, float]:

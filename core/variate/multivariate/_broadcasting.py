@@ -1,5 +1,6 @@
 """An array of laws, which is what a law's class makes of arrays of parameters."""
 
+import copy
 import math
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
@@ -77,13 +78,13 @@ class LawArray(MultivariateVerbs):
             for name, value in given.items()
             if name in axes and count_axes(value) > axes[name]
         }
-        batch = _common_shape({name: each.batch for name, each in varying.items()})
+        batch = common_shape({name: each.batch for name, each in varying.items()})
         if 0 in batch:
             raise InputError(f"the parameters have the shape {batch}, which holds no law")
         self._freeze(
             batch=batch,
             _law=law,
-            _fixed={name: value for name, value in given.items() if name not in varying},
+            _fixed={name: copy.deepcopy(given[name]) for name in given if name not in varying},
             _varying={name: each.flattened(batch) for name, each in varying.items()},
         )
         first = self._checked()
@@ -128,7 +129,7 @@ class LawArray(MultivariateVerbs):
 
     def _evaluate(self, x: ArrayLike, threads: int | None) -> Array:
         points, around = self._members[0]._points(x)
-        shape = _common_shape({"x": around, "the parameters": self.batch})
+        shape = common_shape({"x": around, "the parameters": self.batch})
         point_at, law_at = (
             np.broadcast_to(np.arange(math.prod(own)).reshape(own), shape).ravel()
             for own in (around, self.batch)
@@ -166,7 +167,7 @@ def _fill_in_turn(samplers: Sequence[Sampler], rng: Generator, out: Array) -> No
         table[:, index] = own
 
 
-def _common_shape(shapes: Mapping[str, tuple[int, ...]]) -> tuple[int, ...]:
+def common_shape(shapes: Mapping[str, tuple[int, ...]]) -> tuple[int, ...]:
     try:
         return np.broadcast_shapes(*shapes.values())
     except ValueError:

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from variate._kernels.relatives.quotients import divide_pairs
+from variate._kernels.relatives.pairwise import combine_pairs
 from variate._support.arrays import Array, ArrayLike
 from variate.multivariate import products
 from variate.multivariate.factors import WishartFactors
 from variate.multivariate.standardise import Standardiser
 from variate.scale import identity
 
-TILE = 32  # Up to this size the kernel divides. Above it, it only inverts the diagonal's tiles.
+TILE = 32  # Up to this size the kernel does it all. Above it, BLAS does most.
 
 
 def bartlett_factors(dfs: ArrayLike) -> WishartFactors:
@@ -32,17 +32,26 @@ def gram_each(factors: Array) -> Array:
     return out
 
 
+def left_multiply(lows: Array, stack: Array) -> Array:
+    """L A for each pair, which may take the place of A."""
+    if stack.shape[1] > TILE:
+        with products.blas():
+            return lows @ stack
+    combine_pairs(lows, False, stack)
+    return stack
+
+
 def left_divide(divisors: Array, stack: Array) -> Array:
     """D⁻¹ A for each pair, which takes the place of A."""
     count, dim, _ = stack.shape
     if dim <= TILE:
-        divide_pairs(divisors, stack)
+        combine_pairs(divisors, True, stack)
         return stack
     with products.blas():
         for start in range(0, dim, TILE):
             stop = min(start + TILE, dim)
             reciprocals = np.tile(np.eye(stop - start), (count, 1, 1))
-            divide_pairs(divisors[:, start:stop, start:stop].copy(), reciprocals)
+            combine_pairs(divisors[:, start:stop, start:stop].copy(), True, reciprocals)
             rows = stack[:, start:stop, :stop]
             rows[:, :, :start] -= divisors[:, start:stop, :start] @ stack[:, :start, :start]
             rows[...] = reciprocals @ rows

@@ -12,6 +12,7 @@ from variate._support.arguments import real_array
 from variate._support.arrays import Array, ArrayLike
 from variate._support.labels import NamedArrayLike, align, column_labels, matched
 from variate.errors import InputError, about
+from variate.multivariate._stacks import StackedVectorLaws
 from variate.multivariate.base import LawParameter, MultivariateLaw
 from variate.multivariate.sampling import Emit
 from variate.scale import Scale, variable_name
@@ -33,6 +34,7 @@ class VectorLaw(MultivariateLaw):
 
     centre: Array
     _scale: Scale
+    _array_class = StackedVectorLaws
     _overflow_remedy: ClassVar[str] = "use smaller units"
 
     def _define(self, scale: Scale, mean: "NamedArrayLike | None", /, **attributes: object) -> None:

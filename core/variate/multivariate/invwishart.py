@@ -8,7 +8,7 @@ import numpy as np
 from variate._support.arrays import Array, ArrayLike
 from variate._support.frozen import Unfrozen
 from variate._support.labels import NamedArrayLike
-from variate.multivariate import _marginals
+from variate.multivariate import _marginals, products
 from variate.multivariate._bartlett_law import (
     BartlettLaw,
     MeanAndVariance,
@@ -136,6 +136,13 @@ class InverseWishart(BartlettLaw):
         return centre * df
 
     # Sampling.
+
+    @property
+    def _df_steps(self) -> Array:
+        return np.arange(self.dim - 1.0, -1, -1)
+
+    def _from_bartlett(self, stack: Array) -> Array:
+        return products.divide(self.scale.factor, stack)
 
     @cached_property
     def _factors(self) -> WishartFactors:

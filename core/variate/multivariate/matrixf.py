@@ -15,6 +15,7 @@ from variate.multivariate._bartlett_law import entry_variances
 from variate.multivariate._beta_type import BetaType
 from variate.multivariate._multigamma import logdet_variance
 from variate.multivariate._parameters import JITTER, SCALE, degrees_of_freedom
+from variate.multivariate._stacks import StackedMatrixLaws
 from variate.multivariate._triangles import (
     bartlett_factors,
     cholesky_each,
@@ -62,6 +63,7 @@ class MatrixF(BetaType):
     )
     moments_exist = "The mean exists only for df2 > p + 1, and the sd only for df2 > p + 3."
     _overflow_remedy = "use a larger df2, a scale in smaller units"
+    _array_class = StackedMatrixLaws
     scale: Scale
 
     def __init__(

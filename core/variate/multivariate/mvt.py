@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from variate._kernels.random.variates import Bits
-from variate._kernels.relatives.student import studentise_rows
+from variate._kernels.relatives.chi_squares import studentise_rows
 from variate._random.streams import split
 from variate._random.variates import normals
 from variate._support.arrays import Array, ArrayLike

@@ -10,7 +10,7 @@ from variate._support.arrays import Array, ArrayLike
 from variate._support.frozen import Unfrozen
 from variate._support.labels import NamedArrayLike
 from variate.errors import InputError, about
-from variate.multivariate import _marginals, _multigamma
+from variate.multivariate import _marginals, _multigamma, products
 from variate.multivariate._bartlett_law import (
     BartlettLaw,
     MeanAndVariance,
@@ -241,6 +241,13 @@ class Wishart(BartlettLaw):
         return centre / df
 
     # Sampling.
+
+    @property
+    def _df_steps(self) -> Array:
+        return np.arange(float(self.dim))
+
+    def _from_bartlett(self, stack: Array) -> Array:
+        return products.multiply(self.scale.factor, stack, self.dim)
 
     @cached_property
     def _factors(self) -> Factors:

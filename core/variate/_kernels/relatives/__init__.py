@@ -1,1 +1,1 @@
-"""Loops that only the Wishart's relatives need: vector laws, and quotients of factors."""
+"""Loops that only the Wishart's relatives and arrays of laws need."""

@@ -4,6 +4,7 @@ The rows lie side by side in `work`, whose shape is (p, 16), so that the innermo
 A row's result never depends on its neighbours, or on a BLAS library.
 """
 
+from variate._kernels.linalg.shapes import require_shapes
 from variate._support.arrays import Array
 
 try:
@@ -31,8 +32,7 @@ def correlate_rows(low: Array, centre: Array, table: Array) -> None:
 def whiten_rows(low: Array, centre: Array, table: Array, out: Array) -> None:
     """Set each row of `out` to low⁻¹ (x - centre), for that row x of the table."""
     work = _work_for(low, centre, table)
-    if out.shape[0] != table.shape[0] or out.shape[1] != table.shape[1]:
-        raise ValueError("out must have the table's shape")
+    require_shapes(out.shape[0] == table.shape[0] and out.shape[1] == table.shape[1])
     with cython.nogil:
         for first in range(0, table.shape[0], 16):
             count = _load_rows(table, first, work)
@@ -43,8 +43,7 @@ def whiten_rows(low: Array, centre: Array, table: Array, out: Array) -> None:
 def squared_distances(low: Array, centre: Array, table: Array, out: Array) -> None:
     """Set `out` to the squared length of each row that `whiten_rows` would give."""
     work = _work_for(low, centre, table)
-    if out.shape[0] != table.shape[0]:
-        raise ValueError("out must have a place for each row")
+    require_shapes(out.shape[0] == table.shape[0])
     with cython.nogil:
         for first in range(0, table.shape[0], 16):
             count = _load_rows(table, first, work)
@@ -72,8 +71,7 @@ def _whiten_work(low: Array, centre: Array, work: Array) -> None:
 def _work_for(low: Array, centre: Array, table: Array) -> Array:
     import numpy as np
 
-    if not low.shape[0] == low.shape[1] == centre.shape[0] == table.shape[1]:
-        raise ValueError("the factor, the centre and the table must have the same variables")
+    require_shapes(low.shape[0] == low.shape[1] == centre.shape[0] == table.shape[1])
     return np.zeros((low.shape[0], 16))
 
 
