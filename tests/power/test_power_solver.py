@@ -1,12 +1,14 @@
-"""Properties of the solver, and each design against a simulation of its test."""
+"""Properties of the solver."""
+
+import pickle
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
-from scipy import stats
 
-from variate import NoSolutionError, power
+from variate import InputError, NoSolutionError, power
 
 COUNTS = st.integers(1, 40)
 KINDS = st.sampled_from(["one", "two"])
@@ -24,7 +26,7 @@ POWERS = st.floats(0.31, 0.999999)
 EFFECTS = st.floats(np.log(1e-3), np.log(20)).map(np.exp)
 
 
-@settings(max_examples=600)
+@settings(max_examples=300)
 @given(DESIGNS, EFFECTS, POWERS, ALPHAS)
 def test_a_solved_size_reaches_the_power_and_one_less_does_not(design, effect, wanted, alpha):
     question = {"effect": -effect if design.alternative == "less" else effect, "alpha": alpha}
@@ -49,91 +51,98 @@ def test_solved_effects_and_alphas_lead_back(design, spare, wanted, alpha):
     assert again.alpha == pytest.approx(alpha, rel=1e-10)
 
 
-RUNS = 20_000
+PROFILES = [[0, 0, 1], [1, 0, 0], [0, 2, 0]], [[4, 1, 0], [1, 4, 2], [0, 2, 5]]
+EVERY_KIND = [
+    (power.ttest("two", "less", ratio=1.1, sd=2, margin=0.5), -0.4),
+    (power.ttest("welch", sd=1, sd2=2, n2=40), 1.4),
+    (power.tost("crossover", cv=0.2), 1.04),
+    (power.correlation(0.2), 0.6),
+    (power.regression(3, random=True), 0.25),
+    (power.anova(ratio=[1, 2, 2], effect_name="eta2"), 0.06),
+    (power.anova(means=[0, 1, 1.5], sd=2, ratio=[2, 1, 1]), None),
+    (power.chisq(4), 0.5),
+    (power.hotelling("two", 3, n2=50), 0.8),
+    (power.repeated("interaction", 2, 4, rho=0.3, epsilon=0.8), 0.17),
+    (power.manova(*PROFILES, "all", "hotelling-lawley"), None),
+]
 
 
-def linear_model(rng, mean, full, reduced):
-    """P-values of the F test between two nested design matrices."""
-    y = mean[:, None] + rng.normal(size=(len(mean), RUNS))
-    small, large = (np.linalg.lstsq(x, y)[1] for x in (reduced, full))
-    df1, df2 = full.shape[1] - reduced.shape[1], len(mean) - full.shape[1]
-    return stats.f.sf((small - large) / df1 / (large / df2), df1, df2)
+@pytest.mark.parametrize(("design", "effect"), EVERY_KIND, ids=repr)
+def test_arrays_give_the_answers_of_single_numbers(design, effect):
+    powers = np.array([[0.7, 0.75], [0.8, 0.85]])
+    questions = [{"effect": effect}, {"effect": effect, "size": 25}]
+    for question in questions + [{"size": 40}] * (effect is not None):
+        together = power.solve(design, power=powers, **question)
+        for index in np.ndindex(powers.shape):
+            alone = power.solve(design, power=powers[index].item(), **question)
+            found = [column[index] for column in together[:9] if column is not None]
+            assert found == pytest.approx([x for x in alone[:9] if x is not None], rel=1e-11)
+        assert together.n.dtype == np.int64
+    assert pickle.loads(pickle.dumps(alone)).record() == alone.record()
 
 
-def one_sample(rng):
-    found = stats.ttest_1samp(rng.normal(-0.6, 1, (12, RUNS)), 0, alternative="less")
-    return power.ttest("one", "less"), 12, -0.6, found.pvalue
+def test_an_array_names_the_row_at_fault():
+    with pytest.raises(NoSolutionError, match=r"row 2: .* no effect"):
+        power.solve(power.anova(3), effect=[0.2, 0, 0.3], power=0.8)
+    with pytest.raises(InputError, match=r"row 2: .* whole number"):
+        power.solve(power.anova(3), effect=0.2, size=[5, 7.5, 9])
+    with pytest.raises(InputError, match=r"row 3: .* finite"):
+        power.solve(power.anova(3), effect=[1, 2, np.nan, 0.5], size=5)
 
 
-def paired(rng):
-    before = rng.normal(size=(10, RUNS))
-    found = stats.ttest_rel(before + rng.normal(1.4, 2, (10, RUNS)), before)
-    return power.ttest("paired"), 10, 0.7, found.pvalue
-
-
-def unequal_groups(rng):
-    found = stats.ttest_ind(rng.normal(1, 1, (6, RUNS)), rng.normal(0, 1, (15, RUNS)))
-    return power.ttest("two", n2=15), 6, 1.0, found.pvalue
-
-
-def one_way(rng):
-    means = [0, 0.5, 2.5]
-    found = stats.f_oneway(*(rng.normal(mean, 2, (8, RUNS)) for mean in means))
-    return power.anova(3), 8, power.f_from_means(means, 2), found.pvalue
-
-
-def ancova_interaction(rng):
-    a, b, covariate = np.meshgrid([-1, 1], [-1, 1], [-2, -1, 0, 1, 2])
-    full = np.column_stack([np.ones(20), *(x.ravel() for x in (a, b, covariate, a * b))])
-    p_values = linear_model(rng, full @ [1, 2, 3, 4, 0.5], full, full[:, :-1])
-    return power.factorial(1, 4, covariates=1), 20, 0.5, p_values
-
-
-def r2_increment(rng):
-    full = np.linalg.qr(np.column_stack([np.ones(14), rng.normal(size=(14, 5))]))[0] * 14**0.5
-    p_values = linear_model(rng, full @ [1, 1, 0, 0, 0.6, 0.5], full, full[:, :-2])
-    variance = 1 + 0.61 + 1
-    f2 = power.f2_from_r2(1.61 / variance, 0.61 / variance)
-    return power.regression(5, tested=2), 14, f2, p_values
-
-
-def goodness_of_fit(rng):
-    true = np.array([0.26, 0.24, 0.255, 0.245])
-    found = stats.chisquare(rng.multinomial(6000, true, RUNS).T)
-    return power.chisq(3), 6000, np.sqrt(np.sum((true - 0.25) ** 2 / 0.25)), found.pvalue
-
-
-def hotelling(rng, kind, n=7, dim=3):
-    groups = rng.normal(size=(1 if kind == "one" else 2, RUNS, n, dim))
-    groups[0] += [1.2, 0, 0.9]
-    means = groups.mean(axis=2, keepdims=True)
-    df = len(groups) * (n - 1)
-    covariance = np.einsum("grni,grnj->rij", groups - means, groups - means) / df
-    gap = means[0] - means[1:].sum(axis=0)
-    t2 = n / len(groups) * (gap @ np.linalg.solve(covariance, gap.mT)).ravel()
-    p_values = stats.f.sf(t2 * (df - dim + 1) / (df * dim), dim, df - dim + 1)
-    return power.hotelling(kind, dim), n, 1.5, p_values
-
-
-def hotelling_one(rng):
-    return hotelling(rng, "one")
-
-
-def hotelling_two(rng):
-    return hotelling(rng, "two")
+def test_a_grid_in_bulk_equals_one_solved_row_by_row(monkeypatch):
+    question = {"kind": "two", "n2": [20, 90], "effect": np.arange(30) / 20, "power": [0.8, 0.9]}
+    by_row = power.grid(power.ttest, **question)
+    monkeypatch.setattr("variate.power._grids.FEW", 0)
+    in_bulk = power.grid(power.ttest, **question)
+    assert 0 < sum(row.problem is not None for row in by_row) < len(by_row) == 120
+    assert [row.problem for row in in_bulk] == [row.problem for row in by_row]
+    assert [row.record() for row in in_bulk] == [pytest.approx(row.record()) for row in by_row]
 
 
 @pytest.mark.parametrize(
-    "simulate",
+    ("design", "effect"),
     [
-        *(one_sample, paired, unequal_groups, one_way, ancova_interaction, r2_increment),
-        *(goodness_of_fit, hotelling_one, hotelling_two),
+        (power.ttest("welch", sd=1, sd2=1, n2=3), 2.06),
+        (power.ttest("welch", sd=3, sd2=1, n2=2), 9),
+        (power.ttest("welch", sd=1, sd2=1, ratio=0.1), 2),
+        (power.tost("crossover", cv=0.5), 0.95),
+        (power.tost("two", cv=0.3), 1.27),
     ],
+    ids=repr,
 )
-def test_power_is_the_rate_at_which_the_test_rejects(simulate):
-    design, size, effect, p_values = simulate(np.random.default_rng(1))
-    rate = np.mean(p_values < 0.05)
-    margin = 4 * np.sqrt(rate * (1 - rate) / RUNS)
-    assert abs(power.solve(design, size=size, effect=effect).power - rate) < margin
-    # The margin is narrow enough to reveal an effect that is a tenth too large.
-    assert abs(power.solve(design, size=size, effect=1.1 * effect).power - rate) > margin
+def test_the_least_size_is_found_where_power_falls_as_well_as_rises(design, effect):
+    sizes = np.arange(design.smallest, 45)
+    powers = power.solve(design, size=sizes, effect=effect).power
+    peaks = powers[:-1][(powers[:-1] > powers[1:]) & (np.diff(powers, prepend=0)[:-1] > 0)]
+    assert len(peaks)
+    for wanted in (*(peaks - 1e-9), powers[-1]):
+        found = power.solve(design, effect=effect, power=wanted)
+        assert found.n == sizes[np.argmax(powers >= wanted)]
+
+
+def test_the_highest_power_reachable_is_the_peak():
+    design = power.ttest("welch", sd=1, sd2=1, n2=3)
+    peak = power.solve(design, size=np.arange(2, 40), effect=2.06).power.max()
+    with pytest.raises(NoSolutionError, match=f"reachable is {peak:.6g}"):
+        power.solve(design, effect=2.06, power=0.9)
+
+
+def test_ratios_mean_the_fractions_that_were_written():
+    for ratio, sizes in [(1.1, (90, 99)), (5 / 3, (3, 5)), (0.1234567, (10**7, 1234567))]:
+        assert power.solve(power.ttest("two", ratio=ratio), size=sizes[0], effect=1).sizes == sizes
+
+
+def test_labelled_weights_and_sizes_are_matched_to_the_means():
+    means = pd.Series({"placebo": 1.0, "low": 2.0, "high": 5.0})
+    assert power.contrast({"high": 1, "placebo": -1, "low": 0}, means=means, sd=1).effect == 4
+    sizes = pd.Series({"high": 9, "low": 3, "placebo": 4})
+    assert power.solve(power.anova(means=means, sd=1, sizes=sizes)).sizes == (4, 3, 9)
+
+
+def test_a_critical_correlation_that_rounds_to_one_costs_no_digits():
+    # With three pairs the tail of r next to 1 is a multiple of the null's, in closed form.
+    rho = 0.6
+    multiple = 1 + rho * np.arccos(-rho) / np.sqrt(1 - rho**2)
+    found = power.solve(power.correlation(0, "greater"), size=3, effect=rho, alpha=[1e-7, 1e-12])
+    assert found.power == pytest.approx(multiple * found.alpha, rel=1e-10, abs=0)

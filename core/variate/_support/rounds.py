@@ -35,6 +35,11 @@ def broadcast(*columns: Any) -> list[Any]:
     return [None if column is None else next(shaped) for column in columns]
 
 
+def any_of(flags: Any) -> bool:
+    """Whether a flag, or any in an array of them, is set."""
+    return flags if isinstance(flags, bool) else bool(flags.any())
+
+
 def each(function: Callable[..., Any], *columns: Numbers) -> Numbers:
     """A function of numbers, applied to numbers or to each row of arrays."""
     for column in columns:
@@ -91,10 +96,11 @@ def reach(target: float, start: float, unit: float, low: float, high: float) -> 
     """Where a rising probability equals `target`; -∞ if that is below `low`, ∞ if above `high`.
 
     The probability's normal score should rise by very roughly 1 in each `unit`. It is then near
-    enough to a line for the secant method to need about six trials. A NaN counts as too high.
+    enough to a line for the secant method to need about six trials. A NaN
+    marks a point that is too high to compute.
     """
     wanted = normal_quantile(target)
-    below, above = -math.inf, math.inf
+    below, above, out_of_range = -math.inf, math.inf, False
     point, slope, stride = min(max(start, low), high), 1 / unit, unit
     last_point = last_miss = math.nan
     for trial in count():
@@ -103,7 +109,10 @@ def reach(target: float, start: float, unit: float, low: float, high: float) -> 
             break
         if point == (high if miss < 0 else low):
             return math.inf if miss < 0 else -math.inf
-        below, above = (point, above) if miss < 0 else (below, point)
+        if miss < 0:
+            below = point
+        else:
+            above, out_of_range = point, math.isnan(miss)
         if trial:
             slope = (miss - last_miss) / (point - last_point)
         aim = point - miss / slope if 0 < slope < math.inf else math.nan
@@ -119,6 +128,6 @@ def reach(target: float, start: float, unit: float, low: float, high: float) -> 
             aim = 0.5 * (below + above)
         aim = min(max(aim, low), high)
         if aim in (below, above):
-            break
+            return math.inf if out_of_range else point
         last_point, last_miss, point = point, miss, aim
     return point

@@ -6,17 +6,30 @@ with a missing value gets NaN.
 """
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
+import variate
 from variate import ncf, nct, ncx2
 from variate._kernels.special.gamma import log_rising_excess
+from variate._kernels.special.normal_quantile import normal_quantile
 from variate._support.arrays import ArrayLike
-from variate._support.rounds import NUMBER, Numbers, broadcast, each
+from variate._support.rounds import (
+    NUMBER,
+    Numbers,
+    Search,
+    any_of,
+    broadcast,
+    each,
+    finish,
+    finish_all,
+    reach,
+)
 from variate.errors import InputError, VariateError
 
-__all__ = ["EffectSize", "d", "eta2", "rmsea"]
+__all__ = ["EffectSize", "d", "eta2", "r", "r2", "rmsea"]
 
+MOST_SUBJECTS = 1e10
 COLLAPSED = (
     "The interval is [0, 0] because the statistic is so small that it lies in the lower tail even "
     "with no effect at all. This does not show that the effect is exactly 0."
@@ -55,10 +68,7 @@ class EffectSize(NamedTuple):
     @property
     def note(self) -> str | None:
         """What a reader should be told, if any interval has collapsed."""
-        collapsed = self.collapsed
-        return (
-            COLLAPSED if (collapsed if isinstance(collapsed, bool) else collapsed.any()) else None
-        )
+        return COLLAPSED if any_of(self.collapsed) else None
 
     def record(self) -> dict[str, Any]:
         """The result as plain values, under the keys of the command's JSON."""
@@ -172,6 +182,109 @@ def _eta2(F: Numbers, df1: Numbers, df2: Numbers, level: Numbers) -> EffectSize:
     return EffectSize(F * df1 / (F * df1 + df2), lower, upper, level)
 
 
+def r(*, r: ArrayLike, total: ArrayLike, level: ArrayLike = 0.95) -> EffectSize:
+    """Pearson's correlation of normal pairs, with the interval from its exact law.
+
+    Parameters
+    ----------
+    r : float or array_like
+        The sample's correlation.
+    total : int or array_like
+        The number of pairs.
+    level : float or array_like
+        The confidence level.
+
+    Returns
+    -------
+    EffectSize
+
+    Examples
+    --------
+    >>> round(r(r=0.758, total=5).lower, 4)
+    -0.3046
+    """
+    return _complete_rows(_r, r=r, total=total, level=level)
+
+
+def _r(r: Numbers, total: Numbers, level: Numbers) -> EffectSize:
+    _require(abs(r) < 1, "`r` must lie strictly between -1 and 1", r)
+    _require_whole("total", total, 3)
+
+    def above(z: Numbers, r: Numbers, total: Numbers) -> Numbers:
+        return variate.pearson.sf(r, total, each(math.tanh, z))
+
+    # The search is in Fisher's z. At 18.5, its tanh is the last double below 1.
+    centre, error = each(math.atanh, r), (total - 2) ** -0.5
+    lower, upper = _limits(above, (r, total), level, centre, error, (-18.5, 18.5))
+    return EffectSize(r, each(math.tanh, lower), each(math.tanh, upper), level)
+
+
+def r2(
+    *, r2: ArrayLike, predictors: ArrayLike, total: ArrayLike, level: ArrayLike = 0.95
+) -> EffectSize:
+    """A regression's R², with the interval from its exact law for random normal predictors.
+
+    Parameters
+    ----------
+    r2 : float or array_like
+        The sample's R², not the adjusted one.
+    predictors : int or array_like
+        How many there are, apart from the intercept.
+    total : int or array_like
+        The number of subjects.
+    level : float or array_like
+        The confidence level.
+
+    Returns
+    -------
+    EffectSize
+
+    Examples
+    --------
+    >>> round(r2(r2=0.25, predictors=5, total=100).lower, 4)
+    0.0801
+    """
+    return _complete_rows(_r2, r2=r2, predictors=predictors, total=total, level=level)
+
+
+def _r2(r2: Numbers, predictors: Numbers, total: Numbers, level: Numbers) -> EffectSize:
+    _require((r2 >= 0) & (r2 < 1), "`r2` must be at least 0 and below 1", r2)
+    _require_whole("predictors", predictors, 1)
+    _require_whole("total", total, 3)
+    _require(total > predictors + 1, "`total` must be at least `predictors` + 2", total)
+
+    def above(z: Numbers, r2: Numbers, total: Numbers, predictors: Numbers) -> Numbers:
+        return variate.rsquared.sf(r2, total, predictors, each(math.tanh, z) ** 2)
+
+    # The search is in Fisher's z of R, from that of the adjusted R².
+    adjusted = each(max, 1 - (1 - r2) * (total - 1) / (total - predictors - 1), 0.0)
+    centre, error = each(math.atanh, adjusted**0.5), (total - predictors) ** -0.5
+    limits = _limits(above, (r2, total, predictors), level, centre, error, (0.0, 18.5))
+    lower, upper = (each(lambda z: math.tanh(max(z, 0)) ** 2, z) for z in limits)
+    return EffectSize(r2, lower, upper, level)
+
+
+def _limits(
+    above: Callable[..., Numbers],
+    columns: tuple[Numbers, ...],
+    level: Numbers,
+    centre: Numbers,
+    error: Numbers,
+    ends: tuple[float, float],
+) -> Iterator[Numbers]:
+    """Where `above(point, *columns)`, which rises with the point, is (1 ∓ level) / 2."""
+
+    def search(target: float, centre: float, error: float) -> Search:
+        return reach(target, centre + normal_quantile(target) * error, error, *ends)
+
+    for target in ((1 - level) / 2, (1 + level) / 2):
+        if isinstance(target, float):
+            yield finish(search(target, centre, error), lambda point: above(point, *columns))
+        else:
+            searches = map(search, target.tolist(), centre.tolist(), error.tolist())
+            yield finish_all(searches, lambda at, rows: above(at, *(c[rows] for c in columns)))[0]
+
+
 def rmsea(
     *, chisq: ArrayLike, df: ArrayLike, total: ArrayLike, level: ArrayLike = 0.9
 ) -> EffectSize:
@@ -239,9 +352,9 @@ def _checked(compute: Callable[..., EffectSize], given: Mapping[str, Numbers]) -
     return compute(**given)
 
 
-def _require_whole(name: str, value: Numbers, least: Numbers) -> None:
-    words = f"from {least} up" if isinstance(least, int) else "at least `predictors` + 2"
-    _require((value >= least) & (value % 1 == 0), f"`{name}` must be a whole number {words}", value)
+def _require_whole(name: str, value: Numbers, least: int) -> None:
+    is_legal = (value >= least) & (value <= MOST_SUBJECTS) & (value % 1 == 0)
+    _require(is_legal, f"`{name}` must be a whole number from {least} to {MOST_SUBJECTS:g}", value)
 
 
 def _require(holds: Any, rule: str, value: Numbers) -> None:

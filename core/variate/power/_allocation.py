@@ -40,9 +40,9 @@ class Allocation:
 
         return bisect_left(range(total + 1), total, 1, key=self.total)
 
-    def ladder(self, size: int, last: int) -> Iterator[int]:
-        """Sizes from `size` to `last`: a few neighbours, and then ever further apart."""
-        dense = size + 8
+    def ladder(self, size: int, last: int, neighbours: int) -> Iterator[int]:
+        """Sizes from `size` to `last`: first so many `neighbours`, and then ever further apart."""
+        dense = size + neighbours
         while size <= last:
             yield size
             size = size + 1 if size < dense else self._next_rung(size)

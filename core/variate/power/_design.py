@@ -1,22 +1,23 @@
-"""What a design supplies, and the power of the t, F and chi-square tests that most designs use."""
+"""What a design supplies, and the t and F tests that most designs use."""
 
 import math
 from collections.abc import Iterable
-from functools import cached_property, lru_cache, partial
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from variate import ncf, nct, ncx2
-from variate._kernels.special.normal_quantile import normal_quantile
-from variate._support.rounds import Numbers, each
+from variate._support.rounds import Numbers
 from variate.errors import InputError
 from variate.power._allocation import Allocation
-from variate.power._checks import MOST, SIDES
+from variate.power._checks import MOST
 from variate.power._scales import EffectScale
+from variate.power._tails import F, T, critical_value, large_sample_ncp, upper_tail
 
 if TYPE_CHECKING:
     from numpy.random import Generator
 
     from variate.power._answer import Answer
+
+ONE_SIDED = "greater", "less"
 
 
 class Outcome(NamedTuple):
@@ -86,6 +87,7 @@ class Design:
 
     df1: float = 1
     information = 1.0  # Roughly what a step in size adds to F's ncp, at a distance of 1.
+    estimates_variance = True
     draws_per_study = 4  # Roughly how many numbers one simulated study holds.
 
     def outcome(self, size: Numbers, effect: Numbers, alpha: Numbers) -> Outcome:
@@ -110,10 +112,25 @@ class Design:
         return effect
 
     def guess_size(self, distance: float, power: float, alpha: float) -> float:
-        """Where the search starts. A good guess leaves it two trials."""
-        ncp, critical = large_sample_ncp(self.df1, bool(SIDES.get(self.alternative)), alpha, power)
-        # Estimating the variance costs about half the critical chi-square (Guenther 1981).
-        return ncp / distance / distance / self.information + critical / 2 / self.allocation.growth
+        """Where the search for a size starts. A good guess leaves it two trials."""
+        needed, spent = self._large_sample(power, alpha)
+        return needed / distance / distance + spent
+
+    def guess_distance(self, size: int, power: float, alpha: float) -> float:
+        """Where the search for an effect starts."""
+        needed, spent = self._large_sample(power, alpha)
+        return math.sqrt(needed / max(size - spent, size / 4))
+
+    def _large_sample(self, power: float, alpha: float) -> tuple[float, float]:
+        """The size needed at a distance of 1 with a known variance, and the cost of estimating it.
+
+        That adds about half the critical chi-square to the total (Guenther 1981).
+        """
+        ncp, critical = large_sample_ncp(self.df1, self.alternative in ONE_SIDED, alpha, power)
+        return (
+            ncp / self.information,
+            self.estimates_variance * critical / 2 / self.allocation.growth,
+        )
 
     def unsteady_sizes(self, power: float, alpha: float) -> Iterable[int]:
         """Rising sizes to try in turn, because the power may fall again after reaching `power`."""
@@ -147,33 +164,17 @@ class FTest(Design):
 
 
 def f_outcome(df1: Numbers, df2: Numbers, ncp: Numbers, alpha: Numbers) -> Outcome:
-    critical = ncf.isf(alpha, df1, df2, 0.0)
-    return Outcome(upper_tail(ncf, critical, df1, df2, ncp), ncp, df1, df2, critical)
+    critical = critical_value(F, alpha, df1, df2)
+    return Outcome(upper_tail(F, critical, df1, df2, ncp), ncp, df1, df2, critical)
 
 
 def t_outcome(side: int, df: Numbers, ncp: Numbers, alpha: Numbers) -> Outcome:
     """A two-sided t test is the F test of t², and a lower tail is the upper tail of -t."""
     if side:
-        critical = nct.isf(alpha, df, 0.0)
-        return Outcome(upper_tail(nct, critical, df, side * ncp), ncp, 1, df, side * critical)
-    critical = ncf.isf(alpha, 1, df, 0.0)
-    return Outcome(upper_tail(ncf, critical, 1, df, ncp * ncp), ncp, 1, df, critical**0.5)
-
-
-def upper_tail(law: Any, *arguments: Numbers) -> Numbers:
-    """`law.sf`, whose last argument, the ncp, may lie beyond the law's range."""
-    try:
-        return law.sf(*arguments)
-    except InputError:
-        return each(partial(_tail_beyond_range, law), *arguments)
-
-
-def _tail_beyond_range(law: Any, *arguments: float) -> float:
-    """The tail rises with the ncp, so a 0 or 1 at the end of the range holds beyond it too."""
-    *others, ncp = arguments
-    end = 1e12 if law is nct else 1e15
-    tail: float = law.sf(*others, min(max(ncp, -end), end))
-    return tail if abs(ncp) <= end or tail == (ncp > 0) else math.nan
+        critical = critical_value(T, alpha, df, df)
+        return Outcome(upper_tail(T, critical, df, df, side * ncp), ncp, 1, df, side * critical)
+    critical = critical_value(F, alpha, 1, df)
+    return Outcome(upper_tail(F, critical, 1, df, ncp * ncp), ncp, 1, df, critical**0.5)
 
 
 def f_rejects(rng: "Generator", explained: Any, answer: "Answer") -> Any:
@@ -185,15 +186,3 @@ def f_rejects(rng: "Generator", explained: Any, answer: "Answer") -> Any:
 def t_rejects(side: int, t: Any, critical: Any) -> Any:
     """`critical` is negative for a lower tail."""
     return side * t > side * critical if side else abs(t) > critical
-
-
-@lru_cache(maxsize=256)
-def large_sample_ncp(
-    df1: float, one_sided: bool, alpha: float, power: float
-) -> tuple[float, float]:
-    """The ncp that a chi-square test, or a one-sided z test, needs; and its critical square."""
-    if one_sided or power <= alpha:
-        score = -normal_quantile(alpha)
-        return (score + normal_quantile(power)) ** 2, score * score
-    critical = ncx2.isf(alpha, df1, 0.0)
-    return ncx2.ncp(critical, df1, min(1 - power, (1 - alpha) * (1 - 1e-9))), critical

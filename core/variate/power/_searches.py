@@ -1,7 +1,7 @@
 """The searches for a size, an effect and an alpha. Each yields trials and is sent their power."""
 
 import math
-from collections.abc import Generator
+from collections.abc import Generator, Iterable
 from typing import TypeAlias
 
 from variate._kernels.special.normal_quantile import normal_quantile
@@ -26,7 +26,8 @@ def size_search(design: Design, effect: float, power: float, alpha: float) -> Se
         raise _unreachable(design, power, reason, (yield design.smallest))
     fails, reaches = design.smallest - 1, design.largest + 1
     if unsteady := design.unsteady_sizes(power, alpha):
-        fails, reaches, _ = yield from _scan(design, effect, power, alpha, hopeless=power)
+        hopes = ((n, design.power_bound(n, effect, alpha) >= power) for n in unsteady)
+        fails, reaches, _ = yield from _scan(design, hopes, power)
     # In a large study the power's normal score is almost linear in √size, so secants lead to the
     # answer. The search ends only when neighbouring sizes lie on either side of the power.
     estimate = design.guess_size(distance, power, alpha)
@@ -48,9 +49,8 @@ def size_search(design: Design, effect: float, power: float, alpha: float) -> Se
         last_size, last_power, trials = size, found, trials + 1
     if reaches <= design.largest:
         return reaches
-    highest = yield design.largest
-    if unsteady:
-        highest = max(highest, (yield from _scan(design, effect, power, alpha, hopeless=0))[2])
+    every_size = ((size, True) for size in design.unsteady_sizes(0.0, alpha))
+    highest = max((yield design.largest), (yield from _scan(design, every_size, power))[2])
     raise _unreachable(design, power, _obstacle(design, distance), highest)
 
 
@@ -65,17 +65,17 @@ def _secant(first: Trial, second: Trial, power: float) -> float:
 
 
 def _scan(
-    design: Design, effect: float, power: float, alpha: float, hopeless: float
+    design: Design, hopes: Iterable[tuple[int, bool]], power: float
 ) -> Generator[int, float, tuple[int, int, float]]:
     """Try the unsteady sizes, and the top of any peak between them, until one reaches the power.
 
     Gives a size that fails, the first seen to reach the power (or one past the largest), and the
-    highest power seen. A size whose power cannot be above `hopeless` is not tried.
+    highest power seen. `hopes` says of each size whether it is worth a trial.
     """
     before = middle = design.smallest - 1, 0.0
     highest = 0.0
-    for size in design.unsteady_sizes(power, alpha):
-        found = (yield size) if design.power_bound(size, effect, alpha) >= hopeless else 0.0
+    for size, has_hope in hopes:
+        found = (yield size) if has_hope else 0.0
         if before[1] < middle[1] > found + 1e-12:  # A smaller fall may be rounding.
             peak, height = yield from _peak(before[0], middle, size)
             if height >= power:
@@ -125,27 +125,25 @@ def _below_alpha(power: float, alpha: float) -> NoSolutionError:
 
 def effect_search(design: Design, size: int, power: float, alpha: float) -> Search:
     """The distance that gives the power. An equivalence test's is negated, so that power rises."""
-    error = 1 / math.sqrt(size * design.information)
-    shift = normal_quantile(power) - normal_quantile(alpha)
-    farthest, name = design.scale.farthest, design.effect_name
+    farthest, error = design.scale.farthest, 1 / math.sqrt(size * design.information)
+    start = design.guess_distance(size, power, alpha)
     if design.shows_equivalence:
-        distance = yield from reach(
-            power, shift * error - farthest, error, -farthest - 40 * error, 0
-        )
-        if math.isfinite(distance):
-            return distance
-        reason = f"even midway between the bounds, the highest power reachable is {(yield 0.0):.6g}"
-        raise NoSolutionError(f"no {name} gives power {power:g}: {reason}")
-    if power < alpha:
+        distance = yield from reach(power, -start, error, -farthest - 40 * error, 0.0)
+    elif power < alpha:
         raise _below_alpha(power, alpha)
-    distance = yield from reach(power, 1.15 * shift * error, error, 0.0, farthest)
-    found = yield min(max(distance, 0.0), farthest)
-    if math.isclose(found, power, rel_tol=1e-9):
-        return min(max(distance, 0.0), farthest)
-    if distance < 0:
-        raise NoSolutionError(f"no {name} gives power {power:g}: it is {found:.6g} with no effect")
-    highest = "" if math.isnan(found) else f"; the highest power reachable is {found:.6g}"
-    raise NoSolutionError(f"no {name} in the supported range gives power {power:g}{highest}")
+    else:
+        distance = yield from reach(power, start, error, 0.0, farthest)
+    if math.isfinite(distance):
+        return distance
+    if design.shows_equivalence:
+        reason = f"even midway between the bounds, the highest power reachable is {(yield 0.0):.6g}"
+    elif distance > 0:
+        reason = "none in the supported range is large enough"
+    elif math.isclose(level := (yield 0.0), power, rel_tol=1e-9):
+        return 0.0
+    else:
+        reason = f"the test's true level, its power with no effect, is {level:.6g}"
+    raise NoSolutionError(f"no {design.effect_name} gives power {power:g}: {reason}")
 
 
 def alpha_search(design: Design, power: float) -> Search:

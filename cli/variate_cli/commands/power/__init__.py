@@ -5,6 +5,7 @@ from variate_cli.framework.dispatch import Commands, Family
 POWER_VERBS = {
     "ttest": "t_tests:ttest",
     "tost": "t_tests:tost",
+    "correlation": "association:correlation",
     "regression": "association:regression",
     "chisq": "association:chisq",
     "anova": "between:anova",
@@ -14,7 +15,7 @@ POWER_VERBS = {
     "manova": "within:manova",
     "hotelling": "within:hotelling",
 }
-EFFECT_VERBS = {name: f"effects:{name}" for name in ("d", "eta2", "rmsea")}
+EFFECT_VERBS = {name: f"effects:{name}" for name in ("d", "eta2", "r", "r2", "rmsea")}
 
 COMMANDS: Commands = {
     "power": Family("Power, sample size and detectable effect.", POWER_VERBS),

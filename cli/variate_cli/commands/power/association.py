@@ -1,12 +1,34 @@
 """`power correlation`, `power regression` and `power chisq`."""
 
+from functools import partial
 from typing import Annotated
 
+from typer import Option
+
 from variate import power
+from variate.errors import InputError
 from variate_cli.commands.power.grid import answer_grid
-from variate_cli.commands.power.options import Goal, Total, grid_option, one_of
+from variate_cli.commands.power.options import Goal, Tail, Total, grid_option, one_of
 from variate_cli.input.sweep import Sweep
 from variate_cli.output.results import Report
+
+
+def correlation(
+    *,
+    r: Annotated[Sweep | None, grid_option("--r", help="The true correlation.")] = None,
+    r0: Annotated[Sweep | None, grid_option("--r0", help="The null value. Default: 0.")] = None,
+    total: Total = None,
+    alternative: Tail = "two-sided",
+    goal: Goal,
+) -> Report:
+    """Pearson's correlation of N normal pairs.
+
+    The power comes from the exact law of the sample correlation, and not from Fisher's z. The
+    critical value is a sample correlation.
+
+    Example: variate power correlation --r 0.3 --power 0.8
+    """
+    return answer_grid(partial(power.correlation, alternative=alternative), r, total, goal, r0=r0)
 
 
 def regression(
@@ -18,12 +40,16 @@ def regression(
     r2_change: Annotated[
         Sweep | None, grid_option("--r2-change", help="What the tested predictors add to R^2.")
     ] = None,
+    random: Annotated[
+        bool, Option("--random", help="The predictors are sampled, not set. The effect is --r2.")
+    ] = False,
     total: Total = None,
     goal: Goal,
 ) -> Report:
     """Linear regression: R^2, or an increment in it.
 
-    f2 = (the R^2 that the tested predictors add) / (1 - the full model's R^2).
+    f2 = (the R^2 that the tested predictors add) / (1 - the full model's R^2). With --random the
+    power comes from the exact law of R^2; without it:
 
       ncp = f2 N    df1 = tested    df2 = N - predictors - 1
 
@@ -31,7 +57,9 @@ def regression(
     """
     one_of(f2=f2, r2=r2)
     options = {"predictors": predictors, "tested": tested, "r2": r2, "r2_change": r2_change}
-    return answer_grid(power.regression, f2, total, goal, **options)
+    if random and f2:
+        raise InputError("with `random`, give the effect as `r2`, which is f2 / (1 + f2)")
+    return answer_grid(partial(power.regression, random=random), f2, total, goal, **options)
 
 
 def chisq(

@@ -72,6 +72,42 @@ def eta2(
     return _answer("Eta squared", effects.eta2, {"F": f, "df1": df1, "df2": df2}, source, reading)
 
 
+def r(
+    *,
+    r: Annotated[float | None, _number("--r", help="The sample's correlation.")] = None,
+    total: Total = None,
+    source: Source,
+    reading: ReadOptions,
+) -> Report | Rows:
+    """A correlation of N normal pairs.
+
+    The interval comes from the exact law, and not from Fisher's z. The default level is 0.95.
+
+    Example: variate effect r --r 0.45 --total 30
+    """
+    return _answer("Correlation", effects.r, {"r": r, "total": total}, source, reading)
+
+
+def r2(
+    *,
+    r2: Annotated[float | None, _number("--r2", help="The sample's R^2, not adjusted.")] = None,
+    predictors: Annotated[
+        float | None, _number("--predictors", help="How many, apart from the intercept.")
+    ] = None,
+    total: Total = None,
+    source: Source,
+    reading: ReadOptions,
+) -> Report | Rows:
+    """A regression's R^2, with random normal predictors.
+
+    The default level is 0.95. If the study fixed the predictors, give its F to `effect eta2`.
+
+    Example: variate effect r2 --r2 0.25 --predictors 5 --total 100
+    """
+    given = {"r2": r2, "predictors": predictors, "total": total}
+    return _answer("R squared", effects.r2, given, source, reading)
+
+
 def rmsea(
     *,
     chisq: Annotated[float | None, _number("--chisq", help="The model's chi-square.")] = None,
@@ -156,6 +192,8 @@ def _columns(table: Any, given: Given, required: list[str]) -> dict[str, int]:
     """The column of each argument that has one. A table of two groups often has n1 for n."""
     columns = {}
     for name, value in given.items():
+        if name == "level" and value is not None:
+            continue  # A column of that name is then something else, such as a level of schooling.
         column = table.find("n1") if name == "n" else None
         column = table.find(name) if column is None else column
         if column is not None and value is not None:

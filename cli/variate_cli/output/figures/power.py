@@ -123,7 +123,7 @@ def _ends(answers: Sequence[Answer], along: str, stretch: float) -> tuple[float,
 
 
 def _solutions(curves: Curves, along: str, solved: str, axes: "Axes") -> None:
-    from matplotlib.ticker import LogFormatter
+    from matplotlib.ticker import LogLocator, NullFormatter
 
     for label, rows in curves.items():
         points = sorted((value[along], value[solved]) for value in map(_quantities, rows))
@@ -132,4 +132,5 @@ def _solutions(curves: Curves, along: str, solved: str, axes: "Axes") -> None:
     if solved == "size" and axes.dataLim.ymax > 30 * axes.dataLim.ymin:
         axes.set_yscale("log")
         axes.yaxis.set_major_formatter("{x:,.0f}")
-        axes.yaxis.set_minor_formatter(LogFormatter(labelOnlyBase=True))
+        axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+        axes.yaxis.set_minor_formatter(NullFormatter())

@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING, Any
 
-from variate import ncx2
 from variate._support.rounds import Numbers
 from variate.errors import InputError
 from variate.power._checks import count
-from variate.power._design import Design, Outcome, large_sample_ncp, upper_tail
+from variate.power._design import Design, Outcome
 from variate.power._scales import EffectScale
+from variate.power._tails import CHI_SQUARE, critical_value, upper_tail
 
 if TYPE_CHECKING:
     from numpy.random import Generator
@@ -45,18 +45,16 @@ class ChiSquareTest(Design):
     name, title, size_name = "chisq", "Chi-square test", "total"
     assumptions = "independent observations"
     approximation = "the statistic follows the chi-square law only in large samples"
-    scale = EffectScale("w")
+    scale, estimates_variance = EffectScale("w"), False
 
     def __init__(self, df: int) -> None:
         self.df1, self.draws_per_study = df, df + 1
         self.test = f"a chi-square test on {df} df"
 
     def outcome(self, size: Numbers, effect: Numbers, alpha: Numbers) -> Outcome:
-        critical, ncp = ncx2.isf(alpha, self.df1, 0.0), effect * effect * size
-        return Outcome(upper_tail(ncx2, critical, self.df1, ncp), ncp, self.df1, None, critical)
-
-    def guess_size(self, distance: float, power: float, alpha: float) -> float:
-        return large_sample_ncp(self.df1, False, alpha, power)[0] / distance / distance
+        df, ncp = self.df1, effect * effect * size
+        critical = critical_value(CHI_SQUARE, alpha, df, df)
+        return Outcome(upper_tail(CHI_SQUARE, critical, df, df, ncp), ncp, df, None, critical)
 
     def rejections(self, rng: "Generator", studies: int, answer: "Answer") -> Any:
         """Half of the cells gain and the others lose, or fewer gain if the effect is too large."""

@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
-from variate import nct
 from variate._kernels.planning.equivalence import equivalence_power
 from variate._kernels.special.normal import normal_cdf
 from variate._kernels.special.normal_quantile import normal_quantile
@@ -14,6 +13,7 @@ from variate.power._allocation import one_or_two_groups
 from variate.power._checks import choice, positive, refuse
 from variate.power._design import Outcome
 from variate.power._scales import Difference, Ratio
+from variate.power._tails import T, critical_value
 from variate.power.designs.ttest import TTest
 
 if TYPE_CHECKING:
@@ -82,7 +82,9 @@ def tost(
         law = f"normal values with a standard deviation of {sd:g}"
     else:
         refuse("is for a difference, and `cv` for a ratio; give one of them", sd=sd)
-        unit *= math.sqrt(math.log1p(positive("cv", cv) * cv) * (2 if kind == "paired" else 1))
+        if positive("cv", cv) >= 5:  # Even a highly variable drug's is near 1.
+            raise InputError(f"`cv` is a fraction, so write {cv:g}% as {cv / 100:g}")
+        unit *= math.sqrt(math.log1p(cv * cv) * (2 if kind == "paired" else 1))
         low, high = math.log(low), math.log(high)
         scale = Ratio("gmr", 0, positive("cv", unit), (low + high) / 2)
         law = f"log-normal values with a coefficient of variation of {cv:g}"
@@ -106,10 +108,8 @@ def _checked_bounds(bounds: Sequence[float] | None, is_ratio: bool) -> tuple[flo
         raise InputError("give `sd` and `bounds` for a difference, or `cv` for a ratio")
     if len(bounds) != 2 or not -math.inf < bounds[0] < bounds[1] < math.inf:
         raise InputError("`bounds` must be two finite numbers, the lower one first")
-    if is_ratio and bounds[0] <= 0:
-        raise InputError(
-            "with `cv`, `bounds` are ratios such as 0.8 and 1.25, and must be positive"
-        )
+    if is_ratio and not 0 < bounds[0] < 5:  # Beyond that they were meant as percentages.
+        raise InputError("with `cv`, `bounds` are ratios, such as 0.8 and 1.25")
     return float(bounds[0]), float(bounds[1])
 
 
@@ -122,7 +122,7 @@ class Equivalence(TTest):
     def outcome(self, size: Numbers, effect: Numbers, alpha: Numbers) -> Outcome:
         groups, bound = self.allocation, self.scale.farthest
         df, root = groups.total(size) - groups.groups, groups.precision(size) ** 0.5
-        critical, offset = nct.isf(alpha, df, 0.0), self.scale.offset(effect)
+        critical, offset = critical_value(T, alpha, df, df), self.scale.offset(effect)
         low, high = (-bound - offset) * root, (bound - offset) * root
         return Outcome(each(equivalence_power, low, high, df, critical), None, 1, df, critical)
 
@@ -137,12 +137,16 @@ class Equivalence(TTest):
         root = (critical + normal_quantile(power + lost)) / near
         return root * root / self.information + critical * critical / 2 / self.allocation.growth
 
+    def guess_distance(self, size: int, power: float, alpha: float) -> float:
+        shift = normal_quantile(power) - normal_quantile(alpha)
+        return self.scale.farthest - shift / math.sqrt(self.allocation.precision(size))
+
     def unsteady_sizes(self, power: float, alpha: float) -> Iterable[int]:
         """A tiny study can pass by the luck of a small variance, which a larger one has less of.
 
-        In scans of every size, the power never fell after reaching 0.6.
+        In scans of every size in random designs, the power never fell from above 0.45.
         """
-        return self.allocation.ladder(self.smallest, self.largest) if power < 0.6 else ()
+        return self.allocation.ladder(self.smallest, self.largest, 300) if power < 0.6 else ()
 
     def rejections(self, rng: "Generator", studies: int, answer: "Answer") -> Any:
         estimate, error = self.simulated_estimates(rng, studies, answer)

@@ -171,18 +171,12 @@ class Manova(Design):
         from variate import wishart
 
         error_df = answer.total - self.allocation.groups
-        identity, seeds = np.eye(self.s), rng.integers(2**53, size=2).tolist()
-        hypothesis = wishart.sample(
-            max(self.a, self.b),
-            identity,
-            studies,
-            noncentrality=answer.total * np.diag(self.roots),
-            seed=seeds[0],
-            threads=1,
+        identity, shift = np.eye(self.s), answer.total * np.diag(self.roots)
+        laws = (
+            wishart(max(self.a, self.b), identity, noncentrality=shift),
+            wishart(error_df + self.s - self.b, identity),
         )
-        error = wishart.sample(
-            error_df + self.s - self.b, identity, studies, seed=seeds[1], threads=1
-        )
+        hypothesis, error = (law.sample(studies, rng=rng, threads=1) for law in laws)
         return self.f_ratio(hypothesis, error, error_df) > answer.critical
 
     def f_ratio(self, hypothesis: Any, error: Any, error_df: int) -> Any:

@@ -3,7 +3,6 @@
 import math
 from typing import TYPE_CHECKING, Any, Literal
 
-from variate import ncf
 from variate._support.labels import NamedArrayLike
 from variate._support.rounds import Numbers
 from variate.errors import InputError
@@ -11,6 +10,7 @@ from variate.power._allocation import Allocation
 from variate.power._checks import choice, count, positive, refuse
 from variate.power._design import Design, FTest, Outcome, f_outcome
 from variate.power._scales import EffectScale
+from variate.power._tails import F, upper_tail
 from variate.power.designs import profiles
 from variate.power.designs.anova import require_groups
 
@@ -191,13 +191,11 @@ class Repeated(FTest):
         # Only the trace of the noncentral Wishart matrix is tested: a chi-square along each axis.
         ncps = answer.n * ((effects @ basis @ axes) ** 2).sum(axis=0) / variances
         explained = rng.noncentral_chisquare(self.among_groups, ncps, (studies, rank)) @ variances
-        seed = int(rng.integers(2**53))
-        error = wishart.sample(
-            error_df, np.diag(variances), studies, allow_singular=True, seed=seed, threads=1
-        )
+        error_law = wishart(error_df, np.diag(variances), allow_singular=True)
+        error = error_law.sample(studies, rng=rng, threads=1)
         trace = error.trace(axis1=1, axis2=2)
         df = trace**2 / np.einsum(
             "kij,kij->k", error, error
         )  # The rank times the sample's epsilon.
         ratio = explained / self.among_groups / (trace / error_df)
-        return ncf.sf(ratio, self.among_groups * df, error_df * df, 0.0, threads=1) < answer.alpha
+        return upper_tail(F, ratio, self.among_groups * df, error_df * df, 0.0) < answer.alpha

@@ -92,7 +92,7 @@ def ttest(
     if kind == "paired":
         design.subjects, design.assumptions = "pairs", f"independent normal differences{spread}"
     if margin is not None:
-        design.title += f", margin {margin:g}"
+        design.title += ", with a margin"
         design.test += f" against the null value {null:g}"
     if icc is not None:
         design.title += ", of cluster means"

@@ -3,9 +3,6 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from variate import nct
-from variate._kernels.mixture.chi_families import VarianceRatio
-from variate._kernels.mixture.t_family import Student
 from variate._kernels.planning.welch import welch_power
 from variate._kernels.special.normal import normal_cdf
 from variate._kernels.special.normal_quantile import normal_quantile
@@ -14,14 +11,13 @@ from variate.errors import InputError
 from variate.power._allocation import Allocation
 from variate.power._design import Outcome, t_rejects
 from variate.power._scales import Difference
+from variate.power._tails import F, T, critical_value, upper_tail
 from variate.power.designs.ttest import TTest
 
 if TYPE_CHECKING:
     from numpy.random import Generator
 
     from variate.power._answer import Answer
-
-ONE_TAIL, BOTH_TAILS = Student(), VarianceRatio()
 
 
 class Welch(TTest):
@@ -57,15 +53,18 @@ class Welch(TTest):
         variance1, variance2, side = 1 / first, self.variance2 / second, self.scale.side
         total = variance1 + variance2
         groups = first - 1.0, second - 1.0, variance1 / total, variance2 / total
-        return welch_power(ONE_TAIL if side else BOTH_TAILS, groups, (side or 1) * ncp, alpha)
+        return welch_power(T if side else F, groups, (side or 1) * ncp, alpha)
 
     def unsteady_sizes(self, power: float, alpha: float) -> Iterable[int]:
         """While either group is small, the test's true level is not alpha and moves with the sizes.
 
-        The smaller alpha is, the longer that lasts. The limit comes from scans of every size.
+        That lasts longer if alpha is small, and matters more if the power is low. The limits come
+        from scans of every size in random designs.
         """
-        settled = int(8 + 2 * normal_quantile(alpha) ** 2)
-        return self.allocation.ladder(self.smallest, self._least_with_both(settled) - 1)
+        settled, dense = int(8 + 2 * normal_quantile(alpha) ** 2), 8
+        if power < 0.5:
+            settled, dense = 4 * settled, 100
+        return self.allocation.ladder(self.smallest, self._least_with_both(settled) - 1, dense)
 
     def power_bound(self, size: int, effect: float, alpha: float) -> float:
         """The power of the z test whose level is the most that Welch's can have.
@@ -75,7 +74,8 @@ class Welch(TTest):
         """
         first, second = self.allocation.sizes(size)
         tail = alpha if self.scale.side else alpha / 2
-        level = nct.sf(nct.isf(tail, first + second - 2, 0.0), min(first, second) - 1, 0.0)
+        most, least = first + second - 2, min(first, second) - 1
+        level = upper_tail(T, critical_value(T, tail, most, most), least, least, 0.0)
         score, ncp = normal_quantile(max(level, tail)), abs(self._ncp(first, second, effect))
         return normal_cdf(score + ncp) + normal_cdf(score - ncp) if tail < 0.5 else 1.0
 
@@ -87,5 +87,5 @@ class Welch(TTest):
         variance2 = true2 * rng.chisquare(second - 1, studies) / (second - 1)
         variance = variance1 + variance2
         df = variance**2 / (variance1**2 / (first - 1) + variance2**2 / (second - 1))
-        critical = nct.isf(answer.alpha if side else answer.alpha / 2, df, 0.0, threads=1)
+        critical = critical_value(T, answer.alpha if side else answer.alpha / 2, df, df)
         return t_rejects(side, difference / variance**0.5, (side or 1) * critical)

@@ -1,0 +1,78 @@
+"""Critical values, and the chance of passing them, for numbers or for arrays.
+
+The t, F and chi-square tails come straight from their kernels. These give NaN outside their range,
+which a search can step back from, and a search calls them too often for the laws' own checks.
+"""
+
+import math
+from functools import lru_cache, partial
+from typing import Any
+
+from variate._kernels.mixture.chi_families import ChiSquare, VarianceRatio
+from variate._kernels.mixture.family import Family
+from variate._kernels.mixture.t_family import Student
+from variate._kernels.mixture.verbs import ISF, NCP_OF_SF, SF, evaluate, evaluate_all
+from variate._kernels.special.normal_quantile import normal_quantile
+from variate._support.rounds import Numbers, any_of, broadcast, each
+
+# A family with one number of degrees of freedom takes it twice.
+T, F, CHI_SQUARE = Student(), VarianceRatio(), ChiSquare()
+
+
+def critical_value(family: Family, alpha: Numbers, df1: Numbers, df2: Numbers) -> Numbers:
+    """The value that the central statistic exceeds with the chance `alpha`."""
+    if isinstance(alpha + df2, float):
+        return _one_critical_value(family, alpha, df1, df2)
+    return _on_arrays(family, ISF, alpha, df1, df2, 0.0)
+
+
+@lru_cache(maxsize=64)  # Every trial of an effect needs the same one.
+def _one_critical_value(family: Family, alpha: float, df1: float, df2: float) -> float:
+    return evaluate(family, ISF, alpha, df1, df2, 0.0, False)
+
+
+def upper_tail(family: Family, x: Numbers, df1: Numbers, df2: Numbers, ncp: Numbers) -> Numbers:
+    """The chance of exceeding x, or NaN if it cannot be had."""
+    if isinstance(x + ncp, float):
+        tail = evaluate(family, SF, x, df1, df2, ncp, False)
+        if tail == tail:
+            return tail
+        # The tail rises with the ncp, so a 0 or 1 at the end of the range holds beyond it too.
+        end = family.greatest_ncp if ncp > 0 else family.least_ncp
+        tail = evaluate(family, SF, x, df1, df2, end, False)
+        return tail if abs(ncp) > abs(end) and tail == (ncp > 0) else math.nan
+    tails = _on_arrays(family, SF, x, df1, df2, ncp)
+    return each(partial(upper_tail, family), x, df1, df2, ncp) if any_of(tails != tails) else tails
+
+
+def _on_arrays(family: Family, verb: int, *columns: Numbers) -> Numbers:
+    import numpy as np
+
+    x, df1, df2, ncp = broadcast(*columns)
+    found = np.empty(len(x))
+    evaluate_all(family, verb, x, df1, df2, ncp, False, found)
+    return found
+
+
+def chance_above(
+    law: Any, limit: Numbers, level: Numbers, *shapes: Numbers, true: Numbers, null: float
+) -> Numbers:
+    """The power of a statistic that ends at 1, whose tail above `limit` is `level` under the null.
+
+    Next to 1, the rounding of the limit changes both tails, but by the same factor.
+    """
+    if not any_of(limit > 1 - 1e-5):
+        return law.sf(limit, *shapes, true)
+    limit = each(min, limit, math.nextafter(1, 0))
+    ratio = law.sf(limit, *shapes, true) / law.sf(limit, *shapes, null)
+    return each(min, level * ratio, 1.0)
+
+
+@lru_cache(maxsize=64)
+def large_sample_ncp(df: float, one_sided: bool, alpha: float, power: float) -> tuple[float, float]:
+    """The ncp that a chi-square test needs, and its critical value. One-sided, those of z²."""
+    if one_sided or power <= alpha:
+        score = -normal_quantile(alpha)
+        return (score + normal_quantile(power)) ** 2, score * score
+    critical = critical_value(CHI_SQUARE, alpha, df, df)
+    return max(evaluate(CHI_SQUARE, NCP_OF_SF, critical, df, df, power, False), 0.0), critical

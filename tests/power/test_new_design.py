@@ -1,0 +1,50 @@
+"""A new design supplies its power, and gets every question, arrays, grids and a command."""
+
+import json
+import sys
+from statistics import NormalDist
+
+import pytest
+from typer.testing import CliRunner
+
+from variate import power
+from variate_cli.app import app
+from variate_cli.commands.power import POWER_VERBS
+from variate_cli.commands.power.grid import answer_grid
+from variate_cli.commands.power.options import CohensF, Goal, PerGroup
+from variate_cli.output.results import Report
+
+NORMAL = NormalDist()
+
+
+class ZTest(power.Design):
+    name = title = "z test"
+
+    def outcome(self, size, effect, alpha):
+        critical = -power.each(NORMAL.inv_cdf, alpha)
+        return power.Outcome(power.each(NORMAL.cdf, effect * size**0.5 - critical))
+
+
+def ztest(*, f: CohensF = None, n: PerGroup = None, goal: Goal) -> Report:
+    """An upper one-sided z test.
+
+    Example: variate power ztest --f 0.5 --power 0.8
+    """
+    return answer_grid(ZTest, f, n, goal)
+
+
+def test_the_library_solves_for_each_quantity():
+    shift = NORMAL.inv_cdf(0.95) + NORMAL.inv_cdf(0.8)
+    assert power.solve(ZTest(), effect=[0.5, 0.25], power=0.8).n.tolist() == [25, 99]
+    assert power.solve(ZTest(), size=25, power=0.8).effect == pytest.approx(shift / 5)
+    assert power.solve(ZTest(), size=25, effect=shift / 5).power == pytest.approx(0.8)
+    assert power.solve(ZTest(), size=25, effect=shift / 5, power=0.8).alpha == pytest.approx(0.05)
+
+
+def test_the_command_gives_a_grid_a_figure_and_a_sentence(monkeypatch, tmp_path):
+    monkeypatch.setitem(sys.modules, "variate_cli.commands.power.new", sys.modules[__name__])
+    monkeypatch.setitem(POWER_VERBS, "ztest", "new:ztest")
+    line = f"power ztest --f 0.5,0.25 --power 0.8 --dropout 0.5 --explain --plot {tmp_path}/z.svg"
+    rows = json.loads(CliRunner().invoke(app, [*line.split(), "--format", "json"]).stdout)
+    assert [(row["n"], row["enrolled"]) for row in rows] == [(25, 50), (99, 198)]
+    assert "25 subjects" in rows[0]["explanation"] and "z test" in (tmp_path / "z.svg").read_text()
