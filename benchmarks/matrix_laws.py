@@ -110,7 +110,7 @@ def _densities(dim):
         lambda: mvt.logpdf(rows, 5, scale),
         {"SciPy": lambda: stats.multivariate_t.logpdf(rows, None, scale, 5)},
     )
-    # No peer has these densities. Each needs at least this many Cholesky factors.
+    # No peer has these densities. Each formula has this many log determinants.
     stack = lkj.sample(dim, 5, ENTRIES // dim**2, seed=1)
     half = matrixbeta.sample(dim, 2 * dim, 2 * dim, len(stack), seed=1)
     for law, x, factored in (
@@ -121,7 +121,7 @@ def _densities(dim):
         yield _row(
             f"`{law.name}.logpdf`, p = {dim}",
             lambda law=law, x=x: law.logpdf(x),
-            {"NumPy's Cholesky": lambda x=x, n=factored: [np.linalg.cholesky(x) for _ in range(n)]},
+            {"NumPy": lambda x=x, n=factored: [np.linalg.slogdet(x) for _ in range(n)]},
         )
 
 

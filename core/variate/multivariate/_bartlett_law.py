@@ -123,7 +123,10 @@ class BartlettLaw(MatrixLaw):
     # What follows from them.
 
     def _logpdf(self, stack: Array) -> Array:
-        return self._combined(*deviances(self._standardiser, stack, self.df))
+        deviance, log_ratio = deviances(self._standardiser, stack, self.df)
+        if len(stack) == 1:  # Arithmetic on floats is ten times quicker than on arrays of one.
+            return np.array([self._combined(deviance.item(), log_ratio.item())])
+        return self._combined(deviance, log_ratio)
 
     def _combined(self, deviance: Number, log_ratio: Number) -> Number:
         logdet = self._logdet(log_ratio)

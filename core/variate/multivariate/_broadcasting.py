@@ -1,6 +1,7 @@
 """An array of laws, which is what a law's class makes of arrays of parameters."""
 
 import copy
+import inspect
 import math
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
@@ -14,7 +15,6 @@ from variate._support.arguments import real_array
 from variate._support.arrays import Array, ArrayLike
 from variate._support.labels import Labelled, Labels, column_labels, matched
 from variate.errors import InputError, VariateError, about
-from variate.multivariate._parameters import AXES
 from variate.multivariate._verbs import MultivariateVerbs
 from variate.multivariate.sampling import Emit
 
@@ -71,12 +71,15 @@ class LawArray(MultivariateVerbs):
     _varying: dict[str, Varying]
     _law: "type[MultivariateLaw]"
 
-    def __init__(self, law: "type[MultivariateLaw]", given: Mapping[str, Any]) -> None:
-        axes = {each.name: AXES[each.kind] for each in law.parameters if each.kind in AXES}
+    def __init__(
+        self, law: "type[MultivariateLaw]", positional: Sequence[Any], named: Mapping[str, Any]
+    ) -> None:
+        given = inspect.signature(law.__init__).bind(None, *positional, **named).arguments
+        del given["self"]
         varying = {
-            name: Varying.of(name, value, axes[name])
+            name: Varying.of(name, value, int(law._axes[name]))
             for name, value in given.items()
-            if name in axes and count_axes(value) > axes[name]
+            if count_axes(value) > law._axes[name]
         }
         batch = common_shape({name: each.batch for name, each in varying.items()})
         if 0 in batch:

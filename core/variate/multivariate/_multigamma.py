@@ -2,15 +2,13 @@
 
 import math
 
+from variate._kernels.relatives.chi_squares import mean_log_chi_square
 from variate._kernels.special.gamma import stirling_remainder
 from variate._support.arguments import whole_number
 from variate.errors import InputError
 
 LOG_PI = math.log(math.pi)
 LOG_TWO_PI = math.log(2 * math.pi)
-# B(2k) / 2k, the coefficients of the asymptotic series of the digamma function (DLMF 5.11.2).
-DIGAMMA_SERIES = (1 / 12, -1 / 120, 1 / 252, -1 / 240, 1 / 132, -691 / 32760, 1 / 12)
-DIGAMMA_SERIES_FROM = 12
 
 
 def log_multigamma(a: float, dim: int) -> float:
@@ -54,12 +52,12 @@ def log_normaliser(df: float, dim: int) -> float:
 
 def expected_log_ratio(df: float, dim: int) -> float:
     """E log|W / df| for a standard Wishart W. It rises from -∞ at df = p - 1 towards 0."""
-    return math.fsum(_digamma_less_log((df - j) / 2) + _log_share(df, j) for j in range(dim))
+    return math.fsum(mean_log_chi_square(df - j) + _log_share(df, j) for j in range(dim))
 
 
 def expected_log_share(df: float, other: float) -> float:
     """E log(x / (x + y)), for independent chi-squares on `df` and `other` degrees of freedom."""
-    return _digamma_less_log(df / 2) - _digamma_less_log((df + other) / 2) - math.log1p(other / df)
+    return mean_log_chi_square(df) - mean_log_chi_square(df + other) - math.log1p(other / df)
 
 
 def log_rising(a: float, step: float) -> float:
@@ -82,13 +80,3 @@ def _trigamma(a: float) -> float:
 def _log_share(df: float, j: int) -> float:
     """log(1 - j/df)."""
     return math.log1p(-j / df) if 2 * j < df else math.log((df - j) / df)
-
-
-def _digamma_less_log(a: float) -> float:
-    steps = max(0, math.ceil(DIGAMMA_SERIES_FROM - a))
-    shifted = a + steps
-    series = 0.0
-    for coefficient in reversed(DIGAMMA_SERIES):
-        series = (series + coefficient) / shifted / shifted
-    recurrence = math.log(shifted / a) - sum(1 / (a + step) for step in range(steps))
-    return recurrence - 0.5 / shifted - series

@@ -28,9 +28,8 @@ from variate.multivariate._triangles import (
 from variate.multivariate.factors import Factors
 from variate.multivariate.sampling import Emit, matrix_sampler
 from variate.scale import SYMMETRY_TOLERANCE, identity
-from variate.scale._checked import ESTIMATE_MARGIN
+from variate.scale._checked import surely_positive
 from variate.scale._degrees import LEAST_DF
-from variate.scale._entries import ENTRY_ERROR
 
 if TYPE_CHECKING:
     from variate.multivariate.base import MultivariateLaw
@@ -73,8 +72,8 @@ class StackedLaws(LawArray):
         with np.errstate(all="ignore"):
             shares = lows.diagonal(axis1=1, axis2=2) ** 2 / scales.diagonal(axis1=1, axis2=2)
         # A correlation matrix's smallest eigenvalue is above its determinant over e.
-        least = math.prod(shares.T) / math.e
-        self._refuse(~np.greater(least, ESTIMATE_MARGIN * scales.shape[1] * ENTRY_ERROR))
+        least = np.divide(math.prod(shares.T), math.e)
+        self._refuse(~(least > surely_positive(scales.shape[1])))
         return lows
 
     def _sampler(self, emit: Emit | None) -> Sampler:

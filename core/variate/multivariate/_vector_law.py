@@ -1,16 +1,18 @@
 """The base of the laws of vectors, each of which is a centre plus a scale's factor times noise."""
 
+import math
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
 import numpy as np
 from numpy.random import Generator
 
-from variate._kernels.relatives.vectors import correlate_rows, squared_distances, whiten_rows
+from variate._kernels.random.variates import Bits
+from variate._kernels.relatives.vectors import draw_rows, whiten_rows
 from variate._random.streams import Sampler
 from variate._support.arguments import real_array
 from variate._support.arrays import Array, ArrayLike
-from variate._support.labels import NamedArrayLike, align, column_labels, matched
+from variate._support.labels import Labels, NamedArrayLike, align, column_labels, matched
 from variate.errors import InputError, about
 from variate.multivariate._stacks import StackedVectorLaws
 from variate.multivariate.base import LawParameter, MultivariateLaw
@@ -18,7 +20,7 @@ from variate.multivariate.sampling import Emit
 from variate.scale import Scale, variable_name
 
 BLOCK_ENTRIES = 2**17  # A megabyte, which stays in the cache.
-FEWEST_ROWS = 64  # In a block, so that the kernels' lanes are full.
+GROUP = 32  # Rows that the kernel draws together.
 
 MEAN = LawParameter("mean", "vector", "The centre: a file, - or '1,2'. Default: 0.")
 SINGULAR = LawParameter(
@@ -27,29 +29,19 @@ SINGULAR = LawParameter(
 
 
 class VectorLaw(MultivariateLaw):
-    """The law of centre + L z, where L L' is a scale matrix.
+    """The law of centre + L z / √(chi-square / df), for a scale L L' and normal z."""
 
-    A subclass writes `_draw_noise`, which gives z, and `_logpdf` and `_stats`.
-    """
-
+    df: float = math.inf
     centre: Array
     _scale: Scale
     _array_class = StackedVectorLaws
-    _overflow_remedy: ClassVar[str] = "use smaller units"
+    _overflow_remedy: ClassVar[str | None] = None  # A normal draw cannot overflow.
 
     def _define(self, scale: Scale, mean: "NamedArrayLike | None", /, **attributes: object) -> None:
-        labels = scale.labels
-        centre = matched(0.0 if mean is None else mean, "the mean", labels, to="the matrix")
-        if centre.size == 1:
-            centre = np.full(scale.dim, centre.item())
-        elif centre.shape != (scale.dim,):
-            size = f"{scale.dim} x {scale.dim}"
-            raise InputError(f"the mean has {centre.size} entries, but the matrix is {size}")
-        if not labels and len(own := column_labels(mean) or ()) == scale.dim:
-            labels = own
-        for index in np.flatnonzero(~np.isfinite(centre))[:1]:
-            name = variable_name(index, labels)
-            raise InputError(f"the mean of {name} is {centre[index]}; all must be finite")
+        if mean is None:
+            centre, labels = np.zeros(scale.dim), scale.labels
+        else:
+            centre, labels = _checked_mean(mean, scale)
         self._freeze(
             dim=scale.dim,
             shape=(scale.dim,),
@@ -65,18 +57,13 @@ class VectorLaw(MultivariateLaw):
 
     # Sampling.
 
-    def _draw_noise(self, rng: Generator, out: Array) -> None:
-        """Fill the rows of `out`. The first of them must not depend on how many there are."""
-        raise NotImplementedError
-
     def _fill(self, rng: Generator, out: Array) -> None:
-        self._draw_noise(rng, out)
-        correlate_rows(self._scale.factor, self.centre, out)
+        draw_rows(Bits(rng.bit_generator), self.df, self._scale.factor, self.centre, out)
 
     def _sampler(self, emit: Emit | None) -> Sampler:
         if emit is not None:
             raise InputError(f"`emit` is for matrices, and the draws of {self.name} are vectors")
-        block_size = max(BLOCK_ENTRIES // self.dim, FEWEST_ROWS)
+        block_size = GROUP * max(BLOCK_ENTRIES // GROUP // self.dim, 1)
         return Sampler(self._fill, self.shape, block_size, self._overflow_remedy)
 
     # The density.
@@ -108,14 +95,31 @@ class VectorLaw(MultivariateLaw):
     def _distances(self, stack: Array, centre: Array) -> Array:
         """(x - centre)' scale⁻¹ (x - centre) for each row. An overflow gives inf or NaN."""
         out = np.empty(len(stack))
-        squared_distances(self._scale.factor, centre, stack, out)
+        whiten_rows(self._scale.factor, centre, stack, np.empty((0, self.dim)), out)
         return out
 
     def _whitened(self, stack: Array) -> Array:
         out = np.empty(stack.shape)
-        whiten_rows(self._scale.factor, self.centre, stack, out)
+        whiten_rows(self._scale.factor, self.centre, stack, out, np.empty(len(stack)))
         return out
 
     @property
     def score_names(self) -> list[str]:
         return [variable_name(index, self.labels) for index in range(self.dim)]
+
+
+def _checked_mean(mean: NamedArrayLike, scale: Scale) -> tuple[Array, Labels]:
+    """The mean in the scale's order, and the labels that either gives to the variables."""
+    centre, labels = matched(mean, "the mean", scale.labels, to="the matrix"), scale.labels
+    if centre.size == 1 < scale.dim or centre.ndim == 0:
+        centre = np.full(scale.dim, centre.item())
+    elif centre.shape == (scale.dim,):
+        labels = labels or column_labels(mean)
+    else:
+        size = f"{scale.dim} x {scale.dim}"
+        raise InputError(f"the mean has {centre.size} entries, but the matrix is {size}")
+    if not (finite := np.isfinite(centre)).all():
+        index = int(finite.argmin())
+        name = variable_name(index, labels)
+        raise InputError(f"the mean of {name} is {centre[index]}; all must be finite")
+    return centre, labels

@@ -21,12 +21,13 @@ from variate.multivariate._verbs import MatrixStats, MultivariateVerbs
 from variate.multivariate.factors import Factors
 from variate.multivariate.sampling import Emit, matrix_sampler
 from variate.multivariate.standardise import as_stack, check_sound, chunk_length
-from variate.scale import entry_name
+from variate.scale import Scale, entry_name
 from variate.scale._entries import in_order_of
 
 __all__ = ["Cdf", "Expected", "LawParameter", "MatrixLaw", "MatrixStats", "MultivariateLaw"]
 
 Cdf = Callable[[Array], Array]
+NEVER_ARRAYS = {int, float, bool, type(None), Scale}
 
 
 class Expected(NamedTuple):
@@ -49,15 +50,20 @@ class MultivariateLaw(MultivariateVerbs):
     moments_exist: ClassVar[str] = ""  # When they do, as a sentence, if not always.
     of_correlations: ClassVar[bool] = False  # Whether every draw has a unit diagonal.
     dim: int
+    _axes: ClassVar[dict[str, float]]  # That one value of each parameter has.
     _array_class: ClassVar[type[LawArray]] = LawArray
 
+    def __init_subclass__(cls) -> None:
+        listed = getattr(cls, "parameters", ())
+        cls._axes = {each.name: AXES.get(each.kind, math.inf) for each in listed}
+
     def __new__(cls, *positional: Any, **named: Any) -> Self:
-        for index, parameter in enumerate(cls.parameters):
-            value = positional[index] if index < len(positional) else named.get(parameter.name)
-            if value is not None and count_axes(value) > AXES.get(parameter.kind, math.inf):
-                given = dict(zip((each.name for each in cls.parameters), positional, strict=False))
-                return cls._array_class(cls, dict(**given, **named))  # type: ignore[return-value]
-        return super().__new__(cls)
+        for name, value in (*zip(cls._axes, positional, strict=False), *named.items()):
+            if type(value) not in NEVER_ARRAYS and count_axes(value) > cls._axes.get(
+                name, math.inf
+            ):
+                return cls._array_class(cls, positional, named)  # type: ignore[return-value]
+        return object.__new__(cls)
 
     def __repr__(self) -> str:
         settings = ", ".join(f"{name}={value!r}" for name, value in self.settings.items())
@@ -183,7 +189,8 @@ class MultivariateLaw(MultivariateVerbs):
                 raise type(fault)(fault.reason, index) from None
 
         if len(stack) <= length:
-            thread_count(1 if threads is None else threads)  # Refuse a bad count all the same.
+            if threads is not None:
+                thread_count(threads)  # Refuse a bad count all the same.
             return part(0).reshape(around)
         parts = ordered_map(part, range(0, len(stack), length), threads)
         return np.concatenate(list(parts)).reshape(around)

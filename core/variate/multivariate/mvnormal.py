@@ -3,9 +3,7 @@
 import math
 
 import numpy as np
-from numpy.random import Generator
 
-from variate._random.variates import normals
 from variate._support.arrays import Array
 from variate._support.frozen import Unfrozen
 from variate._support.labels import NamedArrayLike
@@ -71,14 +69,11 @@ class MultivariateNormal(VectorLaw):
         return (self.dim * LOG_TWO_PI + self.cov.logdet) / 2
 
     def _logpdf(self, stack: Array) -> Array:
-        density = self._distances(stack, self.centre) / -2 - self._log_volume
+        density = self._distances(stack, self.centre) * -0.5 - self._log_volume
         return np.fmax(density, -np.inf)  # Overflows that met as NaN are -inf too.
 
     def _normal_scores(self, stack: Array) -> Array:
         return self._whitened(stack)
-
-    def _draw_noise(self, rng: Generator, out: Array) -> None:
-        normals(rng, out)
 
 
 mvnormal = Unfrozen("mvnormal", MultivariateNormal)

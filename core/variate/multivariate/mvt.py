@@ -4,12 +4,7 @@ import math
 from functools import cached_property
 
 import numpy as np
-from numpy.random import Generator
 
-from variate._kernels.random.variates import Bits
-from variate._kernels.relatives.chi_squares import studentise_rows
-from variate._random.streams import split
-from variate._random.variates import normals
 from variate._support.arrays import Array, ArrayLike
 from variate._support.frozen import Unfrozen
 from variate._support.labels import NamedArrayLike
@@ -115,10 +110,6 @@ class MultivariateT(VectorLaw):
         noise = self._whitened(stack)
         before = sums_after(noise[:, ::-1] ** 2)[:, ::-1]
         return t_scores(noise, self.df + before, self.df + np.arange(self.dim))
-
-    def _draw_noise(self, rng: Generator, out: Array) -> None:
-        normals(Generator(split(rng)), out)
-        studentise_rows(Bits(rng.bit_generator), self.df, out)
 
 
 mvt = Unfrozen("mvt", MultivariateT)

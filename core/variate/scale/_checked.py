@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Sequence
-from functools import cached_property
 from typing import Any, NoReturn, TypeAlias
 
 import numpy as np
 
 from variate._kernels.linalg import screening
+from variate._kernels.linalg.plain_scale import factor_with_bound
 from variate._support import triangular
 from variate._support.arrays import Array, ArrayLike
 from variate._support.labels import Labels, align
@@ -32,7 +32,6 @@ class Scale:
     labels : tuple of str, or None
         The names of the variables.
     dim, rank : int
-    is_diagonal : bool
 
     Examples
     --------
@@ -46,7 +45,6 @@ class Scale:
     labels: Labels
     dim: int
     rank: int
-    is_diagonal: bool
 
     ndim = 2
 
@@ -62,12 +60,17 @@ class Scale:
         with np.errstate(over="ignore", invalid="ignore"):
             return _sealed(triangular.gram(low), low, labels, len(low))
 
-    @cached_property
+    @property
     def logdet(self) -> float:
         """The logarithm of the determinant."""
         if self.rank < self.dim:
             return -math.inf
         return 2 * math.fsum(map(math.log, self.factor.diagonal().tolist()))
+
+    @property
+    def is_diagonal(self) -> bool:
+        """Whether every covariance is 0."""
+        return screening.is_diagonal(self.matrix)
 
     @property
     def axes(self) -> tuple[Labels, Labels]:
@@ -125,14 +128,7 @@ def _sealed(matrix: Array, factor: Array, labels: Labels, rank: int) -> Scale:
     matrix.setflags(write=False)
     factor.setflags(write=False)
     scale = object.__new__(Scale)
-    vars(scale).update(
-        matrix=matrix,
-        factor=factor,
-        labels=labels,
-        dim=len(matrix),
-        rank=rank,
-        is_diagonal=screening.is_diagonal(matrix),
-    )
+    vars(scale).update(matrix=matrix, factor=factor, labels=labels, dim=len(matrix), rank=rank)
     return scale
 
 
@@ -187,6 +183,8 @@ def as_scale(
         values = square_matrix(matrix, labels)
         if jitter:
             np.fill_diagonal(values, [variance + jitter for variance in values.diagonal().tolist()])
+        if (factor := _factor_of_the_usual(values)) is not None:
+            return _sealed(values, factor, labels, len(values))
         values = symmetrised(values, labels)
         factor, rank = _factorise(values, labels, allow_singular, rounding)
     return _sealed(values, factor, labels, rank)
@@ -198,6 +196,26 @@ def identity(dim: int, labels: Labels = None) -> Scale:
     return _sealed(matrix, matrix, labels, dim)
 
 
+def _factor_of_the_usual(values: Array) -> Array | None:
+    """The factor of a small matrix that is exactly symmetric and far from singular."""
+    if (dim := len(values)) > triangular.KERNEL_DIM:
+        return None
+    factor = np.empty((dim, dim))
+    bound = factor_with_bound(values, factor)
+    usual = bound > surely_positive(dim) or (bound >= 0 and _is_far_from_singular(values, factor))
+    return factor if usual else None
+
+
+def _is_far_from_singular(values: Array, factor: Array) -> bool:
+    dim = len(values)
+    return screening.least_eigenvalue(values, factor, np.empty(dim)) > surely_positive(dim)
+
+
+def surely_positive(dim: int) -> float:
+    """A correlation matrix whose smallest eigenvalue seems above this needs no closer look."""
+    return ESTIMATE_MARGIN * dim * ENTRY_ERROR
+
+
 def _factorise(
     values: Array, labels: Labels, allow_singular: bool, rounding: ArrayLike | None
 ) -> tuple[Array, int]:
@@ -205,10 +223,8 @@ def _factorise(
     if screening.is_diagonal(values) and values.diagonal().min() > 0:
         return np.diag(np.sqrt(values.diagonal())), dim
     factor = triangular.cholesky(values)
-    if factor is not None:
-        least = screening.least_eigenvalue(values, factor, np.empty(dim))
-        if least > ESTIMATE_MARGIN * dim * ENTRY_ERROR:
-            return factor, dim
+    if factor is not None and _is_far_from_singular(values, factor):
+        return factor, dim
 
     spectrum = Spectrum(values, labels)
     if spectrum.is_indefinite:

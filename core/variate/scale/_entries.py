@@ -22,6 +22,8 @@ def labels_of(matrix: object, labels: Sequence[str] | None) -> Labels:
     """`labels`, or else a data frame's: those of its columns, unless only its rows have names."""
     if labels is not None:
         return tuple(map(str, labels))
+    if type(matrix) in (np.ndarray, list):
+        return None
     rows, columns = (None, None, *axes_of(matrix))[-2:]
     if rows and not are_automatic(rows) and (not columns or are_automatic(columns)):
         return columns if sorted(rows) == sorted(columns or ()) else rows
@@ -53,7 +55,7 @@ def square_matrix(matrix: ArrayLike, labels: Labels) -> Array:
         raise InputError(f"the matrix must be square, but has {rows} rows and {columns} columns")
     if labels is not None and len(labels) != rows:
         raise InputError(f"{len(labels)} labels were given for a {rows} x {rows} matrix")
-    own = axes_of(matrix)
+    own = axes_of(matrix) if labels else ()
     if len(own) == 2 and _name_the_same_things(*own):
         return matched(Labelled(values, *own), "its rows", own[1], None, to="its columns")
     return values

@@ -1,7 +1,7 @@
-"""Chi-squares for the rows of a multivariate t, and for a df that changes with each draw."""
+"""Chi-squares whose df change from one to the next, and the mean of a chi-square's logarithm."""
 
-from variate._kernels.libm import inf, sqrt
-from variate._kernels.random.variates import Bits, chi, log_chi_square
+from variate._kernels.libm import log
+from variate._kernels.random.variates import Bits, log_chi_square
 from variate._support.arrays import Array
 
 try:
@@ -9,16 +9,8 @@ try:
 except ImportError:
     from variate._kernels import uncompiled as cython
 
-
-def studentise_rows(bits: Bits, df: float, table: Array) -> None:
-    """Divide each row of normals by its own √(chi-square / df)."""
-    root = sqrt(df)
-    with cython.nogil:
-        for row in range(table.shape[0]):
-            divisor = chi(bits, df)
-            stretch = root / divisor if divisor else inf
-            for i in range(table.shape[1]):
-                table[row, i] *= stretch
+# B(2k) / 2k, the coefficients of the asymptotic series of the digamma function (DLMF 5.11.2).
+DIGAMMA_SERIES = [1 / 12.0, -1 / 120.0, 1 / 252.0, -1 / 240.0, 1 / 132.0, -691 / 32760.0, 1 / 12.0]
 
 
 def to_log_chi_squares(bits: Bits, dfs: Array) -> None:
@@ -26,3 +18,15 @@ def to_log_chi_squares(bits: Bits, dfs: Array) -> None:
     with cython.nogil:
         for i in range(dfs.shape[0]):
             dfs[i] = log_chi_square(bits, dfs[i])
+
+
+def mean_log_chi_square(df: float) -> float:
+    """E log(chi-square / df), which is ψ(a) - log a at a = df/2."""
+    a, steps, recurrence = df / 2, 0, 0.0
+    while a + steps < 12:  # From there, the series has all the digits of a double.
+        recurrence += 1 / (a + steps)
+        steps += 1
+    shifted, series = a + steps, 0.0
+    for k in range(6, -1, -1):
+        series = (series + DIGAMMA_SERIES[k]) / shifted / shifted
+    return log(shifted / a) - recurrence - 0.5 / shifted - series

@@ -1,38 +1,29 @@
 @cython.locals(
-    work=double[:, ::1], total=double[16],
-    first=Py_ssize_t, count=Py_ssize_t, i=Py_ssize_t, k=Py_ssize_t, lane=Py_ssize_t,
+    work=double[::1], stretch=double[32], total=double[32], divisor=double,
+    first=index, i=index, lane=index,
 )
-cpdef void correlate_rows(const double[:, ::1] low, const double[::1] centre, double[:, ::1] table)
-
-@cython.locals(work=double[:, ::1], first=Py_ssize_t, count=Py_ssize_t)
-cpdef void whiten_rows(
-    const double[:, ::1] low, const double[::1] centre, const double[:, ::1] table,
-    double[:, ::1] out,
+cpdef draw_rows(
+    Bits bits, double df, const double[:, ::1] low, const double[::1] centre, double[:, ::1] out
 )
 
 @cython.locals(
-    work=double[:, ::1], total=double[16],
-    first=Py_ssize_t, count=Py_ssize_t, i=Py_ssize_t, lane=Py_ssize_t,
+    work=double[::1], squares=double[32], total=double[32], shift=double, weight=double, z=double,
+    first=index, filled=index, i=index, lane=index,
 )
-cpdef void squared_distances(
-    const double[:, ::1] low, const double[::1] centre, const double[:, ::1] table, double[::1] out
+cpdef whiten_rows(
+    const double[:, ::1] low, const double[::1] centre, const double[:, ::1] table,
+    double[:, ::1] out, double[::1] distances,
 )
 
-@cython.locals(total=double[16], i=Py_ssize_t, k=Py_ssize_t, lane=Py_ssize_t)
-cdef void _whiten_work(
-    const double[:, ::1] low, const double[::1] centre, double[:, ::1] work
+@cython.locals(k=index, lane=index)
+cdef inline void _add_weighted(
+    const double[:, ::1] low, index i, index count, double[::1] work, double *total
 ) noexcept nogil
 
-cdef double[:, ::1] _work_for(
+@cython.locals(room=double[::1], start=index)
+cdef double[::1] _work_for(
     const double[:, ::1] low, const double[::1] centre, const double[:, ::1] table
 )
 
-@cython.locals(count=Py_ssize_t, i=Py_ssize_t, lane=Py_ssize_t)
-cdef Py_ssize_t _load_rows(
-    const double[:, ::1] table, Py_ssize_t first, double[:, ::1] work
-) noexcept nogil
-
-@cython.locals(i=Py_ssize_t, lane=Py_ssize_t)
-cdef void _store_rows(
-    double[:, ::1] work, Py_ssize_t count, double[:, ::1] table, Py_ssize_t first
-) noexcept nogil
+@cython.locals(count=index, i=index, lane=index)
+cdef void _store_rows(double[::1] work, double[:, ::1] table, index first) noexcept nogil

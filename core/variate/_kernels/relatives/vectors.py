@@ -1,10 +1,15 @@
-"""Rows of a table times a triangular factor, or divided by it, sixteen rows at a time.
+"""Rows of a table times a triangular factor, or divided by it, many rows at a time.
 
-The rows lie side by side in `work`, whose shape is (p, 16), so that the innermost loops vectorise.
-A row's result never depends on its neighbours, or on a BLAS library.
+Variable i of the row in a lane is at `work[i * TABLE_LANES + lane]`, so that the innermost loops
+vectorise. A row's result never depends on its neighbours, or on a BLAS library.
 """
 
+from typing import Final
+
+from variate._kernels.libm import inf, isinf, sqrt
 from variate._kernels.linalg.shapes import require_shapes
+from variate._kernels.random.bulk import normals_into
+from variate._kernels.random.variates import Bits, chi
 from variate._support.arrays import Array
 
 try:
@@ -12,79 +17,77 @@ try:
 except ImportError:
     from variate._kernels import uncompiled as cython
 
+TABLE_LANES: Final = 32  # Eight AVX2 registers of sums, which hides the wait for each addition.
 
-def correlate_rows(low: Array, centre: Array, table: Array) -> None:
-    """Replace each row z by centre + low z."""
-    work = _work_for(low, centre, table)
+
+def draw_rows(bits: Bits, df: float, low: Array, centre: Array, out: Array) -> None:
+    """Fill `out` with rows centre + low z / √(chi-square / df). An infinite df gives normal rows.
+
+    Whole groups of rows are always drawn, so the first rows do not depend on how many are wanted.
+    """
+    work, dim = _work_for(low, centre, out), low.shape[0]
+    stretch = [1.0] * 32
     with cython.nogil:
-        for first in range(0, table.shape[0], 16):
-            count = _load_rows(table, first, work)
-            for i in range(low.shape[0] - 1, -1, -1):  # So that each entry outlives its last use.
-                total = [0.0] * 16
-                for k in range(i + 1):
-                    for lane in range(16):
-                        total[lane] += low[i, k] * work[k, lane]
-                for lane in range(16):
-                    work[i, lane] = centre[i] + total[lane]
-            _store_rows(work, count, table, first)
+        for first in range(0, out.shape[0], 32):
+            normals_into(bits, work, 0, dim * TABLE_LANES)
+            for lane in range(0 if isinf(df) else TABLE_LANES):
+                divisor = chi(bits, df)
+                stretch[lane] = sqrt(df) / divisor if divisor else inf
+            for i in range(dim - 1, -1, -1):  # So that each entry outlives its last use.
+                total = [0.0] * 32
+                _add_weighted(low, i, i + 1, work, total)
+                for lane in range(TABLE_LANES):
+                    work[i * TABLE_LANES + lane] = centre[i] + total[lane] * stretch[lane]
+            _store_rows(work, out, first)
 
 
-def whiten_rows(low: Array, centre: Array, table: Array, out: Array) -> None:
-    """Set each row of `out` to low⁻¹ (x - centre), for that row x of the table."""
-    work = _work_for(low, centre, table)
-    require_shapes(out.shape[0] == table.shape[0] and out.shape[1] == table.shape[1])
+def whiten_rows(low: Array, centre: Array, table: Array, out: Array, distances: Array) -> None:
+    """For each row x, write z = low⁻¹ (x - centre) to `out`, and z'z to `distances`.
+
+    An `out` without rows is skipped.
+    """
+    work, count = _work_for(low, centre, table), table.shape[0]
+    require_shapes(distances.shape[0] == count and out.shape[1] == table.shape[1])
+    require_shapes(out.shape[0] in (0, count))
     with cython.nogil:
-        for first in range(0, table.shape[0], 16):
-            count = _load_rows(table, first, work)
-            _whiten_work(low, centre, work)
-            _store_rows(work, count, out, first)
-
-
-def squared_distances(low: Array, centre: Array, table: Array, out: Array) -> None:
-    """Set `out` to the squared length of each row that `whiten_rows` would give."""
-    work = _work_for(low, centre, table)
-    require_shapes(out.shape[0] == table.shape[0])
-    with cython.nogil:
-        for first in range(0, table.shape[0], 16):
-            count = _load_rows(table, first, work)
-            _whiten_work(low, centre, work)
-            total = [0.0] * 16
+        for first in range(0, count, 32):
+            filled = min(TABLE_LANES, count - first)  # Nothing reads the other lanes' results.
             for i in range(low.shape[0]):
-                for lane in range(16):
-                    total[lane] += work[i, lane] * work[i, lane]
-            for lane in range(count):
-                out[first + lane] = total[lane]
+                for lane in range(filled):
+                    work[i * TABLE_LANES + lane] = table[first + lane, i]
+            squares = [0.0] * 32
+            for i in range(low.shape[0]):
+                total, shift, weight = [0.0] * 32, centre[i], 1 / low[i, i]
+                _add_weighted(low, i, i, work, total)
+                for lane in range(TABLE_LANES):
+                    z = (work[i * TABLE_LANES + lane] - shift - total[lane]) * weight
+                    work[i * TABLE_LANES + lane] = z
+                    squares[lane] += z * z
+            for lane in range(filled):
+                distances[first + lane] = squares[lane]
+            _store_rows(work, out, first)
 
 
-def _whiten_work(low: Array, centre: Array, work: Array) -> None:
-    for i in range(low.shape[0]):
-        total = [0.0] * 16
-        for k in range(i):
-            for lane in range(16):
-                total[lane] += low[i, k] * work[k, lane]
-        for lane in range(16):
-            total[lane] = (work[i, lane] - centre[i] - total[lane]) / low[i, i]
-        for lane in range(16):
-            work[i, lane] = total[lane]
+def _add_weighted(low: Array, i: int, count: int, work: Array, total: list[float]) -> None:
+    """Add the first `count` variables, with the weights in row i of `low`."""
+    for k in range(count - 1, -1, -1):  # With a rising k, GCC vectorises the wrong loop.
+        for lane in range(TABLE_LANES):
+            total[lane] += low[i, k] * work[k * TABLE_LANES + lane]
 
 
 def _work_for(low: Array, centre: Array, table: Array) -> Array:
+    """It starts on a cache line, so that no vector straddles two."""
     import numpy as np
 
     require_shapes(low.shape[0] == low.shape[1] == centre.shape[0] == table.shape[1])
-    return np.zeros((low.shape[0], 16))
+    room, start = np.zeros(low.shape[0] * TABLE_LANES + 8), 0
+    if cython.compiled:
+        start = -cython.cast(cython.size_t, cython.address(room[0])) % 64 // 8
+    return room[start:]
 
 
-def _load_rows(table: Array, first: int, work: Array) -> int:
-    """Return how many lanes were filled. The others keep old values, which nothing reads."""
-    count: int = min(16, table.shape[0] - first)
-    for i in range(table.shape[1]):
+def _store_rows(work: Array, table: Array, first: int) -> None:
+    count = min(TABLE_LANES, table.shape[0] - first)
+    for i in range(table.shape[1] if count > 0 else 0):
         for lane in range(count):
-            work[i, lane] = table[first + lane, i]
-    return count
-
-
-def _store_rows(work: Array, count: int, table: Array, first: int) -> None:
-    for i in range(table.shape[1]):
-        for lane in range(count):
-            table[first + lane, i] = work[i, lane]
+            table[first + lane, i] = work[i * TABLE_LANES + lane]
