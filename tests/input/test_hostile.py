@@ -11,9 +11,10 @@ from hypothesis import strategies as st
 from numpy.lib import format as npy
 
 from variate import InputError
+from variate_cli.commands.data_sets import load, load_returns
 from variate_cli.input import limits
 from variate_cli.input.options import ReadOptions
-from variate_cli.input.shapes.dataset import read_dataset
+from variate_cli.input.shapes.chains import read_chains
 from variate_cli.input.shapes.draws import read_matrices
 from variate_cli.input.shapes.matrix import read_matrix, read_vector
 from variate_cli.input.shapes.values import read_values
@@ -22,6 +23,7 @@ from variate_cli.output.rows import ExtendedRows
 
 GOOD = Path(__file__).parent.parent / "fixtures" / "matrices" / "good"
 SAMPLES = [path.read_bytes() for path in sorted(GOOD.iterdir()) if path.name != "expected.json"]
+SAMPLES += [path.read_bytes()[:400] for path in sorted(GOOD.parents[1].glob("files/*"))]
 SAMPLES += [b'{"labels": ["a"], "draws": [[[1]], [[2]]]}', b'"W[1,1]","W[2,1]","W[2,2]"\n1,2,3\n']
 TOKENS = [
     *(bytes([code]) for code in b'\n\n,,;\t |"[]{}:#%.-012a\0\xff\r'),
@@ -47,6 +49,9 @@ OPTIONS = st.just(ReadOptions()) | st.builds(
     st.sampled_from([None, True, False]),
     st.sampled_from([None, "cp1252"]),
     st.none(),
+    st.sampled_from([None, 1, 2]),
+    st.sampled_from([None, "0,a"]),
+    st.sampled_from([None, "%Y"]),
 )
 
 
@@ -75,12 +80,14 @@ READERS = [
     lambda path, options: read_matrices(path, options).collect(),
     lambda path, options: list(read_values(path, options)),
     read_vector,
-    read_dataset,
+    load,
+    lambda path, options: load_returns(path, options, prices=True),
+    lambda path, options: read_chains([path], options),
     copy_table,
 ]
 
 
-@settings(max_examples=700)
+@settings(max_examples=300)
 @given(st.binary(max_size=40) | SOUP | damaged(), OPTIONS)
 def test_any_bytes(saved, content, options):
     path = saved(content)

@@ -13,8 +13,8 @@ from hypothesis.extra.numpy import arrays
 
 from variate import InputError
 from variate._random.streams import Draws, Sampler
+from variate._support.parallel import ordered_map
 from variate_cli.input.options import ReadOptions
-from variate_cli.input.pipeline import map_ahead
 from variate_cli.input.shapes.draws import read_matrices
 from variate_cli.input.shapes.values import read_values
 from variate_cli.input.table import open_table
@@ -103,18 +103,18 @@ def test_draws_are_matched_by_name(saved):
     ("content", "fact"),
     [
         ("[[1]]\n[[1,0],[0,1]]\n", "matrix 2 is 2×2"),
-        ("[[1]]\n[[null]]\n", "line 2, row 1, column 1"),
-        ("[[1]]\n[[1],[2]]\n", "line 2 has 2 rows and 1 column"),
+        ("[[1]]\n[[null]]\n", "draw 2, row 1, column 1"),
+        ("[[1]]\n[[1],[2]]\n", r"\(n, 2, 1\)"),
         ("[[1]]\n[[1]2]\n", "line 2: the JSON"),
         ('{"labels": null, "draws": [[[1]], [[2]]', "ends early"),
-        ('{"labels": null, "draws": []}', "holds no matrices"),
+        ('{"labels": null, "draws": []}', "is empty"),
         ('{"labels": ["a", "b"], "draws": [[[1]]]}', "2 labels for 1 row"),
         ('"W[1,1]"\n1\ninf\n', "line 3, column W"),
         ('"W[1,1]","W[2,2]"\n1,2\n', "do not make a square matrix"),
         ('"A[1,1]","B[1,1]"\n1,2\n', "A and B"),
         (npy(np.array(TWO))[:-8], "ends early"),
         (npy(np.array(TWO)) * 2, "goes on after"),
-        (npy(np.zeros((3, 3, 5))), r"\(n, p, p\)"),
+        (npy(np.zeros((4, 3, 5))), r"\(n, p, p\)"),
         (npy(np.array([[[1]], [[np.nan]]])), "draw 2, row 1, column 1"),
         (npy(np.eye(2) * 1j), "not real numbers"),
     ],
@@ -159,7 +159,7 @@ def stream_of_values(path):
 
 
 def stream_of_rows(path):
-    return map_ahead(lambda part: part.numbers(0)[0], open_table(path, ReadOptions()).frames(), 2)
+    return ordered_map(lambda part: part.numbers(0)[0], open_table(path, ReadOptions()).frames(), 2)
 
 
 def stream_of_matrices(path):
@@ -200,4 +200,4 @@ def test_rows_named_like_entries_are_one_matrix(saved):
 
 def test_unnamed_draws_are_told_how_to_name_their_columns(saved):
     with pytest.raises(InputError, match=r"name the columns \"W\[1,1\]"):
-        read_matrices(saved("2,0.5,0.5,1\n" * 9), ReadOptions())
+        read_matrices(saved("2,0.5,1\n" * 9), ReadOptions())

@@ -1,19 +1,16 @@
 import csv
 import io
 import json
-import math
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from variate import InputError
-from variate_cli.input import frame
+from variate_cli.input.formats import lines
 from variate_cli.input.options import ReadOptions
-from variate_cli.input.shapes.dataset import read_dataset
 from variate_cli.input.table import open_table
 from variate_cli.output.rows import ExtendedRows
 
@@ -24,8 +21,8 @@ DATA = Path(__file__).parents[2] / "examples" / "data"
 def any_size(request, monkeypatch):
     """Large tables take another way to the same numbers."""
     if request.param:
-        monkeypatch.setattr(frame, "LARGE_BYTES", 0)
-        monkeypatch.setattr(frame, "COLUMNAR_CELLS", 0)
+        monkeypatch.setattr(lines, "LARGE_BYTES", 0)
+        monkeypatch.setattr(lines, "COLUMNAR_CELLS", 0)
 
 
 def numbers(path, *names, **options):
@@ -50,6 +47,8 @@ def copied(path, form):
         "x,a\n0.5,1\n0.25,2\n",
         " X , A \r\n 0.5 , 1\r\n\r\n0.25, 2",
         "x;a\n0,5;1\n0,25;2\n;\n",
+        "x,a\n(m),(s)\n0.5,1\n# 9,9\n0.25,2\nSource: our own\n",
+        "x,a\n50%,$1\n0x1p-2,2\n",
         "sep=;\na;x\n1;0.5\n2;0.25\n",
         "x\ta\t\n0,5\t1\t\n  \n0,25\t2\t\n",
         "x   a\n0.5 1\n.25 2\n",
@@ -60,7 +59,7 @@ def copied(path, form):
         "inputs,,notes\nx,a,note\n0.5,1,\n0.25,2,ok\n",
         "# model = m\nx,a\n# Adaptation terminated\n# 1, 2\n0.5,1\n0.25,2\n# \n#  Elapsed: 1 s\n",
         "# x,a\n0.5,1\n0.25,2\n",
-        'id,x,a\n#1,0.5,1\n# off,9,9\n"two\nlines, one cell",0.25,2\n',
+        'id,x,a\n#1,0.5,1\n# off\n"two\nlines, one cell",0.25,2\n',
         'size,x,a\n5" disk,0.5,1\nItem 1,0.25,2\n',
         '[{"x": 0.5, "a": 1, "s": "}, {"}, {"a": "2", "x": 0.25, "n": [{"k": 1}, {"k": 2}]}]',
         '{"x": 0.5, "a": 1}\n\n{"a": 2, "x": 0.25}\n',
@@ -81,7 +80,7 @@ def test_dialects(text, saved):
         ("x,a\n1,2\n\n3,oops\n", "line 4, column a: 'oops' is not a number"),
         ("x,a\noops,2\n3,4\n", "line 2, column x"),
         ("x,a\nNA,NA\n3,4\n", "line 2, column x"),
-        ("x,a\n(m),(s)\n3,4\n", "line 2, column x"),
+        ("x,a\nm,s\n3,4\n", "line 2, column x"),
         ("x,a\n1,\n3,4\n", "line 2, column a: the cell is empty"),
         ("x,a\n1,2\n3,nan\n", "line 3, column a"),
         ("x,a\n1,2\n3,1e999\n", "line 3, column a"),
@@ -182,88 +181,3 @@ def test_what_the_csv_module_writes_comes_back(saved, rows, delimiter):
     text = copied(saved(file.getvalue()), "csv")
     back = [(float(x), note, float(y)) for x, note, y in csv.reader(io.StringIO(text))]
     assert back == [(x, note, 2 * x) for x, note in rows]
-
-
-@pytest.mark.parametrize("name", ["airquality", "longley", "mtcars", "eustock_prices"])
-def test_data_sets_agree_with_pandas(name):
-    path = DATA / f"{name}.csv"
-    expected = pd.read_csv(path).select_dtypes("number")
-    data = read_dataset(str(path), ReadOptions())
-    assert data.columns == tuple(expected.columns)
-    np.testing.assert_array_equal(data.values, expected)
-
-
-@pytest.mark.parametrize("corner", ["who", ""])
-def test_missing_values_in_the_first_rows_are_not_a_header(corner, saved):
-    data = read_dataset(saved(f"{corner},a\nx,NA\ny,NA\nz,0.5\n"), ReadOptions())
-    assert data.columns == ("a",)
-    np.testing.assert_array_equal(data.values[:, 0], [math.nan, math.nan, 0.5])
-
-
-def test_columns_that_are_not_measurements_are_left_out(saved):
-    text = ",Date,who,a,b,\n1,2024-03-01,x,1,NA,\n2,2024-02-01,y,5,2,\n3,2024-01-01,z,2,,\n"
-    data = read_dataset(saved(text), ReadOptions())
-    assert data.left_out == {"column 1": "row numbers", "Date": "dates", "who": "text"}
-    np.testing.assert_array_equal(data.values, [[1, math.nan], [5, 2], [2, math.nan]])
-    assert data.newest_first
-    assert read_dataset(saved(text), ReadOptions(), ["B", "a"]).columns == ("b", "a")
-
-
-@pytest.mark.parametrize(
-    "dates",
-    [
-        ("2020-12-30", "2020-12-31 16:00", "2021-01-04"),
-        ("20201230", "20201231", "20210104"),
-        ("11/30/2020", "12/01/2020", "1/4/2021"),
-        ("30.11.99", "01.12.99", "04.01.00"),
-        ("30-Nov-2020", "01-Dec-2020", "04-Jan-2021"),
-        ('"Nov 30, 2020"', '"Dec 1, 2020"', '"Jan 4, 2021"'),
-    ],
-)
-def test_the_direction_of_dates(dates, saved):
-    for order, backwards in ((dates, False), (dates[::-1], True)):
-        data = read_dataset(saved("Date,a\n" + "".join(f"{d},1.5\n" for d in order)), ReadOptions())
-        assert (data.columns, data.newest_first) == (("a",), backwards)
-
-
-@pytest.mark.parametrize(
-    ("text", "columns"),
-    [
-        ("0.5,0.2\n0.1,0.7\n", ("1", "2")),
-        ("0,1\n0.5,0.2\n0.1,0.7\n", ("0", "1")),
-        (",0,1\n0,0.5,0.2\n1,0.1,0.7\n", ("0", "1")),
-        ("date,2,10\n2024-01-01,0.5,0.2\n2024-01-02,0.1,0.7\n", ("2", "10")),
-    ],
-)
-def test_data_without_names(text, columns, saved):
-    data = read_dataset(saved(text), ReadOptions())
-    assert (data.columns, data.values.tolist()) == (columns, [[0.5, 0.2], [0.1, 0.7]])
-
-
-@pytest.mark.parametrize(
-    ("text", "fact"),
-    [
-        ("a,b\n1,2\n3,4x\n5,6\n", "line 3, column b: '4x'"),
-        ("a,b\n1,2%\n3,4%\n", "line 2, column b"),
-        ("a,b\n1,2\n3,inf\n", "line 3, column b"),
-        ("s,a\nx,1\ny,2\nTotal,3\n", "line 4: this row sums up"),
-        ("a,b\n" + "1.5,2\n" * 6 + "9,12\n", "line 8: this row sums up"),
-        ("a,b\n", "no rows"),
-        ("a,b\nx,y\n", "no numeric column"),
-    ],
-)
-def test_faulty_data_sets(text, fact, saved):
-    with pytest.raises(InputError, match=fact):
-        read_dataset(saved(text), ReadOptions())
-
-
-def test_a_category_named_like_a_summary_is_data(saved):
-    path = saved("rating,score\naverage,5\ngood,8\naverage,6\n")
-    assert read_dataset(path, ReadOptions()).values.ravel().tolist() == [5, 8, 6]
-
-
-@pytest.mark.parametrize("step", [1, -1])
-def test_unix_times_show_which_way_the_rows_run(saved, step):
-    rows = ["1577836800000,5.5\n", "1577923200000,7.5\n", "1578009600000,6.5\n"][::step]
-    found = read_dataset(saved("date,price\n" + "".join(rows)), ReadOptions())
-    assert found.newest_first == (step < 0)

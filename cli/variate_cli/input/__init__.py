@@ -1,5 +1,5 @@
-"""Bytes to arrays.
+"""From a file to what a command needs, in four steps.
 
-Commands call the modules at this level: `matrix`, `vector`, `matrices`, `values`, `table`,
-`dataset` and `chains`. Each opens a `source`, and leaves the details to the packages below.
+`source` gives bytes or text, `formats` turns them into frames of rows, `header` finds the names
+among the first rows, and `shapes` makes a matrix, a data set, prices, draws or chains of the rest.
 """

@@ -1,42 +1,83 @@
-"""Some rows of a table."""
+"""Some rows of a file, which is what every format gives. Cells are converted when asked for."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import chain
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from variate._support.arrays import Array
+from variate._support.arrays import Array, Indices
+from variate._support.wording import counted
 from variate.errors import InputError
-from variate_cli.input.source import Lines
-from variate_cli.input.text.cells import Record
-from variate_cli.input.text.numerals import Notation, is_infinity, is_missing
+from variate_cli.input import limits
+from variate_cli.input.cells import (
+    Commented,
+    Record,
+    Row,
+    as_row,
+    count_numbers,
+    is_comment,
+    is_names,
+)
+from variate_cli.input.numerals import Notation, is_infinity, is_missing, value_of
+from variate_cli.input.options import ReadOptions
+from variate_cli.input.source import Purpose
 
-LARGE_BYTES = 2**20  # Splitting this much in Python takes as long as importing pyarrow.
-COLUMNAR_CELLS = 500  # And splitting this many, as long as pyarrow takes to set a column up.
+HEAD_ROWS = 20  # The fewest that a first frame holds, unless rows are awaited one by one.
+HEAD_CELLS = 20_000
+ANOTHER_TABLE = "; if another table starts here, choose one with --table"
 
 
 class Heading(NamedTuple):
-    """What all the batches of a table share."""
+    """What all the frames of a file share."""
 
     name: str
-    columns: Sequence[str]
-    notation: Notation
-    unit: str = "line"  # What the records' numbers count.
+    options: ReadOptions  # The user's, and what the format itself has settled.
+    purpose: Purpose
+    unit: str = "line"  # What the rows' numbers count.
+    notation: Notation = Notation()
+    columns: Sequence[str] = ()
+    keyed: bool = False  # There is no header to find: any `columns` come from the format itself.
+    spaced: bool = False  # Cells lie between spaces, so empty ones leave no trace.
+    shape: tuple[int, ...] | None = None  # Of a whole array, where the format states it.
+    digits: tuple[int, float] | None = None  # The significant digits and places that were stored.
+
+    @property
+    def codes(self) -> list[str]:
+        """What --na adds to the spellings of a missing value."""
+        return [code.strip() for code in (self.options.na or "").split(",") if code.strip()]
 
 
 class Frame:
-    def __init__(self, heading: Heading, records: Sequence[Record] = ()) -> None:
+    array: Array | None = None  # The rows, where they are nothing but numbers.
+    consecutive = range(0)  # The rows' numbers, once each row is known to be a full record.
+
+    def __init__(self, heading: Heading, rows: Sequence[Record] = ()) -> None:
         self.heading = heading
-        self._records = records
+        self._rows = rows
 
     def __len__(self) -> int:
-        return len(self.records())
+        return len(self.consecutive or self.records)
 
-    def records(self) -> Sequence[Record]:
-        """Each has one cell per column."""
-        return self._records
+    def rows(self) -> Iterable[Record]:
+        """As they are in the file, with its titles and comments."""
+        return self._rows
+
+    def last_cells(self) -> list[str]:
+        return self._rows[-1][1] if self._rows else []
+
+    def under(self, heading: Heading) -> "Frame":
+        self.heading = heading
+        return self
+
+    def since(self, number: int) -> "Frame":
+        return Frame(self.heading, [row for row in self.rows() if row[0] >= number])
+
+    def typed(self, columns: Sequence[int]) -> Array | None:
+        """The columns, if the format has them as numbers, with NaN only for missing values."""
+        return None
 
     def plain_csv(self) -> bytes | None:
         """The rows' own text, if it is known to be one line of standard CSV for each."""
@@ -46,8 +87,36 @@ class Frame:
         """The rows' own text without the closing braces, if it is one JSON object to a line."""
         return None
 
+    @cached_property
+    def head(self) -> list[Row]:
+        """The first rows that hold something."""
+        head, rows, cells = [], 0, 0
+        for row in filter(lambda row: row.filled, (as_row(*record) for record in self.rows())):
+            head.append(row)
+            rows, cells = rows + (not row.commented), cells + row.width
+            if rows >= (HEAD_ROWS if cells > HEAD_CELLS else limits.PREAMBLE_ROWS):
+                break
+        return head
+
+    @cached_property
+    def records(self) -> list[Record]:
+        """The rows of data, each with one cell for each column."""
+        width = len(self.heading.columns)
+        return [
+            row if len(row[1]) == width else (row[0], row[1][:width])
+            for row in self.rows()
+            if (type(cells := row[1]) is list and len(cells) == width > 1 and cells[0].strip())
+            or self._is_data(*row)
+        ]
+
+    def places(self) -> Indices:
+        """The number of each record's line."""
+        if self.consecutive:
+            return np.arange(self.consecutive.start, self.consecutive.stop)
+        return np.array([number for number, _ in self.records], int)
+
     def line(self, row: int) -> int:
-        return self.records()[row][0]
+        return self.consecutive[row] if self.consecutive else self.records[row][0]
 
     def place(self, row: int, column: int | None = None) -> str:
         """The file, line and column, as a message starts."""
@@ -60,11 +129,17 @@ class Frame:
         """Report the first cell that is marked in a block of these columns."""
         if faults.any():
             row, position = divmod(int(faults.argmax()), len(columns))
-            problem = self.heading.notation.complaint(self.records()[row][1][columns[position]])
-            raise InputError(f"{self.place(row, columns[position])}: {problem}")
+            cells = self.records[row][1]
+            problem = self.heading.notation.complaint(cells[columns[position]])
+            remedy = ANOTHER_TABLE if is_names(cells) and not self.heading.keyed else ""
+            raise InputError(f"{self.place(row, columns[position])}: {problem}{remedy}")
 
     def cells(self, column: int) -> list[str]:
-        return [cells[column] for _, cells in self.records()]
+        return [cells[column] for _, cells in self.records]
+
+    def labels(self, column: int) -> list[str]:
+        """As `cells`, for a caller that wants few columns, and will strip them of spaces."""
+        return self.cells(column)
 
     def numerals(self, column: int) -> list[str]:
         """The cells with decimal points and all their digits. Those with no number are as given."""
@@ -80,51 +155,85 @@ class Frame:
 
     def block(self, columns: Sequence[int], allow_missing: bool = False) -> Array:
         """The columns side by side. A missing value is NaN if allowed, and otherwise an error."""
-        rows = map(itemgetter(*columns), map(itemgetter(1), self.records())) if columns else ()
+        values = self.typed(columns) if columns else None
+        if values is None:
+            values = self._parsed(columns)
+        if codes := self.heading.codes:
+            values = np.where(np.isin(values, list(map(value_of, codes))), np.nan, values)
+        if not allow_missing:
+            self.refuse(np.isnan(values), columns)
+        return values
+
+    def _parsed(self, columns: Sequence[int]) -> Array:
+        rows = map(itemgetter(*columns), map(itemgetter(1), self.records)) if columns else ()
         cells = list(rows if len(columns) == 1 else chain.from_iterable(rows))
-        values = np.asarray(self.heading.notation.numbers(cells))
+        values, codes = np.asarray(self.heading.notation.numbers(cells)), self.heading.codes
         faults = ~np.isfinite(values)
         for index in np.flatnonzero(faults).tolist():
             cell = cells[index]
-            faults[index] = not (is_infinity(cell) or (allow_missing and is_missing(cell)))
+            faults[index] = not (is_missing(cell) or cell.strip() in codes or is_infinity(cell))
         self.refuse(faults, columns)
-        return values.reshape(len(self), len(columns))
+        return values.reshape(len(self.records), len(columns))
+
+    def _is_data(self, number: int, cells: list[str]) -> bool:
+        """False for a blank row and a comment. A row of the wrong width is an error."""
+        heading, width = self.heading, len(self.heading.columns)
+        full = len(cells) >= width and not any(map(str.strip, cells[width:]))
+        if heading.keyed and full:
+            return True
+        if not any(map(str.strip, cells)) or (is_comment(cells[0]) and (width == 1 or not full)):
+            return False
+        place = f"{heading.name}, {heading.unit} {number}"
+        if not full:
+            found = f"{counted(len(cells), 'cell')} found, but the header has {width}"
+            raise InputError(f"{place}: {found}{'' if count_numbers(cells) else ANOTHER_TABLE}")
+        if not isinstance(cells, Commented):
+            return True
+        if heading.spaced or not count_numbers(cells[1:]):
+            return False
+        if heading.options.row_labels is None:
+            raise InputError(
+                f"{place} starts with #, but is a full row; "
+                "use --row-labels to keep such rows, or --no-row-labels to skip them"
+            )
+        return heading.options.row_labels
 
 
-class LinesBatch(Frame):
-    """Rows that stay text until their cells are asked for, or until they hold a surprise."""
+class TypedFrame(Frame):
+    """Rows of values, in lists or in an array. They become text only to be shown or copied."""
 
-    def __init__(self, heading: Heading, lines: Lines, size: int) -> None:
-        """`size` is the whole table's in bytes, as far as it is known."""
+    def __init__(self, heading: Heading, values: Any, first: int = 1) -> None:
         super().__init__(heading)
-        self.lines = lines
-        self.size = size
-        self.regular = b""  # The text, once each line is known to be one full row.
-        self.numeric: set[int] = set()  # The columns known to hold plain numbers.
+        self.values, self.first = values, first
+        if isinstance(values, np.ndarray):
+            self.array, self.consecutive = values, range(first, first + len(values))
 
-    def __len__(self) -> int:
-        return self.lines.length if self.regular else len(self.records())
+    def rows(self) -> Iterator[Record]:
+        return ((n, list(map(self._text, row))) for n, row in enumerate(self.values, self.first))
 
-    def records(self) -> Sequence[Record]:
-        self._records = self._records or self.split()
-        return self._records
+    def last_cells(self) -> list[str]:
+        return [self._text(value) for row in self.values[-1:] for value in row]
 
-    def block(self, columns: Sequence[int], allow_missing: bool = False) -> Array:
-        data = self.regular or self.lines.text.encode(errors="replace")
-        values = self.read_in_bulk(data, columns) if columns else None
-        if values is None or not np.isfinite(values).all():
-            return super().block(columns, allow_missing)
-        self.regular = data
-        self.numeric.update(columns)
-        return values
+    def since(self, number: int) -> Frame:
+        return TypedFrame(self.heading, self.values[number - self.first :], number)
 
-    def suits_pyarrow(self, columns: Sequence[int]) -> bool:
-        cells = self.lines.length * len(self.heading.columns)
-        return self.size > LARGE_BYTES and cells >= COLUMNAR_CELLS * len(columns)
+    def typed(self, columns: Sequence[int]) -> Array | None:
+        if self.array is not None:
+            return self.array[:, columns]
+        values = [[row[column] for row in self.values] for column in columns]
+        rest = {value for row in self.values for value in row[len(self.heading.columns) :]}
+        if rest - {""} or not {float, int}.issuperset(map(type, chain(*values))):
+            return None
+        self.consecutive = range(self.first, self.first + len(self.values))
+        return np.array(values, float).T
 
-    def split(self) -> Sequence[Record]:
-        raise NotImplementedError
+    def _text(self, value: Any) -> str:
+        if isinstance(value, float):
+            return str(value).removesuffix(".0").replace(".", self.heading.notation.decimal)
+        return str(value)
 
-    def read_in_bulk(self, data: bytes, columns: Sequence[int]) -> Array | None:
-        """The columns, if every line is a full row with plain numbers in them."""
-        raise NotImplementedError
+
+def peeked(frames: Iterator[Frame]) -> tuple[Frame, Iterator[Frame]]:
+    """The first frame, and all of them."""
+    first = next(frames)
+    return first, chain([first], frames)

@@ -25,3 +25,12 @@ class ReadOptions(NamedTuple):
         str | None, Option(metavar="NAME", help="Its encoding, such as cp1252. Default: UTF-8.")
     ] = None
     sheet: Annotated[str | None, Option(metavar="NAME", help="The sheet of a workbook.")] = None
+    table: Annotated[
+        int | None, Option(metavar="N", min=1, help="Which of several tables in one file.")
+    ] = None
+    na: Annotated[
+        str | None, Option(metavar="CODES", help="More codes for a missing value, such as -99.99.")
+    ] = None
+    date_format: Annotated[
+        str | None, Option(metavar="F", help="How dates are written, such as %d/%m/%Y, or none.")
+    ] = None

@@ -3,11 +3,12 @@
 import codecs
 import io
 import os
+import re
 import select
 import time
 from collections.abc import Iterator
 from itertools import chain, islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import webencodings
 
@@ -18,16 +19,15 @@ from variate_cli.input.options import ReadOptions
 CHUNK_BYTES = 2**19
 GATHER_SECONDS = 0.01  # How long a pipe may take to fill a chunk before a part is handed on.
 
-SIGNATURES = {b"\x93NUMPY": "npy", b"PK\x03\x04": "workbook"}
-UNREADABLE = {
-    b"\x1f\x8b": "is compressed (gzip, or R's .rds); unpack it, or save it as CSV",
-    b"\xd0\xcf\x11\xe0": "is an old or encrypted Excel file; save it as .xlsx or CSV",
-    b"PAR1\x15": "is a Parquet file; save it as CSV",
-    b"MATLAB 5.0 MAT": "is a MAT-file; save it with writematrix",
-    b"%PDF-": "is a PDF file; save the numbers as CSV",
-}
-
 _standard_input_taken = False
+
+
+class Purpose(NamedTuple):
+    """What the command wants of a file, which is evidence on how to read it."""
+
+    table: bool = False  # Named columns, and not one block of numbers.
+    square: bool = False
+    streamed: bool = False  # Each row may be awaited, so nothing can wait for later ones.
 
 
 class Lines(NamedTuple):
@@ -43,75 +43,58 @@ class Lines(NamedTuple):
     def numbered(self) -> Iterator[tuple[int, str]]:
         return enumerate(self.text.split("\n")[:-1], self.first)
 
-    def before(self, number: int) -> list[str]:
-        return self.text.split("\n", number - self.first)[:-1]
-
     def since(self, number: int) -> "Lines":
         skipped = min(number - self.first, self.length)
         return Lines(number, self.text.split("\n", skipped)[-1], self.length - skipped)
 
 
 class Source:
-    """Its `kind` is npy, workbook, literal or text. It can be read once, in one of the forms."""
+    """It can be read once: as `chunks` of bytes, as a `file`, or as text."""
 
     def __init__(
-        self, name: str, chunks: Iterator[bytes], options: ReadOptions, size: int = 0
+        self, name: str, chunks: Iterator[bytes], options: ReadOptions, purpose: Purpose
     ) -> None:
-        self.name = name
-        self.options = options
-        self.size = size  # In bytes, where that is known beforehand.
-        head = next(chunks, b"")
-        # A signature or byte-order mark may arrive in pieces.
-        while len(head) < 6 and b"\n" not in head and (more := next(chunks, b"")):
-            head += more
-        for signature, problem in UNREADABLE.items():
-            if head.startswith(signature):
-                raise InputError(f"{name} {problem}")
-        self.kind = next((k for s, k in SIGNATURES.items() if head.startswith(s)), "text")
-        self.chunks = chain([head], chunks)
-        self._head = head[:3]
+        self.name, self.options, self.purpose = name, options, purpose
+        self.path: str | None = None  # Of a file that holds just these bytes.
+        self.size = 0  # In bytes, as far as it is known.
+        self.head = b""  # Enough to hold a format's signature.
+        while len(self.head) < 6 and b"\n" not in self.head and (more := next(chunks, b"")):
+            self.head += more
+        # The decoder waits for the three bytes of a byte-order mark, and would hold back "1\n".
+        self.chunks = chain([self.head.rjust(3)], chunks)
         self._texts = self._decode()
         self._peeked = ""
 
-    @property
-    def opening(self) -> str:
-        """The text that came first, without its leading space. Nothing is consumed."""
-        return self.peek("")
+    def file(self) -> io.BufferedReader:
+        return io.BufferedReader(_ChunkFile(self.chunks), CHUNK_BYTES)
 
-    def peek(self, mark: str) -> str:
-        """The opening, extended until it holds `mark` or the text ends."""
+    def peek(self, pattern: str = "") -> str:
+        """The opening text without its leading space, extended until it holds `pattern` or ends."""
         text = self._peeked.lstrip()
-        while not (text and mark in text) and (more := self._more()):
+        while not (text and re.search(pattern, text)):
+            # Taking as much again keeps the copying linear.
+            pieces = max(len(self._peeked) // CHUNK_BYTES, 1)
+            if not (more := "".join(islice(filter(None, self._texts), pieces))):
+                break
             self._peeked += more
             text = self._peeked.lstrip()
             limits.check_bytes(self.name, "one line or value", len(self._peeked))
         return text
-
-    def first_line(self) -> str:
-        return self.peek("\n").partition("\n")[0]
-
-    def _more(self) -> str:
-        """One piece or, after many, as much again, which keeps the copying linear."""
-        return "".join(islice(filter(None, self._texts), max(len(self._peeked) // CHUNK_BYTES, 1)))
 
     def texts(self) -> Iterator[str]:
         """The text in pieces of any length, with every line end turned into a line feed."""
         return chain([self._peeked], self._texts)
 
     def text(self) -> str:
-        """All the text."""
-        pieces, size = [], 0
-        for piece in self.texts():
-            pieces.append(piece)
-            size += len(piece)
-            limits.check_bytes(self.name, "the text", size)
-        return "".join(pieces)
+        self.peek(r"\A(?!)")  # Nothing matches this, so all is read.
+        return self._peeked
 
     def lines(self) -> Iterator[Lines]:
-        first, held, size = 1, [""], 0
+        first, held, size, total = 1, [""], 0, 0
         for text in self.texts():
-            end = text.rfind("\n") + 1
-            if end:
+            total += len(text)
+            self.size = max(self.size, total)
+            if end := text.rfind("\n") + 1:
                 block = "".join([*held, text[:end]])
                 length = count_character(block, "\n")
                 yield Lines(first, block, length)
@@ -123,32 +106,53 @@ class Source:
             yield Lines(first, "".join([*held, "\n"]), 1)
 
     def _decode(self) -> Iterator[str]:
-        # webencodings.iter_decode waits for three bytes, so it would hold back a first "1\n".
-        _, encoding = webencodings.decode(self._head, _encoding(self.options.encoding))
-        decoder = io.IncrementalNewlineDecoder(encoding.codec_info.incrementaldecoder(), True)
+        name = self.options.encoding or "utf-8"
         remedy = "name its encoding with --encoding, such as cp1252 or utf-16le"
+        newlines = io.IncrementalNewlineDecoder(None, translate=True)
         try:
-            start = decoder.decode(next(self.chunks)).removeprefix("\ufeff")
-            if "\0" in start.partition("\n")[0]:
-                raise InputError(f"{self.name} is binary, or not {encoding.name} text; {remedy}")
-            yield start
-            yield from map(decoder.decode, self.chunks)
-            yield decoder.decode(b"", final=True)
-        except UnicodeError as error:
-            raise InputError(
-                f"{self.name} is not {encoding.name} text{_undecodable(error)}; {remedy}"
-            ) from None
+            "a".encode(name)  # Refuses the codecs that are not text encodings, too.
+            encoding = webencodings.Encoding(name, codecs.lookup(name))
+            texts, _ = webencodings.iter_decode(self.chunks, encoding, errors="strict")
+            start = next(texts, "")
+            if "\0" in start[:1000].partition("\n")[0]:
+                raise InputError(f"{self.name} is binary, or not {name} text; {remedy}")
+            yield from map(newlines.decode, chain([start], texts))
+            yield newlines.decode("", final=True)
+        except UnicodeDecodeError as error:
+            near = repr(error.object[max(error.start - 12, 0) : error.end + 12])[1:]
+            raise InputError(f"{self.name} is not {name} text (near {near}); {remedy}") from None
+        except (LookupError, UnicodeError):
+            raise InputError(f"--encoding {name} is not known; try cp1252 or utf-16le") from None
 
 
-def open_source(path: str, options: ReadOptions) -> Source:
-    """A file, or standard input for `-`."""
+class _ChunkFile(io.RawIOBase):
+    def __init__(self, chunks: Iterator[bytes]) -> None:
+        self._chunks, self._held = chunks, memoryview(b"")
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        held = self._held or memoryview(next(self._chunks, b""))
+        size = min(len(buffer), len(held))
+        buffer[:size], self._held = held[:size], held[size:]
+        return size
+
+
+def open_source(path: str, options: ReadOptions, purpose: Purpose) -> Source:
+    """A file, or standard input for `-`, unpacked if it is gzip."""
     global _standard_input_taken
-    if path != "-":
-        return Source(path, _read(path, path), options, _size(path))
-    if _standard_input_taken:
+    if path == "-" and _standard_input_taken:
         raise InputError("standard input can supply only one input; give the other as a file")
-    _standard_input_taken = True
-    return Source("standard input", _read(0, "standard input"), options, _size(0))
+    _standard_input_taken |= path == "-"
+    name, file = ("standard input", 0) if path == "-" else (path, path)
+    source = Source(name, _read(file, name), options, purpose)
+    if source.head.startswith(b"\x1f\x8b"):
+        source = Source(name, _unpacked(source), options, purpose)
+    elif file and os.path.isfile(file):  # noqa: PTH113 (pathlib is slow to import)
+        source.path = path
+    source.size = os.stat(file).st_size  # noqa: PTH116
+    return source
 
 
 def count_character(text: str, character: str) -> int:
@@ -161,11 +165,16 @@ def count_character(text: str, character: str) -> int:
     return int(np.count_nonzero(codes == ord(character)))
 
 
-def _size(file: str | int) -> int:
+def _unpacked(source: Source) -> Iterator[bytes]:
+    import gzip
+    import zlib
+
     try:
-        return os.stat(file).st_size  # noqa: PTH116 (pathlib takes no descriptor)
-    except OSError:
-        return 0
+        with gzip.open(source.file()) as file:
+            while chunk := file.read(CHUNK_BYTES):
+                yield chunk
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"{source.name} is a damaged gzip file: {error}") from None
 
 
 def _read(file: str | int, name: str) -> Iterator[bytes]:
@@ -192,17 +201,3 @@ def _gather(stream: io.FileIO) -> bytes:
         pieces.append(os.read(stream.fileno(), CHUNK_BYTES - size))
         size += len(pieces[-1])
     return b"".join(pieces)
-
-
-def _encoding(name: str | None) -> object:
-    try:
-        "a".encode(name or "utf-8")  # Refuses the codecs that are not text encodings, too.
-    except (LookupError, ValueError):
-        raise InputError(f"--encoding {name} is not known; try cp1252 or utf-16le") from None
-    return webencodings.Encoding(name or "utf-8", codecs.lookup(name or "utf-8"))
-
-
-def _undecodable(error: UnicodeError) -> str:
-    if not isinstance(error, UnicodeDecodeError):
-        return ""
-    return f" (near {repr(error.object[max(error.start - 12, 0) : error.end + 12])[1:]})"

@@ -1,48 +1,56 @@
-"""A table with named columns, from delimited text, JSON or a workbook, read batch by batch."""
+"""A table with named columns, from any format, read frame by frame."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain
 
 from variate._support.labels import folded
 from variate._support.wording import listed
 from variate.errors import InputError
-from variate_cli.input import limits
-from variate_cli.input.frame import Frame, Heading
-from variate_cli.input.layout.literal import is_bracketed
+from variate_cli.input.cells import Row, could_be_labels, count_numbers, is_comment, is_note
+from variate_cli.input.formats import read_frames
+from variate_cli.input.frame import HEAD_ROWS, Frame, Heading
+from variate_cli.input.header import find_header
+from variate_cli.input.numerals import is_text
 from variate_cli.input.options import ReadOptions
-from variate_cli.input.source import Lines, Source, open_source
-from variate_cli.input.tables.delimited import DelimitedBatch, fit_records
-from variate_cli.input.tables.header import find_header, shows_data
-from variate_cli.input.text.cells import Record
-from variate_cli.input.text.dialect import Dialect, commented_names, find_dialect, is_comment
-
-PATIENCE_ROWS = 20  # After this many, a table that has shown no header is taken to have none.
-SAMPLED_CELLS = 20_000
+from variate_cli.input.sections import above_notes
+from variate_cli.input.source import Purpose, open_source
 
 
 class InputTable:
-    def __init__(
-        self, heading: Heading, batches: Iterator[Frame], comments: Sequence[str] = ()
-    ) -> None:
-        self.name = heading.name
-        self.columns = heading.columns
-        self.comments = comments  # The lines starting with # above the first row.
-        self._batches = batches
+    def __init__(self, frames: Iterator[Frame]) -> None:
+        first = next(frames)
+        self.heading = first.heading._replace(
+            purpose=first.heading.purpose._replace(table=True, square=False)
+        )
+        self.name = self.heading.name
+        self.comments: Sequence[str] = ()  # Those above the first row.
+        self.levels: Sequence[list[str]] = ()  # The rows of a header that has several.
+        if first.array is not None and first.array.ndim > 2:
+            raise InputError(f"{self.name} holds a stack of matrices, but a table is needed")
+        if self.heading.keyed:
+            if not self.heading.columns:
+                width = len(first.last_cells()) if first.array is None else first.array.shape[1]
+                self.heading = self.heading._replace(columns=_numbers(width))
+            self._frames: Iterator[Frame] = (
+                frame.under(self.heading) for frame in chain([first], frames)
+            )
+        else:
+            names, start, self.levels = find_header(self.heading, first.head)
+            above = (row.cells for row in first.head if row.number < start)
+            self.comments = [" ".join(cells) for cells in above if is_comment(cells[0])]
+            data = (row for row in first.head if row.number >= start)
+            sample = [row for row in data if not _is_aside(row, len(names))][:HEAD_ROWS]
+            self.heading = _named(self.heading, names, sample)
+            self._frames = above_notes(self.heading, chain([first.since(start)], frames))
+        self.columns = self.heading.columns
 
     def frames(self) -> Iterator[Frame]:
-        """The rows, once, as they arrive. A batch may be empty."""
-        return self._batches
+        """The rows, once, as they arrive. A frame may be empty."""
+        return self._frames
 
     def find(self, name: str) -> int | None:
         """The column of that name; failing that, with letter case and spaces ignored."""
-        for key in (str, folded):
-            wanted = key(name)
-            found = [index for index, column in enumerate(self.columns) if key(column) == wanted]
-            if len(found) > 1:
-                raise InputError(f"{self.name} has {len(found)} columns named {name}; keep one")
-            if found:
-                return found[0]
-        return None
+        return find_column(self.name, self.columns, name)
 
     def require(self, name: str) -> int:
         found = self.find(name)
@@ -51,71 +59,58 @@ class InputTable:
         return found
 
 
-def open_table(source: str, options: ReadOptions) -> InputTable:
-    return read_table(open_source(source, options))
+def open_table(source: str, options: ReadOptions, streamed: bool = True) -> InputTable:
+    """If `streamed`, no row waits for a later one."""
+    purpose = Purpose(table=True, streamed=streamed)
+    return InputTable(read_frames(open_source(source, options, purpose)))
 
 
-def read_table(source: Source) -> InputTable:
-    if source.kind == "npy":
-        raise InputError(f"{source.name} is an npy file, which names no columns; save it as CSV")
-    if source.kind == "workbook":
-        return _sheet_table(source)
-    if is_bracketed(source.opening) and source.options.delimiter is None:
-        from variate_cli.input.formats.json_table import json_batches
-
-        return InputTable(*json_batches(source))
-    return _text_table(source)
-
-
-def _sheet_table(source: Source) -> InputTable:
-    from variate_cli.input.formats.workbook import read_sheet
-
-    name, records, notation = read_sheet(source)
-    header = find_header(name, records[: limits.PREAMBLE_ROWS], source.options)
-    heading = Heading(name, header.columns, notation, "row")
-    rows = fit_records(heading, [record for record in records if record[0] >= header.start])
-    return InputTable(heading, iter([Frame(heading, rows)]))
+def find_column(file: str, columns: Sequence[str], name: str) -> int | None:
+    for key in (str, folded):
+        wanted = key(name)
+        found = [index for index, column in enumerate(columns) if key(column) == wanted]
+        if len(found) > 1:
+            raise InputError(f"{file} has {len(found)} columns named {name}; keep one")
+        if found:
+            return found[0]
+    return None
 
 
-def _text_table(source: Source) -> InputTable:
-    blocks = source.lines()
-    head, dialect, records = _read_head(source, blocks)
-    commented = commented_names(head, records[0][0]) if records else ()
-    header = find_header(source.name, records, dialect.options, commented)
-    heading = Heading(source.name, header.columns, dialect.notation)
-
-    def batches() -> Iterator[Frame]:
-        size = 0
-        for lines in dialect.whole_records(chain([head.since(header.start)], blocks)):
-            size += len(lines.text)
-            if lines.text:
-                yield DelimitedBatch(heading, lines, max(size, source.size), dialect)
-
-    return InputTable(heading, batches(), list(filter(is_comment, head.before(header.start))))
-
-
-def _read_head(source: Source, blocks: Iterator[Lines]) -> tuple[Lines, Dialect, list[Record]]:
-    """No more lines than it takes to see the header and a row, which a slow producer may await."""
-    head = Lines(1, "", 0)
-    for block in blocks:
-        head = head.joined(block)
-        limits.check_bytes(source.name, "the first rows", len(head.text))
-        dialect = find_dialect(source.name, head, source.options)
-        if not dialect.ends_in_quotes(head):
-            records = _first_records(dialect, head)
-            if shows_data(records) or len(records) >= PATIENCE_ROWS:
-                return head, dialect, records
-            what = "the number of lines above the data"
-            limits.check_limit(source.name, what, head.length, limits.PREAMBLE_LINES)
-    dialect = find_dialect(source.name, head, source.options)
-    return head, dialect, _first_records(dialect, head)
+def _named(heading: Heading, names: list[str], sample: Sequence[Row]) -> Heading:
+    """With a name for each column that the first rows fill, be it blank or a number."""
+    options, side = heading.options, [row.cells[0] for row in sample]
+    width = max((row.filled for row in sample), default=0)
+    if sample and len(names) > sample[0].width:
+        names = _join_brackets(names)
+    short = width == len(names) + 1 and all(row.width == width for row in sample)
+    numbered = side == ["1"] or (could_be_labels(side) and "".join(side).isdigit())
+    labelled = all(map(is_text, side)) or (numbered and "0" not in side)
+    if not names:
+        names = _numbers(width)
+    elif short and (labelled if options.row_labels is None else options.row_labels):
+        names = ["", *names]  # R writes no corner above row names.
+    # Among numbers or dates, a full row that starts with "# " is one that was commented out.
+    # Among labels it may be data, which a copy of the rows must not lose.
+    counted = bool(side) and all(cell[:1].isdigit() or not is_text(cell) for cell in side)
+    if options.row_labels is None and (counted or heading.purpose.streamed):
+        options = options._replace(row_labels=not counted)
+    return heading._replace(columns=names, options=options)
 
 
-def _first_records(dialect: Dialect, head: Lines) -> list[Record]:
-    records, cells = [], 0
-    for record in islice(dialect.split(head), limits.PREAMBLE_ROWS):
-        records.append(record)
-        cells += len(record[1])
-        if cells > SAMPLED_CELLS and len(records) >= PATIENCE_ROWS:
-            break
-    return records
+def _is_aside(row: Row, width: int) -> bool:
+    return is_comment(row.cells[0]) or (is_note(row.cells, width) and not count_numbers(row.cells))
+
+
+def _numbers(count: int) -> list[str]:
+    return [str(number + 1) for number in range(count)]
+
+
+def _join_brackets(cells: list[str]) -> list[str]:
+    """Mend names such as W[1,2] that were written without quotes."""
+    joined: list[str] = []
+    for cell in cells:
+        if joined and joined[-1].count("[") > joined[-1].count("]") and cell.endswith("]"):
+            joined[-1] += f",{cell}"
+        else:
+            joined.append(cell)
+    return joined

@@ -9,6 +9,7 @@ import orjson
 
 from variate._support.arrays import Array
 from variate_cli.input.frame import Frame
+from variate_cli.input.numerals import value_of
 from variate_cli.output.numbers import CSV, JSON, SLOT, Layout, Spelling, array_text, row_pattern
 from variate_cli.output.text import FORMULA_STARTS, csv_field
 
@@ -18,19 +19,19 @@ AFTER_SIGN = rb'(?<![^,\n"].)(?![0-9.]++(?:[eE][+-]?[0-9]++)?"?[,\n])'
 
 
 class ExtendedRows:
-    """A block of a batch's rows. Columns that were `used` as numbers get decimal points."""
+    """A frame's rows. Columns that were `used` as numbers get decimal points."""
 
-    def __init__(self, batch: Frame, used: Sequence[int], results: Sequence[Array]) -> None:
-        self.batch = batch
+    def __init__(self, frame: Frame, used: Sequence[int], results: Sequence[Array]) -> None:
+        self.frame = frame
         self.used = used
         self.results = results
-        self.width = len(batch.heading.columns)
+        self.width = len(frame.heading.columns)
 
     def __len__(self) -> int:
-        return len(self.batch)
+        return len(self.frame)
 
     def csv(self) -> bytes | memoryview:
-        lines = self.batch.plain_csv()
+        lines = self.frame.plain_csv()
         if lines and (len(self.used) == self.width or not _may_hold_formula(lines)):
             return self._splice(Layout(row_pattern(1 + len(self.results)), CSV), lines)
         columns = [*map(_csv_fields, self._columns()), *self._result_cells(CSV)]
@@ -39,11 +40,11 @@ class ExtendedRows:
     def jsonl(self, columns: Sequence[str]) -> bytes | memoryview:
         keys = _distinct(columns)
         members = [_json_string(key).encode() + b": " + SLOT for key in keys]
-        if keys == list(columns) and (lines := self.batch.open_jsonl()):
+        if keys == list(columns) and (lines := self.frame.open_jsonl()):
             pattern = b", ".join([SLOT, *members[self.width :]]) + b"}\n"
             return self._splice(Layout(pattern, JSON), lines)
         pattern = b"{%b}\n" % b", ".join(members)
-        lines = self.batch.plain_csv()
+        lines = self.frame.plain_csv()
         if lines and _are_json_numbers(lines[:-1].replace(b"\n", b",")):
             return self._splice(Layout(pattern, JSON), lines.replace(b",", b"\n"))
         copied = (_json_values(cells, i in self.used) for i, cells in enumerate(self._columns()))
@@ -54,12 +55,12 @@ class ExtendedRows:
     def cells(self) -> list[tuple[Any, ...]]:
         columns: list[Any] = self._columns()
         for index in self.used:
-            columns[index] = list(map(float, columns[index]))
+            columns[index] = self.frame.numbers(index, allow_missing=True).tolist()
         return list(zip(*columns, *(result.tolist() for result in self.results), strict=True))
 
     def _columns(self) -> list[list[str]]:
-        batch = self.batch
-        return [batch.numerals(i) if i in self.used else batch.cells(i) for i in range(self.width)]
+        frame = self.frame
+        return [frame.numerals(i) if i in self.used else frame.cells(i) for i in range(self.width)]
 
     def _result_cells(self, spelling: Spelling) -> Iterator[list[str]]:
         return (_number_cells(result, spelling) for result in self.results)
@@ -98,7 +99,7 @@ def _json_values(cells: list[str], used: bool) -> list[str]:
         return cells
     is_number = re.compile(JSON_NUMBER).fullmatch
     if used:
-        others = _number_cells(np.array(list(map(float, cells))), JSON)
+        others = _number_cells(np.array(list(map(value_of, cells))), JSON)
     else:
         others = [_json_string(cell) if cell else "null" for cell in cells]
     return [

@@ -1,1 +1,59 @@
-"""Forms other than delimited text. Each is imported only when it is met."""
+"""One module for each format. Its `read` turns a source into frames, of which there is always one.
+
+A format is known by its content, never by a file's name.
+"""
+
+from collections.abc import Iterator
+from importlib import import_module
+
+from variate.errors import InputError
+from variate_cli.input.formats.literal import is_bracketed, is_literal, is_numbers
+from variate_cli.input.frame import Frame, peeked
+from variate_cli.input.numerals import quoted
+from variate_cli.input.options import ReadOptions
+from variate_cli.input.sections import chosen_table
+from variate_cli.input.source import Purpose, Source, open_source
+
+SIGNATURES = {b"\x93NUMPY": "npy", b"PK\x03\x04": "workbook", b"PAR1\x15": "parquet"}
+UNREADABLE = {
+    (b"X\n\0\0", b"RDX3\n", b"RDX2\n"): "is R's own format; save it with write.csv",
+    (b"\xd0\xcf\x11\xe0",): "is an old or encrypted Excel file; save it as .xlsx or CSV",
+    (b"MATLAB 5.0 MAT",): "is a MAT-file; save it with writematrix",
+    (b"%PDF-",): "is a PDF file; save the numbers as CSV",
+}
+
+
+def read_frames(source: Source, form: str | None = None) -> Iterator[Frame]:
+    module = import_module(f"{__name__}.{form or _format_of(source)}")
+    first, frames = peeked(module.read(source))
+    if source.options.table and not first.heading.keyed:
+        return chosen_table(first.heading, frames)
+    return frames
+
+
+def read_argument(argument: str, options: ReadOptions, purpose: Purpose) -> Iterator[Frame]:
+    """A path, `-`, or a literal."""
+    if not is_literal(argument):
+        return read_frames(open_source(argument, options, purpose))
+    # The options describe files, so they leave a literal beside those files alone.
+    text = iter([argument.encode(errors="replace")])
+    return read_frames(Source(quoted(argument), text, ReadOptions(), purpose), "json_stream")
+
+
+def _format_of(source: Source) -> str:
+    for signatures, problem in UNREADABLE.items():
+        if source.head.startswith(signatures):
+            raise InputError(f"{source.name} {problem}")
+    for signature, form in SIGNATURES.items():
+        if source.head.startswith(signature):
+            return form
+    opening = source.peek(r"^[^\[{]|[\]}]")
+    if opening.startswith("%%MatrixMarket"):
+        return "matrix_market"
+    if is_bracketed(opening) and not (source.purpose.table and source.options.delimiter):
+        return "json_stream"
+    # As a row of cells, one line like 2,0.5;0.5,1 could not be a matrix.
+    typed = ";" in opening and "\n" not in opening.rstrip() and not source.options.decimal
+    if source.purpose.square and typed and is_numbers(opening):
+        return "delimited" if "\n" in source.peek(r"\n\s*\S").rstrip() else "document"
+    return "delimited"

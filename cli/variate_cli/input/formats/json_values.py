@@ -82,7 +82,7 @@ def array_runs(
     `closer` is a pattern for an item's end. Each run is written as an array of its own, but the
     last one keeps its own closing bracket and all that follows.
     """
-    source.peek(prefix)
+    source.peek(re.escape(prefix[-1]))
     texts = source.texts()
     before, _, held = next(texts).partition(prefix)
     line = 1 + (before + prefix).count("\n")

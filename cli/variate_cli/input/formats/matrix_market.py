@@ -1,16 +1,20 @@
 """The Matrix Market exchange format (Boisvert, Pozo and Remington 1996), for real matrices."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from variate._support.arrays import Array
 from variate.errors import InputError
 from variate_cli.input import limits
-from variate_cli.input.layout.block import SAMPLED_CELLS, Block, array_block
-from variate_cli.input.text.numerals import POINT, find_precision
+from variate_cli.input.frame import Frame, Heading, TypedFrame
+from variate_cli.input.numerals import POINT, SAMPLED_CELLS, most_digits
+from variate_cli.input.source import Source
 
 
-def matrix_market_block(name: str, text: str) -> Block:
-    banner, *lines = text.strip().split("\n")
+def read(source: Source) -> Iterator[Frame]:
+    name = source.name
+    banner, *lines = source.text().strip().split("\n")
     kind = banner.lower().split()[1:]
     known = (("matrix",), ("array", "coordinate"), ("real", "integer"), ("general", "symmetric"))
     if len(kind) != len(known) or not all(map(tuple.__contains__, known, kind)):
@@ -38,7 +42,9 @@ def matrix_market_block(name: str, text: str) -> Block:
     values[i, j] = numbers
     if symmetric:
         values[j, i] = numbers
-    return array_block(name, values, find_precision(words[:SAMPLED_CELLS], POINT))
+    digits = most_digits(words[:SAMPLED_CELLS], POINT)
+    heading = Heading(name, source.options, source.purpose, "row", keyed=True, digits=digits)
+    yield TypedFrame(heading._replace(shape=values.shape), values)
 
 
 def _positions(name: str, pairs: Array, shape: tuple[int, int], symmetric: bool) -> Array:

@@ -1,4 +1,4 @@
-"""NumPy's .npy, streamed."""
+"""NumPy's .npy, in runs along its first axis."""
 
 import math
 import warnings
@@ -10,70 +10,46 @@ from numpy.lib import format as npy
 from variate._support.arrays import Array
 from variate.errors import InputError
 from variate_cli.input import limits
-from variate_cli.input.source import CHUNK_BYTES, Source
-from variate_cli.input.text.numerals import Precision
-
-MAX_HEADER_BYTES = 10_000  # NumPy's own limit, which it applies only after reading.
+from variate_cli.input.frame import Frame, Heading, TypedFrame
+from variate_cli.input.source import Source
 
 
-class NpyFile:
-    def __init__(self, source: Source) -> None:
-        self.name = source.name
-        self._chunks = source.chunks
-        self._held = b""
-        self._most = MAX_HEADER_BYTES
-        try:
-            major, _ = npy.read_magic(self)
-            read_header = npy.read_array_header_1_0 if major == 1 else npy.read_array_header_2_0
-            with warnings.catch_warnings(action="ignore"):
-                self.shape, self._fortran_order, self._dtype = read_header(self)
-        except Exception:  # The header is Python source, and fails in all the ways that it can.
-            raise InputError(f"{self.name}: the header of this npy file is damaged") from None
-        if self._dtype.kind not in "fiu":
-            raise InputError(f"{self.name} holds {self._dtype} values, not real numbers")
-        if min(self.shape, default=0) < 0 or 0 in self.shape[1:]:
-            raise InputError(f"{self.name} is empty: its shape is {self.shape}")
-        narrow = self._dtype.kind == "f" and self._dtype.itemsize < 8
-        self.precision = Precision(np.finfo(self._dtype).precision + 1) if narrow else Precision()
+def read(source: Source) -> Iterator[Frame]:
+    """The first frame is empty, so that a shape can be refused before anything is read."""
+    name, file = source.name, source.file()
+    try:
+        major, _ = npy.read_magic(file)
+        read_header = npy.read_array_header_1_0 if major == 1 else npy.read_array_header_2_0
+        with warnings.catch_warnings(action="ignore"):
+            shape, by_columns, dtype = read_header(file)
+    except Exception:  # The header is Python source, and fails in all the ways that it can.
+        raise InputError(f"{name}: the header of this npy file is damaged") from None
+    if dtype.kind not in "fiu":
+        raise InputError(f"{name} holds {dtype} values, not real numbers")
+    if min(shape, default=0) < 0 or 0 in shape[1:]:
+        raise InputError(f"{name} is empty: its shape is {shape}")
+    count, *item = shape if len(shape) > 1 else (math.prod(shape), 1)
+    size = math.prod(item)
+    held = size * max(count, 1) if by_columns else size
+    limits.check_limit(name, "the number of values to read at once", held, limits.DIMENSION**2)
 
-    def read(self, size: int = 0, /) -> bytes:
-        """Up to `size` bytes, as NumPy's header reader expects of a file."""
-        pieces, have = [self._held], len(self._held)
-        while have < min(size, self._most) and (chunk := next(self._chunks, b"")):
-            pieces.append(chunk)
-            have += len(chunk)
-        data = b"".join(pieces)
-        self._held = data[size:]
-        return data[:size] if size <= self._most else b""
-
-    def whole(self) -> Array:
-        values = self._take(math.prod(self.shape))
-        self._check_end()
-        return values.reshape(self.shape, order="F" if self._fortran_order else "C")
-
-    def blocks(self) -> Iterator[Array]:
-        """The array, in runs along its first axis."""
-        count, *item = self.shape
-        size = math.prod(item)
-        if self._fortran_order:
-            limits.check_bytes(self.name, "an array in Fortran order", 8 * count * size)
-            yield np.ascontiguousarray(self.whole())
-            return
-        while count:
-            arrived = min(len(self._held), CHUNK_BYTES) // (size * self._dtype.itemsize)
-            run = min(count, max(arrived, 1))
-            yield self._take(run * size).reshape(run, *item)
-            count -= run
-        self._check_end()
-
-    def _take(self, count: int) -> Array:
-        self._most = count * self._dtype.itemsize
-        data = self.read(self._most)
-        if len(data) < self._most:
-            raise InputError(f"{self.name} ends early: its header gives the shape {self.shape}")
+    def take(run: int) -> Array:
+        data = file.read(run * size * dtype.itemsize)
+        if len(data) < run * size * dtype.itemsize:
+            raise InputError(f"{name} ends early: its header gives the shape {shape}")
         with np.errstate(all="ignore"):
-            return np.frombuffer(data, self._dtype).astype(float)
+            values = np.frombuffer(data, dtype).astype(float)
+        return np.ascontiguousarray(values.reshape((run, *item), order="F" if by_columns else "C"))
 
-    def _check_end(self) -> None:
-        if self._held or any(self._chunks):
-            raise InputError(f"{self.name} goes on after its array of shape {self.shape}")
+    digits = np.finfo(dtype).precision + 1 if dtype.kind == "f" and dtype.itemsize < 8 else 17
+    heading = Heading(name, source.options, source.purpose, "row" if len(item) == 1 else "draw")
+    heading = heading._replace(keyed=True, shape=shape, digits=(digits, math.inf))
+    yield TypedFrame(heading, np.empty((0, *item)))
+    done = 0
+    while done < count:
+        arrived = len(file.peek()) // (size * dtype.itemsize)
+        run = count if by_columns else min(count - done, max(arrived, 1))
+        yield TypedFrame(heading, take(run), done + 1)
+        done += run
+    if file.read(1):
+        raise InputError(f"{name} goes on after its array of shape {shape}")

@@ -1,10 +1,12 @@
-"""One sheet of an .xlsx workbook, as rows of cells."""
+"""One sheet of an .xlsx workbook."""
 
 import re
 import zipfile
+from collections.abc import Iterator
 from io import BytesIO
-from itertools import islice
-from typing import Any, NamedTuple
+from itertools import chain, islice
+from typing import Any
+from xml.etree.ElementTree import fromstring
 
 from python_calamine import CalamineWorkbook, CellError, SheetVisibleEnum
 
@@ -12,24 +14,24 @@ from variate._support.labels import folded
 from variate._support.wording import listed
 from variate.errors import InputError
 from variate_cli.input import limits
-from variate_cli.input.formats.json_values import Numeral
+from variate_cli.input.frame import Frame, Heading, TypedFrame
+from variate_cli.input.numerals import UNSTORED, find_notation, is_number
 from variate_cli.input.source import Source
-from variate_cli.input.text.cells import Record
-from variate_cli.input.text.numerals import Notation, find_notation, is_number
+
+CELL = rb"""r=["']([A-Za-z]{1,7})(\d{1,10})["'][^<>/]*>"""  # One that is not an empty element.
+BARE_FORMULA = rb"<f\b[^<]*(?:</f>)?(?:<v ?/>|<v></v>)?</c>"
 
 
-class Sheet(NamedTuple):
-    name: str  # Of the file and the sheet.
-    records: list[Record]
-    notation: Notation
-
-
-def read_sheet(source: Source) -> Sheet:
+def read(source: Source) -> Iterator[Frame]:
     """The sheet that --sheet names, or else the only visible one that holds numbers."""
+    file = BytesIO(source.file().read(limits.HELD_BYTES + 1))
+    limits.check_bytes(source.name, "the workbook", len(file.getbuffer()))
     try:
-        workbook = CalamineWorkbook.from_filelike(_checked_archive(source))
-        titles = _candidates(source, workbook)
-        sheets = {title: _records(workbook, title) for title in titles}
+        with zipfile.ZipFile(file) as archive:
+            _check_size(source.name, archive)
+            workbook = CalamineWorkbook.from_filelike(BytesIO(file.getvalue()))
+            titles = _candidates(source, workbook)
+            sheets = {title: _values(workbook, archive, title) for title in titles}
     except (InputError, MemoryError):
         raise
     except BaseException as error:
@@ -37,39 +39,24 @@ def read_sheet(source: Source) -> Sheet:
         if not isinstance(error, Exception) and type(error).__name__ != "PanicException":
             raise
         raise InputError(f"{source.name} is not a readable .xlsx workbook: {error}") from None
-    numeric = [title for title in titles if _holds_numbers(sheets[title])] or titles[:1]
+    numeric = [t for t in titles if any(is_number(str(v)) for v in chain(*sheets[t]))] or titles[:1]
     if len(numeric) != 1:
         raise InputError(f"{source.name} has the sheets {listed(titles)}; choose one with --sheet")
-    records = sheets[numeric[0]]
-    texts = (cell for _, cells in records for cell in cells if type(cell) is not Numeral)
+    name, rows = f"{source.name}, sheet {numeric[0]}", sheets[numeric[0]]
+    texts = (value for value in chain(*rows) if isinstance(value, str))
     notation = find_notation(islice(texts, 1000), source.options)
-    if notation.decimal == ",":
-        records = [(number, list(map(_with_comma, cells))) for number, cells in records]
-    return Sheet(f"{source.name}, sheet {numeric[0]}", records, notation)
+    yield TypedFrame(Heading(name, source.options, source.purpose, "row", notation), rows)
 
 
-def _checked_archive(source: Source) -> BytesIO:
+def _check_size(name: str, archive: zipfile.ZipFile) -> None:
     """calamine lays a sheet out in full, so a few far-flung cells could exhaust the memory."""
-    file = BytesIO()
-    for chunk in source.chunks:
-        file.write(chunk)
-        limits.check_bytes(source.name, "the workbook", file.tell())
-    with zipfile.ZipFile(file) as archive:
-        archive.getinfo("xl/workbook.xml")
-        unpacked = sum(member.file_size for member in archive.infolist())
-        limits.check_bytes(source.name, "the unpacked workbook", unpacked)
-        for member in archive.infolist():
-            limits.check_cells(source.name, _spanned_cells(archive.read(member)))
-    file.seek(0)
-    return file
-
-
-def _spanned_cells(xml: bytes) -> int:
-    """The area from A1 to the last row and column of the cells that are not empty elements."""
-    places = re.findall(rb"""r=["']([A-Za-z]{1,7})(\d{1,10})["'][^<>/]*>""", xml)
-    rows = max((int(digits) for _, digits in places), default=0)
-    columns = max(map(_column_number, {letters for letters, _ in places}), default=0)
-    return rows * columns
+    archive.getinfo("xl/workbook.xml")
+    limits.check_bytes(name, "the unpacked workbook", sum(m.file_size for m in archive.infolist()))
+    for member in archive.infolist():
+        places = re.findall(CELL, archive.read(member))
+        rows = max((int(digits) for _, digits in places), default=0)
+        columns = max(map(_column_number, {letters for letters, _ in places}), default=0)
+        limits.check_cells(name, rows * columns)
 
 
 def _column_number(letters: bytes) -> int:
@@ -87,22 +74,31 @@ def _candidates(source: Source, workbook: CalamineWorkbook) -> list[str]:
     return named or numbered
 
 
-def _records(workbook: CalamineWorkbook, title: str) -> list[Record]:
-    sheet = workbook.get_sheet_by_name(title, load_merged_cells=False)
-    first = sheet.start[0] + 1 if sheet.start else 1
-    rows: list[Any] = sheet.to_python(preserve_errors=True)
-    return [(number, list(map(_cell, row))) for number, row in enumerate(rows, first)]
+def _values(workbook: CalamineWorkbook, archive: zipfile.ZipFile, title: str) -> list[list[Any]]:
+    """The rows from the first on, without the empty columns to their left."""
+    sheet = workbook.get_sheet_by_name(title, load_merged_cells=True)
+    rows: list[Any] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    rows = [[v.value if type(v) is CellError else v for v in row] for row in rows]
+    xml = _sheet_xml(archive, title)
+    for cell in re.finditer(CELL + BARE_FORMULA, xml) if b"<f" in xml else ():
+        if b't="str"' not in cell[0]:  # Which is a formula whose value is empty text.
+            rows += [[] for _ in range(int(cell[2]) - len(rows))]
+            row, column = rows[int(cell[2]) - 1], _column_number(cell[1])
+            row += [""] * (column - len(row))
+            row[column - 1] = UNSTORED
+    width, left = max(map(len, rows), default=0), sheet.start[1] if sheet.start else 0
+    rows = [row + [""] * (width - len(row)) for row in rows]
+    # A cell that is merged downwards holds for every row that it covers.
+    for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
+        for row in rows[top + 1 : bottom + 1] if column < width else ():
+            row[column] = rows[top][column]
+    return [row[left:] for row in rows] if left and b"<f" not in xml else rows
 
 
-def _cell(value: Any) -> str:
-    if type(value) in (float, int):
-        return Numeral(repr(value).removesuffix(".0"))
-    return value.value if isinstance(value, CellError) else str(value)
-
-
-def _with_comma(cell: str) -> str:
-    return cell.replace(".", ",") if type(cell) is Numeral else cell
-
-
-def _holds_numbers(records: list[Record]) -> bool:
-    return any(is_number(cell) for _, cells in records for cell in cells)
+def _sheet_xml(archive: zipfile.ZipFile, title: str) -> bytes:
+    sheets = fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
+    sheet = next(sheet for sheet in sheets if sheet.get("name") == title)
+    key = next(value for name, value in sheet.items() if name.endswith("}id"))
+    links = fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    target = next(link.attrib["Target"] for link in links if link.get("Id") == key)
+    return archive.read(target[1:] if target.startswith("/") else f"xl/{target}")

@@ -1,24 +1,34 @@
-"""Draws of Markov chains: a table with a chain column, or CmdStan's file for each chain."""
+"""Draws of Markov chains: a table with a chain column, a file for each chain, or an array."""
 
+import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
+from zlib import crc32
 
 import numpy as np
 
 from variate._support.arrays import Array, Indices
-from variate._support.labels import folded
+from variate._support.parallel import ordered_map
 from variate._support.wording import listed
 from variate.errors import InputError
 from variate_cli.input import limits
-from variate_cli.input.labels import check_distinct
+from variate_cli.input.cells import check_distinct
+from variate_cli.input.formats import read_frames
+from variate_cli.input.frame import Frame, peeked
+from variate_cli.input.numerals import is_text
 from variate_cli.input.options import ReadOptions
-from variate_cli.input.table import InputTable, open_table
+from variate_cli.input.shapes.roles import is_named, is_numeric, sample_of
+from variate_cli.input.source import Purpose, open_source
+from variate_cli.input.table import InputTable
 
-CHAIN_COLUMNS = ".chain", "chain", "chain__"
-ITERATION_COLUMNS = ".iteration", "draw", "iteration", "iter__", ".draw"
-BOOKKEEPING = frozenset({"", "unnamed:0", ".draw", "draw", "iteration"})
+CHAIN_NAMES = "chain|chainid"
+COUNTER_NAMES = "|unnamed0|iter|iteration|draw|sample|state|gen|step"
+RESERVED = (".iteration", ".draw", "iter__", "draw__")  # No parameter can have such a name.
+CHAIN_IN_NAME = r"(?i)[\W_]*chain[\W_]?(\d+)[\W_]*"
 DIVERGENT = "divergent__"
+
+CodaIndex = dict[str, slice]  # The lines of each variable.
 
 
 class Chains(NamedTuple):
@@ -30,7 +40,17 @@ class Chains(NamedTuple):
 
 
 def read_chains(sources: Sequence[str], options: ReadOptions) -> Chains:
-    first, *others = files = [_read_file(open_table(source, options)) for source in sources]
+    opened = [(source, *_open(source, options)) for source in sources]
+    indices = [_coda_index(first) for _, first, _ in opened]
+    index = next(filter(None, indices), None)
+    files = [
+        _read_file(first, frames, index or _index_beside(source, first))
+        for (source, first, frames), own in zip(opened, indices, strict=True)
+        if not own
+    ]
+    if not files:
+        raise InputError(f"{sources[0]} is a CODA index; give its chain files too")
+    first, *others = files
     if not others:
         return first
     for other in others:
@@ -50,42 +70,92 @@ def _in_order(file: Chains, variables: Sequence[str]) -> Array:
     return file.draws[:, :, [places[name] for name in variables]]
 
 
-def _read_file(table: InputTable) -> Chains:
-    chain, iteration = (
-        next((index for index in map(table.find, names) if index is not None), None)
-        for names in (CHAIN_COLUMNS, ITERATION_COLUMNS)
-    )
-    # Stan marks the sampler's own columns with __. Of these, only the log density must mix.
+def _open(source: str, options: ReadOptions) -> tuple[Frame, Iterator[Frame]]:
+    return peeked(read_frames(open_source(source, options, Purpose(table=True))))
+
+
+def _coda_index(frame: Frame) -> CodaIndex | None:
+    """Each line of a CODA index is a name, and its first and last line in the chain files."""
+    index, stop = {}, 0
+    for _, (name, *span) in frame.rows() if frame.array is None else ():
+        if (
+            len(span) != 2
+            or span[0] != str(stop + 1)
+            or not (is_text(name) and span[1].isdecimal())
+        ):
+            return None
+        index[name], stop = slice(stop, int(span[1])), int(span[1])
+    return index
+
+
+def _index_beside(source: str, first: Frame) -> CodaIndex | None:
+    """JAGS writes CODAindex.txt beside CODAchain1.txt, and WinBUGS a.ind beside a.out."""
+    path = re.sub(r"\d*\.out$", ".ind", re.sub(r"chain\d+(?=\.\w+$)", "index", source))
+    if path == source or not first.heading.spaced or not os.path.isfile(path):  # noqa: PTH113
+        return None
+    return _coda_index(_open(path, ReadOptions(delimiter="space"))[0])
+
+
+def _read_file(first: Frame, frames: Iterator[Frame], index: CodaIndex | None) -> Chains:
+    if first.array is not None and first.array.ndim == 3:
+        draws = np.concatenate([frame.array for frame in frames if frame.array is not None])
+        numbers = [str(number + 1) for number in range(draws.shape[2])]
+        return Chains(first.heading.name, first.heading.columns or numbers, draws, None, 0)
+    if index:
+        first.heading = first.heading._replace(options=first.heading.options._replace(header=False))
+    table = InputTable(frames)
+    warm_up = _saved_warm_up(table.comments)
+    rows = _read_rows(table, warm_up)
+    if index:
+        return _unstacked(table.name, rows, index)
+    chain, counters = _bookkeeping(table.columns, rows)
+    # Stan marks the sampler's own columns with __. Of these, only the log density must mix, and
+    # it is 0 where nothing was sampled. R's posterior keeps importance weights in .log_weight.
     kept = [
-        index
-        for index, name in enumerate(table.columns)
-        if index not in (chain, iteration)
-        and folded(name) not in BOOKKEEPING
-        and (name == "lp__" or not name.endswith("__"))
+        column
+        for column, name in enumerate(table.columns)
+        if column not in (chain, *counters)
+        and name not in ("", ".log_weight")
+        and (not name.endswith("__") or (name == "lp__" and rows[:, column].any()))
     ]
     if not kept:
         raise InputError(f"{table.name} has no variable among its columns, {listed(table.columns)}")
-    names = [table.columns[index] for index in kept]
+    names = [table.columns[column] for column in kept]
     check_distinct(table.name, names)
-    warm_up = _saved_warm_up(table.comments)
-    rows = _read_rows(table, [index for index in (chain, iteration) if index is not None], warm_up)
-    order = _by_chain(table.name, rows, chain, iteration)[:, warm_up:]
+    order = _by_chain(table, rows, chain, counters)[:, warm_up:]
     divergent = table.find(DIVERGENT)
-    return Chains(
-        table.name,
-        list(map(_bracketed, names)) if "lp__" in names else names,
-        rows[:, kept][order],
-        None if divergent is None else rows[order, divergent],
-        warm_up,
+    return _with_chains_in_names(
+        Chains(
+            table.name,
+            list(map(_bracketed, names)) if "lp__" in table.columns else names,
+            rows[:, kept][order],
+            None if divergent is None else rows[order, divergent],
+            warm_up,
+        )
     )
 
 
-def _read_rows(table: InputTable, counters: list[int], warm_up: int) -> Array:
-    """Every column. Only the `counters` must be free of gaps."""
+def _read_rows(table: InputTable, warm_up: int) -> Array:
+    """Every column. Chains that are named in text get numbers."""
+    columns = range(len(table.columns))
+    labels = [c for c in columns if is_named(table.columns[c], f"|{CHAIN_NAMES}")]
+
+    def read(frame: Frame) -> Array:
+        try:
+            return frame.block(columns, allow_missing=True)
+        except InputError:
+            texts = [column for column in labels if not is_numeric(sample_of(frame, column))]
+        values = np.empty((len(frame), len(columns)))
+        others = [column for column in columns if column not in texts]
+        values[:, others] = frame.block(others, allow_missing=True)
+        for column in texts:
+            values[:, column] = [
+                crc32(cell.encode(errors="replace")) for cell in frame.cells(column)
+            ]
+        return values
+
     blocks, size = [], 0
-    for batch in table.frames():
-        block = batch.block(range(len(table.columns)), allow_missing=True)
-        batch.refuse(~np.isfinite(block[:, counters]), counters)
+    for block in ordered_map(read, table.frames(), None):
         size += block.size
         limits.check_limit(table.name, "the number of values", size, limits.DATASET_CELLS)
         blocks.append(block)
@@ -94,17 +164,66 @@ def _read_rows(table: InputTable, counters: list[int], warm_up: int) -> Array:
     return np.concatenate(blocks)
 
 
-def _by_chain(name: str, rows: Array, chain: int | None, iteration: int | None) -> Indices:
+def _bookkeeping(names: Sequence[str], rows: Array) -> tuple[int | None, list[int]]:
+    """The column that numbers the chains, and those that count the draws, best first."""
+    with np.errstate(invalid="ignore"):
+        whole = [c for c in np.flatnonzero(rows[0] % 1 == 0).tolist() if not (rows[:, c] % 1).any()]
+    chain = next((c for c, name in enumerate(names) if name in (".chain", "chain__")), None)
+    chain = next((c for c in whole if is_named(names[c], CHAIN_NAMES)), chain)
+    counters = [c for c, name in enumerate(names) if name in RESERVED]
+    for column in whole:
+        steps, counts = np.diff(rows[:, column]), np.unique(rows[:, column], return_counts=True)[1]
+        usual = np.median(steps) if len(steps) else 1
+        steady = usual > 0 and np.sum(steps == usual) >= 0.9 * len(steps) > 3
+        # In shuffled rows, or with the chains interleaved, each count occurs once for each chain.
+        even = counts.min() == counts.max() <= len(counts)
+        named = is_named(names[column], COUNTER_NAMES) and (names[column] or steady)
+        if column not in (chain, *counters) and (steady or (named and even)):
+            counters.append(column)
+    return chain, sorted(counters, key=lambda c: not is_named(names[c], COUNTER_NAMES[1:]))
+
+
+def _by_chain(table: InputTable, rows: Array, chain: int | None, counters: list[int]) -> Indices:
     """The rows of each chain, in the order of their iterations."""
+    name = table.name
     chains = np.ones(len(rows)) if chain is None else rows[:, chain]
-    steps = np.arange(len(rows)) if iteration is None else rows[:, iteration]
+    steps = rows[:, counters[0]] if counters else np.arange(len(rows))
+    for row in np.flatnonzero(~np.isfinite(chains + steps))[:1]:
+        raise InputError(f"{name}: row {row + 1} of the draws lacks its chain or its iteration")
     order = np.lexsort((steps, chains))
     for row in order[1:][(np.diff(chains[order]) == 0) & (np.diff(steps[order]) == 0)][:1]:
         remedy = "add a .chain column" if chain is None else "give each chain its own number"
+        remedy = (
+            "if this is CODA, give its index file too" if table.columns == ["1", "2"] else remedy
+        )
         raise InputError(f"{name}: chain {chains[row]:g} has draw {steps[row]:g} twice; {remedy}")
     numbers, lengths = np.unique(chains, return_counts=True)
     _check_lengths({f"chain {c:g} of {name}": n for c, n in zip(numbers, lengths, strict=True)})
     return order.reshape(len(numbers), -1)
+
+
+def _unstacked(name: str, rows: Array, index: CodaIndex) -> Chains:
+    """CODA holds one variable below another, each beside its iterations."""
+    lines = max(span.stop for span in index.values())
+    if rows.shape != (lines, 2):
+        raise InputError(
+            f"{name} does not fit its CODA index, which has {lines} lines of 2 numbers"
+        )
+    series = {variable: rows[span, 1] for variable, span in index.items()}
+    _check_lengths({f"{variable} in {name}": len(draws) for variable, draws in series.items()})
+    return Chains(name, list(series), np.column_stack(list(series.values()))[None], None, 0)
+
+
+def _with_chains_in_names(file: Chains) -> Chains:
+    """Columns named like chain1 and chain2, or mu.chain1, are chains and not variables."""
+    found = [re.search(CHAIN_IN_NAME, name) for name in file.variables]
+    places = {(m[1], m.string.replace(m[0], "") or "x"): c for c, m in enumerate(found) if m}
+    chains, variables = (list(dict.fromkeys(key[side] for key in places)) for side in (0, 1))
+    if len(file.draws) > 1 or not len(found) == len(places) == len(chains) * len(variables):
+        return file
+    columns = [[places[chain, variable] for variable in variables] for chain in chains]
+    draws = np.ascontiguousarray(file.draws[0][:, columns].transpose(1, 0, 2))
+    return file._replace(variables=variables, draws=draws)
 
 
 def _check_lengths(lengths: dict[str, int]) -> None:
@@ -120,9 +239,8 @@ def _saved_warm_up(comments: Sequence[str]) -> int:
     """The rows of warm-up that Stan's settings, above the header, say were saved."""
     settings = dict(re.findall(r"(\w+) *= *(\w+)", "\n".join(comments)))
     sweeps, thin = settings.get("num_warmup", settings.get("warmup", "")), settings.get("thin", "1")
-    if settings.get("save_warmup") not in ("1", "true") or not (
-        sweeps and (sweeps + thin).isdecimal()
-    ):
+    saved = settings.get("save_warmup") in ("1", "true") and "fixed_param" not in settings.values()
+    if not (saved and sweeps and (sweeps + thin).isdecimal()):
         return 0
     return -(-int(sweeps) // max(int(thin), 1))
 

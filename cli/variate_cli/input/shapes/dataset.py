@@ -1,43 +1,47 @@
-"""A whole table of observations, as one array of its numeric columns."""
+"""A table of observations: its measurements as one array, and its factors beside them."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain, compress, filterfalse, islice
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain, compress
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from variate._support.arrays import Array
+from variate._support.arrays import Array, Indices
 from variate._support.labels import Labelled, folded
 from variate._support.wording import listed
 from variate.errors import InputError
-from variate_cli.input import limits
-from variate_cli.input.frame import Frame
-from variate_cli.input.labels import Labels, check_distinct
-from variate_cli.input.options import ReadOptions
-from variate_cli.input.table import InputTable, open_table
-from variate_cli.input.text.dates import is_date, runs_backwards
-from variate_cli.input.text.numerals import is_missing, is_number
+from variate_cli.input.cells import Labels, check_distinct, clean_label
+from variate_cli.input.numerals import NO_VALUE, quoted
+from variate_cli.input.shapes.observations import Observations, Part
+from variate_cli.input.shapes.roles import Role, is_numeric, sample_of
+from variate_cli.input.table import InputTable
 
-SAMPLE_ROWS = 25
-DATE_NAMES = frozenset({"date", "datetime", "timestamp", "datum"})
-INDEX_NAMES = frozenset({"", "unnamed:0", "index", "row", "rownames", "_row", "id"})
-SUMMARY_NAMES = frozenset({"total", "totals", "sum", "grandtotal", "mean", "average"})
+BLOCK_CELLS = 2**20  # Of a stream. Each block is checked for suspect values by itself.
 
 
 class Dataset(NamedTuple):
     name: str
     columns: Labels
-    values: Array  # One row per observation, with NaN for a missing value.
-    left_out: dict[str, str]  # Why, for each other column: text, dates, row numbers or empty.
-    newest_first: bool  # Whether a column of dates runs backwards.
-    predictors: Mapping[str, Any] = {}
+    values: Array  # One row for each observation, with NaN for a missing value.
+    places: Indices  # The number of each row's line.
+    unit: str  # What those numbers count.
+    notes: Sequence[str] = ()
+    predictors: Mapping[str, Any] = {}  # Arrays of numbers, or of text with None for missing.
     groups: Any = None
     last_prices: Array | None = None
-    across_holes: int = 0
+    across_holes: int = 0  # How many returns were left out.
 
     @property
     def labelled(self) -> Labelled:
         return Labelled(self.values, None, self.columns)
+
+    def place(self, row: int) -> str:
+        return f"{self.name}, {self.unit} {self.places[row]}"
+
+    def rows(self, kept: Any) -> "Dataset":
+        groups = None if self.groups is None else self.groups[kept]
+        return self._replace(values=self.values[kept], places=self.places[kept], groups=groups)
 
 
 class DataBlocks(NamedTuple):
@@ -45,123 +49,82 @@ class DataBlocks(NamedTuple):
     columns: Labels
     blocks: Iterator[Array]
 
+    def place(self, row: int) -> str:
+        return f"{self.name}, data row {row + 1}"
+
 
 def read_dataset(
-    source: str,
-    options: ReadOptions,
-    columns: Sequence[str] | None = None,
+    opened: Observations,
+    columns: Sequence[str] = (),
     predictors: Sequence[str] = (),
     by: str | None = None,
 ) -> Dataset:
-    """The named `columns`, which must be numeric, or else all that are."""
-    table = open_table(source, options)
-    if not predictors and by is None:
-        return _measurements(table, table.frames(), columns, ())
-    frames = list(table.frames())
-    terms = list(map(table.require, predictors))
+    """The named `columns`, which must be numeric, or else every measurement not named otherwise.
+
+    A predictor such as a:b that is no column stands for its parts.
+    """
+    table = opened.table
+    parts = (name.split(":") if table.find(name) is None else [name] for name in predictors)
+    terms = list(dict.fromkeys(table.require(name.strip()) for name in chain(*parts)))
     group = [] if by is None else [table.require(by)]
-    data = _measurements(table, iter(frames), columns, terms + group)
+    chosen = list(map(table.require, columns)) or opened.measurements(terms + group)
+    slopes = [term for term in terms if is_numeric(sample_of(opened.first, term))]
+    textual = [term for term in terms if term not in slopes] + group
+    (part,) = opened.parts(chosen + slopes, textual, np.inf)
+    data = as_dataset(
+        opened, chosen, part._replace(values=part.values[:, : len(chosen)]), not columns
+    )
+    factors = [levels(table, *column) for column in zip(textual, part.labels, strict=True)]
+    read = dict(zip(textual, factors, strict=True))
+    read.update(zip(slopes, part.values.T[len(chosen) :], strict=True))
+    used = [c for c in chosen if opened.roles[c] != Role.EMPTY] + terms + group
     return data._replace(
-        predictors={table.columns[term]: _predictor(table, frames, term) for term in terms},
-        groups=_levels(frames, group[0]) if group else None,
+        notes=() if columns else opened.left_out(used),
+        predictors={table.columns[term]: read[term] for term in terms},
+        groups=factors[-1] if group else None,
     )
 
 
-def _predictor(table: InputTable, frames: Sequence[Frame], column: int) -> Any:
-    if _kind("", _sample(frames[0], column)) == "numbers":
-        return _read_columns(table, frames, [column])[:, 0]
-    return _levels(frames, column)
+def read_blocks(opened: Observations, columns: Sequence[str]) -> tuple[Dataset, Iterator[Array]]:
+    """The first block as a data set, and all the blocks, in flat memory."""
+    chosen = list(map(opened.table.require, columns)) or opened.measurements()
+    parts = opened.parts(chosen, (), BLOCK_CELLS)
+    first = next(parts)
+    # A column that is empty so far may yet hold values, unless the file has ended.
+    whole = first.values.size < BLOCK_CELLS
+    data = as_dataset(opened, chosen, first, drop_empty=whole and not columns)
+    notes = () if columns else opened.left_out(opened.having(Role.NUMBERS))
+    rest = (np.ascontiguousarray(part.values) for part in parts)
+    return data._replace(notes=notes), chain([data.values], rest)
 
 
-def _levels(frames: Sequence[Frame], column: int) -> Any:
-    cells = (cell.strip() for frame in frames for cell in frame.cells(column))
-    return np.array([None if is_missing(cell) else cell for cell in cells], object)
+def levels(table: InputTable, column: int, cells: Sequence[str]) -> Any:
+    """A factor, as an array of text with None for a missing value."""
+    gaps = NO_VALUE | {code.lower() for code in table.heading.codes}
+    counts = Counter(cells)
+    level = {cell: None if cell.strip().lower() in gaps else clean_label(cell) for cell in counts}
+    spelled: dict[str, str] = {}
+    for cell, count in counts.most_common():
+        usual = spelled.setdefault(folded(cell), cell)
+        if count == 1 and len(cell) > 3 and level[cell] and level[cell] != level[usual]:
+            raise InputError(
+                f"{table.name}: the column {table.columns[column]} has both {quoted(usual)} and "
+                f"{quoted(cell)}; spell them alike, or make them differ by more than letter case"
+            )
+    return np.array(list(map(level.get, cells)), object)
 
 
-def _measurements(
-    table: InputTable, batches: Iterator[Frame], columns: Sequence[str] | None, taken: Sequence[int]
+def as_dataset(
+    opened: Observations, columns: Sequence[int], part: Part, drop_empty: bool
 ) -> Dataset:
-    first = next(filter(len, batches), None)
-    if first is None:
-        raise InputError(f"{table.name} has a header but no rows")
-    samples = [_sample(first, index) for index in range(len(table.columns))]
-    kinds = list(map(_kind, table.columns, samples))
-    backwards = any(runs_backwards(s) for s, k in zip(samples, kinds, strict=True) if k == "dates")
-    if columns is not None:
-        chosen = list(map(table.require, columns))
-        values = _read_columns(table, chain([first], batches), chosen)
-        return Dataset(table.name, _names(table, chosen), values, {}, backwards)
-    chosen = [index for index, kind in enumerate(kinds) if kind == "numbers" and index not in taken]
-    values = _read_columns(table, chain([first], batches), chosen)
-    for index, column in zip(chosen, values.T, strict=True):
-        kinds[index] = _numeric_kind(table.columns[index], column)
-    kept = [kinds[index] == "numbers" for index in chosen]
-    left_out = {
-        name or f"column {index + 1}": kind
-        for index, (name, kind) in enumerate(zip(table.columns, kinds, strict=True))
-        if kind != "numbers" and (name or kind != "empty") and index not in taken
-    }
-    names = _names(table, list(compress(chosen, kept)))
-    return Dataset(table.name, names, values.compress(kept, axis=1), left_out, backwards)
-
-
-def _sample(batch: Frame, column: int) -> list[str]:
-    """The first cells of a column that hold something."""
-    cells = (cells[column].strip() for _, cells in batch.records())
-    return list(islice(filterfalse(is_missing, cells), SAMPLE_ROWS))
-
-
-def _kind(name: str, sample: Sequence[str]) -> str:
-    """Text among mostly numbers is a fault to report, not a reason to drop the column."""
-    dates = sum(is_date(cell) and not is_number(cell) for cell in sample)
-    if folded(name) in DATE_NAMES or 2 * dates > len(sample):
-        return "dates"
-    numeric = sum(is_number(cell.strip("%$€£()*-")) for cell in sample)
-    return "numbers" if 2 * numeric >= len(sample) else "text"
-
-
-def _numeric_kind(name: str, column: Array) -> str:
-    if np.isnan(column).all():
-        return "empty"
-    steps = np.diff(column)
-    counting = len(column) > 2 and column[0] in (0, 1) and (steps == 1).all()
-    whole = (column == np.floor(column)).all()
-    if counting or (whole and folded(name) in INDEX_NAMES):
-        return "row numbers"
-    return "numbers" if name else "unnamed"
-
-
-def _names(table: InputTable, chosen: Sequence[int]) -> Labels:
-    if not chosen:
-        raise InputError(f"{table.name} has no numeric column among {listed(table.columns)}")
-    names = tuple(table.columns[index] for index in chosen)
-    check_distinct(table.name, names)
-    return names
-
-
-def _read_columns(table: InputTable, batches: Iterable[Frame], chosen: Sequence[int]) -> Array:
-    blocks, size = [], 0
-    for batch in batches:
-        block = batch.block(chosen, allow_missing=True)
-        batch.refuse(np.isinf(block), chosen)
-        size += block.size
-        limits.check_limit(table.name, "the number of values", size, limits.DATASET_CELLS)
-        if len(block):
-            blocks.append(block)
-            last = batch
-    values = np.concatenate(blocks)
-    if _is_summary(last, values):
-        raise InputError(f"{last.place(-1)}: this row sums up the others; remove it")
-    return values
-
-
-def _is_summary(last: Frame, values: Array) -> bool:
-    """Whether the last row is a spreadsheet's totals, by its name or by its values."""
-    for column, cell in enumerate(last.records()[-1][1][:2]):
-        # A word that recurs, such as a rating of "average", is a category.
-        if folded(cell).rstrip(":") in SUMMARY_NAMES and last.cells(column).count(cell) == 1:
-            return True
-    given = ~np.isnan(values[-1]) & (values[-1] != 0)
-    with np.errstate(all="ignore"):
-        sums = np.nansum(values[:-1, given], axis=0)
-        return len(values) > 5 and given.sum() > 1 and np.allclose(values[-1, given], sums, 1e-6, 0)
+    kept = ~np.isnan(np.fmin.reduce(part.values)) | (not drop_empty)
+    for column in compress(columns, ~kept):
+        opened.roles[column] = Role.EMPTY
+    names = tuple(opened.table.columns[column] for column in compress(columns, kept))
+    check_distinct(opened.name, names)
+    if not names:
+        raise InputError(
+            f"{opened.name} has no numeric column among {listed(opened.table.columns)}"
+        )
+    values = np.ascontiguousarray(part.values if kept.all() else part.values[:, kept])
+    return Dataset(opened.name, names, values, part.places, opened.table.heading.unit)

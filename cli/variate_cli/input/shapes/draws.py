@@ -1,23 +1,27 @@
-"""A stream of matrices: draws as CSV, JSON, JSONL or npy, or one matrix in any form."""
+"""A stream of matrices: draws in a table or an array, or one matrix in any form."""
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import chain, islice
 
 import numpy as np
 
 from variate._support.arrays import Array
-from variate._support.labels import align
+from variate._support.labels import align, are_automatic
 from variate.errors import InputError
 from variate_cli.input import limits
-from variate_cli.input.formats.draws_json import json_draws, unpack_triangles
-from variate_cli.input.labels import Labels
-from variate_cli.input.layout.block import array_block
-from variate_cli.input.layout.forms import names_entries, open_argument, read_block
-from variate_cli.input.layout.literal import is_bracketed
+from variate_cli.input.cells import Labels, check_distinct, count_numbers
+from variate_cli.input.formats import read_argument
+from variate_cli.input.formats.json_stack import unpack_triangles
+from variate_cli.input.frame import Frame, Heading, peeked
+from variate_cli.input.numerals import value_of
 from variate_cli.input.options import ReadOptions
+from variate_cli.input.shapes.block import array_block
+from variate_cli.input.shapes.borders import read_block
+from variate_cli.input.shapes.entries import gather, names_entries, read_entries
 from variate_cli.input.shapes.matrix import as_matrix
-from variate_cli.input.source import Source
+from variate_cli.input.source import Purpose
+from variate_cli.input.table import InputTable
 
 
 class Matrices:
@@ -31,6 +35,7 @@ class Matrices:
         self.labels = labels
         self.dim = first.shape[1]
         self._blocks = chain([first], blocks)
+        check_distinct(name, labels or ())
         if labels and len(labels) != self.dim:
             raise InputError(f"{name} has {len(labels)} labels for {self.dim} rows")
 
@@ -58,47 +63,83 @@ class Matrices:
 
 
 def read_matrices(source: str, options: ReadOptions, threads: int | None = None) -> Matrices:
-    opened = open_argument(source, options)
-    if opened.kind == "npy":
-        return Matrices(opened.name, None, _npy_blocks(opened))
-    if opened.kind != "workbook" and is_bracketed(opened.opening):
-        if stream := json_draws(opened):
-            return Matrices(opened.name, *stream)
-    elif opened.kind == "text" and names_entries(opened):
-        from variate_cli.input.table import read_table
-        from variate_cli.input.tables.draws_table import DrawsTable
-
-        draws = DrawsTable(read_table(opened))
-        return Matrices(opened.name, draws.labels, draws.blocks(threads))
-    block = read_block(opened, square=True)
-    if block.shape[0] > block.shape[1] + 1:
-        block = block._replace(hint='if each row is a draw, name the columns "W[1,1]","W[1,2]",…')
+    first, frames = peeked(read_argument(source, options, Purpose(square=True, streamed=True)))
+    name = first.heading.name
+    if first.array is not None:
+        return Matrices(name, tuple(first.heading.columns) or None, _stacked(first.heading, frames))
+    if names_entries(first):
+        return Matrices(name, *read_entries(frames, threads))
+    if dim := _dimension_of_flat_rows(first):
+        table = InputTable(frames)
+        positions = np.arange(len(table.columns))[-dim * dim :].reshape(dim, dim)
+        return Matrices(name, None, gather(table, positions, threads))
+    block = read_block(frames)
+    rows, columns = block.shape
+    if 1 < rows < columns and columns % rows == 0:  # What R's write.csv makes of an array.
+        draws = block.rectangle().reshape(rows, -1, rows).transpose(1, 0, 2)
+        if _are_symmetric(draws):
+            labels = None if are_automatic(block.row_labels or ["1"]) else block.row_labels
+            return Matrices(name, labels, iter([np.ascontiguousarray(draws)]))
     matrix = as_matrix(block)
-    return Matrices(matrix.name, matrix.labels, iter([matrix.values[None]]))
+    return Matrices(name, matrix.labels, iter([matrix.values[None]]))
 
 
-def _npy_blocks(source: Source) -> Iterator[Array]:
-    """Shape (n, p, p), one matrix, or the rows that --triangle writes."""
-    from variate_cli.input.formats.npy import NpyFile
+def _dimension_of_flat_rows(first: Frame) -> int:
+    """p, if each of the first rows is a symmetric matrix of p² numbers, perhaps behind a label."""
+    rows = [row for row in first.head if count_numbers(row.cells) and not row.commented]
+    width = rows[-1].filled if rows else 0
+    dim = math.isqrt(width)
+    if dim < 2 or width - dim * dim > 1 or len(rows) in (1, dim * dim, dim * dim + 1):
+        return 0
+    last = [row.cells[width - dim * dim : width] for row in rows[-8:] if row.filled == width]
+    values = np.array([list(map(value_of, cells)) for cells in last]).reshape(-1, dim, dim)
+    return dim if len(last) == len(rows[-8:]) and _are_symmetric(values) else 0
 
-    name, file = source.name, NpyFile(source)
-    *_, rows, columns = (0, 0, *file.shape)
-    dim = math.isqrt(2 * columns)
-    triangles = len(file.shape) == 2 and dim * (dim + 1) // 2 == columns
-    if not (triangles or (rows == columns and len(file.shape) in (2, 3))):
-        raise InputError(f"{name} has the shape {file.shape}, but (n, p, p) is needed")
-    limits.check_dimension(name, columns if rows == columns else dim)
-    blocks = file.blocks()
-    if len(file.shape) == 2 and rows == columns:
-        values = array_block(name, file.whole(), file.precision).square()
-        with np.errstate(all="ignore"):
-            triangles = triangles and not np.allclose(values, values.T, atol=0)
-        blocks = iter([values if triangles else values[None]])
-    count = 0
-    for block in blocks:
-        matrices = unpack_triangles(block) if triangles else block
+
+def _stacked(heading: Heading, frames: Iterator[Frame]) -> Iterator[Array]:
+    """Shape (n, p, p), R's (p, p, n), one matrix, or the rows that --triangle writes."""
+    limits.check_dimension(heading.name, min(heading.shape or (1,)))
+    arrays, count = (frame.array for frame in frames if frame.array is not None), 0
+    for block in _in_order_of_draws(filter(len, arrays)):
+        matrices = _square(heading, block)
         if not np.isfinite(matrices).all():
             draw = int(np.isfinite(matrices).all(axis=(1, 2)).argmin())
-            array_block(f"{name}, draw {count + draw + 1}", matrices[draw], file.precision).square()
-        count += len(block)
+            place = heading._replace(name=f"{heading.name}, draw {count + draw + 1}")
+            array_block(place, matrices[draw]).square()
+        count += len(matrices)
         yield matrices
+
+
+def _in_order_of_draws(blocks: Iterator[Array]) -> Iterator[Array]:
+    """If there are just p items, and they are symmetric across each other, the draws come last."""
+    held = list(islice(blocks, 1))
+    for first in held[:1]:
+        dim, square = first.shape[1], first.shape[1:] == (first.shape[1],) * 2
+        if square and _are_symmetric(first[:1]):
+            break
+        while sum(map(len, held)) <= dim and (more := next(blocks, None)) is not None:
+            held.append(more)
+        if sum(map(len, held)) == dim and len({block.shape[1:] for block in held}) == 1:
+            draws = np.concatenate(held).reshape(dim, dim, -1).transpose(2, 0, 1)
+            if _are_symmetric(draws) or (first.ndim == 2 and not _is_triangular(dim)):
+                held = [np.ascontiguousarray(draws)]
+    return chain(held, blocks)
+
+
+def _square(heading: Heading, block: Array) -> Array:
+    if block.ndim == 2 and len(heading.shape or ()) == 2 and _is_triangular(block.shape[1]):
+        block = unpack_triangles(block)
+    if block.ndim != 3 or block.shape[1] != block.shape[2]:
+        shape = heading.shape or f"(n, {block.shape[1]}, {block.shape[2]})"
+        raise InputError(f"{heading.name} has the shape {shape}, but (n, p, p) is needed")
+    limits.check_dimension(heading.name, block.shape[1])
+    return block
+
+
+def _is_triangular(count: int) -> bool:
+    return math.isqrt(8 * count + 1) ** 2 == 8 * count + 1
+
+
+def _are_symmetric(matrices: Array) -> bool:
+    with np.errstate(all="ignore"):
+        return np.allclose(matrices, matrices.transpose(0, 2, 1), atol=0)

@@ -6,17 +6,17 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from variate.errors import InputError
-from variate_cli.input.options import ReadOptions
-from variate_cli.input.source import Lines, Source, open_source
-from variate_cli.input.text.delimiter import stated_delimiter
-from variate_cli.input.text.dialect import is_comment
-from variate_cli.input.text.numerals import (
+from variate_cli.input.cells import is_comment
+from variate_cli.input.dialect import stated_delimiter
+from variate_cli.input.numerals import (
     find_notation,
     is_infinity,
     is_number,
     plain_numbers,
     quoted,
 )
+from variate_cli.input.options import ReadOptions
+from variate_cli.input.source import Lines, Purpose, Source, open_source
 
 HEADERS = ("x", "p")  # The header of our own draws, and what --input calls such a column.
 
@@ -32,9 +32,7 @@ class Values(NamedTuple):
 
 def read_values(source: str, options: ReadOptions) -> Iterator[Values]:
     """Batches of numbers, as they arrive. Infinities are numbers here; NaN is not."""
-    opened = open_source(source, options)
-    if opened.kind != "text":
-        raise InputError(f"{opened.name} is not text with one number on each line")
+    opened = open_source(source, options, Purpose(streamed=True))
     started = False
     for lines in opened.lines():
         if not started and lines.text.strip():

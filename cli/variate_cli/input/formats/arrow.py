@@ -1,0 +1,66 @@
+"""Columns of a large table through pyarrow, which lets other threads run while it parses."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+
+from variate._support.arrays import Array
+from variate_cli.input.frame import Heading
+
+USUAL_GAPS = ["", "NA", "N/A", "n/a", "#N/A", "null", "NULL", "None", "."]
+
+
+def read_csv(
+    data: bytes, heading: Heading, delimiter: str, columns: Sequence[int], as_text: bool
+) -> pa.Table | None:
+    """None unless every line has the table's width, and a number or a gap in these columns."""
+    from pyarrow import csv
+
+    names, wanted = list(map(str, range(len(heading.columns)))), list(map(str, columns))
+    try:
+        return csv.read_csv(
+            pa.BufferReader(data),
+            csv.ReadOptions(use_threads=False, block_size=len(data) + 1, column_names=names),
+            csv.ParseOptions(delimiter=delimiter),
+            csv.ConvertOptions(
+                include_columns=wanted,
+                column_types=dict.fromkeys(wanted, pa.string() if as_text else pa.float64()),
+                null_values=USUAL_GAPS + heading.codes,
+                decimal_point=heading.notation.decimal,
+            ),
+        )
+    except ValueError:
+        return None
+
+
+def read_json(data: bytes, keys: Sequence[str], columns: Sequence[int]) -> pa.Table | None:
+    """None unless the objects have no other keys, and numbers or nulls in these columns."""
+    from pyarrow import json
+
+    wanted = [keys[column] for column in columns]
+    try:
+        table = json.read_json(
+            pa.BufferReader(data),
+            json.ReadOptions(use_threads=False, block_size=len(data) + 1),
+            json.ParseOptions(explicit_schema=pa.schema(dict.fromkeys(wanted, pa.float64()))),
+        )
+    except ValueError:
+        return None
+    return table.select(wanted) if set(table.column_names) <= set(keys) else None
+
+
+def as_numbers(columns: Sequence[pa.ChunkedArray]) -> Array:
+    """Columns of doubles side by side, with NaN for null.
+
+    They come straight from the buffers, because `to_numpy` imports pandas where that is installed.
+    """
+    values = np.empty((len(columns), len(columns[0])))
+    for target, column in zip(values, columns, strict=True):
+        array = column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
+        (valid, numbers), span = array.buffers(), slice(array.offset, array.offset + len(array))
+        target[:] = np.frombuffer(numbers, float, span.stop)[span]
+        if array.null_count:
+            bits = np.unpackbits(np.frombuffer(valid, np.uint8), bitorder="little")
+            target[bits[span] == 0] = np.nan
+    return values.T

@@ -1,0 +1,62 @@
+"""Parquet, a run of rows at a time."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+
+import pyarrow as pa
+from pyarrow.parquet import ParquetFile
+
+from variate._support.arrays import Array
+from variate.errors import InputError
+from variate_cli.input.cells import Record
+from variate_cli.input.formats.arrow import as_numbers
+from variate_cli.input.frame import HEAD_ROWS, Frame, Heading
+from variate_cli.input.source import CHUNK_BYTES, Source
+
+FRAME_CELLS = 2**18
+
+
+class ParquetFrame(Frame):
+    def __init__(self, heading: Heading, table: pa.Table, first: int) -> None:
+        super().__init__(heading)
+        self.table, self.consecutive = table, range(first, first + table.num_rows)
+
+    def rows(self) -> Iterator[Record]:
+        columns = map(self.cells, range(self.table.num_columns))
+        return zip(self.consecutive, map(list, zip(*columns, strict=True)), strict=True)
+
+    def cells(self, column: int) -> list[str]:
+        values = self.table.column(column)
+        if pa.types.is_temporal(values.type):  # Python's own times have no nanoseconds.
+            values = values.cast(pa.string())
+        return ["" if value is None else str(value) for value in values.to_pylist()]
+
+    def typed(self, columns: Sequence[int]) -> Array | None:
+        chosen = list(map(self.table.column, columns))
+        if not all(pa.types.is_floating(c.type) or pa.types.is_integer(c.type) for c in chosen):
+            return None
+        double = pa.float64()
+        return as_numbers([c if c.type == double else c.cast(double, safe=False) for c in chosen])
+
+
+def read(source: Source) -> Iterator[Frame]:
+    try:
+        with ExitStack() as stack:
+            spool = None
+            if source.path is None:  # The index is at the end, where a pipe cannot seek.
+                spool = stack.enter_context(tempfile.TemporaryFile())
+                shutil.copyfileobj(source.file(), spool)
+            file = ParquetFile(spool or source.path, buffer_size=CHUNK_BYTES, pre_buffer=False)
+            # pandas saves an index without a name under this one.
+            names = [n * (not n.startswith("__index_level_")) for n in file.schema_arrow.names]
+            heading = Heading(source.name, source.options, source.purpose, "row", columns=names)
+            heading, first = heading._replace(keyed=True), 1
+            for batch in file.iter_batches(max(FRAME_CELLS // (len(names) + 1), 50 * HEAD_ROWS)):
+                yield ParquetFrame(heading, pa.Table.from_batches([batch]), first)
+                first += batch.num_rows
+            if first == 1:
+                yield Frame(heading)
+    except (pa.ArrowException, OSError) as error:
+        raise InputError(f"{source.name} is not a readable Parquet file: {error}") from None

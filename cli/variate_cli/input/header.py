@@ -1,0 +1,224 @@
+"""The one rule that finds a header, in a table or above a matrix. docs/input.md states it.
+
+Find the first row of data. Of the rows above it, the header is the one that best names the
+columns. If none does, the first row is itself the header, but only on evidence.
+"""
+
+import re
+from collections.abc import Sequence
+from itertools import filterfalse, pairwise, zip_longest
+from typing import NamedTuple
+
+from variate._support.labels import counts_up, folded
+from variate.errors import InputError
+from variate_cli.input import limits
+from variate_cli.input.cells import (
+    Row,
+    clean_label,
+    could_be_labels,
+    count_numbers,
+    holds_text,
+    is_comment,
+    is_names,
+    is_prose,
+    same_labels,
+)
+from variate_cli.input.frame import HEAD_ROWS, Heading
+from variate_cli.input.numerals import is_missing, is_number, is_text, value_of
+
+# Between spaces, a matrix's title may have just as many words as there are columns.
+TITLE_WORDS = frozenset({"=", "matrix", "covariance", "covariances", "correlation", "correlations"})
+LONGEST_SENTENCE = 20  # In words.
+
+
+class Header(NamedTuple):
+    names: list[str]  # Empty if there is no header.
+    start: int  # The number of the first line that may hold data.
+    levels: Sequence[list[str]] = ()  # Of a header of several rows.
+
+
+def find_header(heading: Heading, head: Sequence[Row]) -> Header:
+    """`head` is the first rows of a table, or all the rows of a matrix."""
+    rows = [row for row in head if not row.commented]
+    if not rows:
+        raise InputError(f"{heading.name} is empty")
+    first = _first_data_row(rows[: limits.PREAMBLE_ROWS])
+    above, body = rows[:first], rows[first:]
+    stated = heading.options.header
+    if stated is not False and (best := _best_text_row(heading, above, body)) is not None:
+        return _whole_header(above, best, body)
+    if not body:
+        raise InputError(
+            f"{heading.name} holds no numbers; if another mark separates its cells, "
+            "name it with --delimiter"
+        )
+    if stated is not False and (names := _commented_names(heading, head, body)):
+        return Header(names, body[0].number)
+    if _is_header_of_numbers(heading, body[0], body[1:]) if stated is None else stated:
+        return _whole_header(body[:1], 0, body[1:])
+    return Header([], body[0].number)
+
+
+def _first_data_row(rows: Sequence[Row]) -> int:
+    numeric = [index for index, row in enumerate(rows) if count_numbers(row.cells)]
+    if not numeric:
+        return len(rows)
+    widest = max((rows[i] for i in numeric), key=lambda r: (not is_prose(r.cells), r.filled, r[0]))
+    first = next((i for i in numeric if not _is_title(rows[i], rows[i + 1 :], widest)), numeric[0])
+    # Rows of nothing but missing or mistyped values are data too.
+    while first and any(cells := rows[first - 1].cells[1:] or rows[first - 1].cells):
+        if any(map(is_text, cells)) or count_numbers(cells):
+            break
+        first -= 1
+    return first
+
+
+def _is_title(row: Row, below: Sequence[Row], widest: Row) -> bool:
+    """Whether a row with a number in it stands above the data, as `Rows:,20` does."""
+    if not below:
+        return False
+    apart, headed = below[0].number > row.number + 1, is_names(below[0].cells)
+    several = count_numbers(row.cells) > 1 and not is_prose(row.cells)
+    if not is_text(row.cells[0]):
+        return row.filled == 1 and headed
+    if row.filled == widest.filled:
+        unlike = (apart or headed) and not is_text(widest.cells[0])
+        return not several and (row.cells[0].endswith(":") or unlike or (apart and headed))
+    tip = row.filled == below[0].filled - 1 and not (headed or is_text(row.cells[row.filled - 1]))
+    run = [other.filled for other in below[:4] if count_numbers(other.cells)] == [row.filled] * 4
+    if is_comment(row.cells[0]) or row.cells[0].endswith(":"):
+        return not (tip and several)
+    return (apart and headed) or not (several or tip or run)
+
+
+def _best_text_row(heading: Heading, above: Sequence[Row], body: Sequence[Row]) -> int | None:
+    """Of the rows that fit the data, the one with the most distinct names."""
+    width = max((row.filled for row in body), default=0)
+    padded_width = max((row.width for row in body), default=0)
+    side = [row.cells[0] for row in body]
+    spelled = folded("".join(side)) if not heading.purpose.table and holds_text(side) else None
+    best, best_score = None, (False, False, 0)
+    for index, row in enumerate(above):
+        names, size = set(filterfalse(is_missing, row.cells)), row.filled
+        repeats_side = bool(spelled and size >= len(side) and spelled in folded("".join(row.cells)))
+        mostly_text = 2 * count_numbers(row.cells) < len(names)
+        if not (repeats_side or (mostly_text and _may_name(heading, row, side, width))):
+            continue
+        score = (repeats_side, width - 1 <= size <= padded_width, len(names) + (size >= width))
+        # Of two like rows the upper is the header and the lower faulty data, unless it is a title.
+        apart = index > 0 and row.number > above[index - 1].number + 1
+        upper = above[best or 0].cells
+        titled = is_comment(upper[0]) or (len(upper) == 1 and " " in upper[0])
+        if score > best_score or (score == best_score and (apart or titled)):
+            best, best_score = index, score
+    return best
+
+
+def _may_name(heading: Heading, row: Row, side: Sequence[str], width: int) -> bool:
+    """A table needs names, so there a header that does not fit is a fault, and not a title."""
+    size = row.filled
+    if size == 1 < width - 1 or (is_comment(row.cells[0]) and size != width):
+        return False
+    if heading.purpose.table:
+        return True
+    if heading.spaced and any(c.lower() in TITLE_WORDS or c.endswith(":") for c in row.cells):
+        return False
+    if size == width - 1:  # R writes no corner above row names.
+        return holds_text(side) or counts_up(side) or width == len(side) + 1
+    return size == width or (size > width and not heading.spaced)
+
+
+def _whole_header(above: Sequence[Row], best: int, body: Sequence[Row]) -> Header:
+    """The best row, with the rows beside it that belong to it: groups, units, an index's name."""
+    top, stop, width = best, best + 1, max(row.filled for row in [above[best], *body])
+    while top and above[top - 1].number + 1 == above[top].number and above[top - 1].filled > 1:
+        top -= 1
+    while stop < len(above) and above[stop].filled == width and is_text(above[stop].cells[-1]):
+        stop += 1
+    names = above[best].cells[: above[best].filled]
+    # Below a header of several rows, pandas names the index in a row of its own.
+    indexed = stop - top > 1 and [row.filled for row in above[stop:]] == [1] and width > 1
+    levels: list[list[str]] = []
+    if indexed or (stop - top > 1 and len(set(names[1:])) < len(names[1:])):
+        # A group's name stands above the first of its columns, and holds for the others.
+        for row in above[top:stop]:
+            level = [*row.cells, *[""] * width][:width]
+            for column in range(1, width):
+                level[column] = level[column] or level[column - 1]
+            levels.append(level)
+        joined = [" ".join(dict.fromkeys(cells)) for cells in zip(*levels, strict=True)]
+        names = next((n for n in levels[::-1] if len(set(n[1:])) == width - 1), joined)
+        names, best = [above[stop].cells[0], *names[1:]] if indexed else names, stop + indexed - 1
+    below = above[best + 1].cells if best + 1 < len(above) else []
+    best += any(below[1:]) and all(re.fullmatch(r"\(.*\)|\[.*\]|", cell) for cell in below[1:])
+    lines = 1 + "".join(above[best].cells).count("\n")
+    return Header(list(map(clean_label, names)), above[best].number + lines, levels)
+
+
+def _commented_names(heading: Heading, head: Sequence[Row], body: Sequence[Row]) -> list[str]:
+    """The header that `numpy.savetxt` writes as a comment. A sentence is not one."""
+    cells = next((row.cells for row in reversed(head) if row.number < body[0].number), [""])
+    text = (" " if heading.spaced else ",").join(cells) if is_comment(cells[0]) else ""
+    names = re.findall(r"[^\s,;|]+", text.lstrip("#%"))
+    words = all(name.isalpha() and name[1:].islower() for name in names)
+    if words and len(names) <= LONGEST_SENTENCE and len(re.split("[,;|]", text)) < len(names):
+        return []
+    fits = len(set(names)) == len(names) == max(row.filled for row in body)
+    return names if fits and all(name.replace(".", "_").isidentifier() for name in names) else []
+
+
+def _is_header_of_numbers(heading: Heading, row: Row, rest: Sequence[Row]) -> bool:
+    """Whether a first row with numbers in it is names, such as maturities of 2, 5 and 10."""
+    purpose, top = heading.purpose, row.cells[: row.filled]
+    corner, *names = top
+    side, width = [r.cells[0] for r in rest], max((r.filled for r in rest), default=0)
+    if len(top) < width or not (rest or purpose.table):
+        return len(side) > 1 and len(top) == width - 1 and _names_both_sides(top, side)
+    numbers = list(filter(is_number, top))
+    plausible = could_be_labels(numbers) or (len(numbers) == 1 and numbers[0].isdigit())
+    columns = zip_longest(*(r.cells for r in rest[:HEAD_ROWS]), fillvalue="")
+    unlike = sum(map(_is_name_above, top, columns))
+    mirrored, word = bool(names) and _names_both_sides(names, side), is_text(corner)
+    if unlike > 1 or (unlike and plausible and (purpose.table or purpose.square)):
+        return True
+    if not corner:
+        labelled = all(map(is_text, side)) or counts_up(side)
+        if mirrored or unlike or counts_up(names) or (plausible and labelled):
+            return True
+    if purpose.square and not (corner == "0" and mirrored and len(names) > 1):
+        numbered = word and counts_up(names) and len(rest) >= len(names) > 1
+        return (word and mirrored) or numbered or (counts_up(top) and len(rest) == width)
+    if not (purpose.square or plausible) or _continues(corner, side):
+        return False
+    default = top[:2] == ["0", "1"] and counts_up(top)  # What pandas writes for unnamed columns.
+    fractions = any(value_of(cell) % 1 > 0 for r in rest[:HEAD_ROWS] for cell in r.cells)
+    if purpose.table and default and (fractions or len(top) > 2):
+        return True
+    if purpose.table or purpose.square or (default and fractions):
+        raise InputError(
+            f"{heading.name}: the first row may be the names of the columns, or data; say which "
+            f"with --header or --no-header{', and --row-labels if so' * mirrored}"
+        )
+    return False
+
+
+def _is_name_above(top: str, column: Sequence[str]) -> bool:
+    """Whether a cell differs in kind from all below it, as a word does from numbers or dates."""
+    below = list(filterfalse(is_missing, column))
+    if top.replace(" ", "").isalpha() and is_text(top):
+        return bool(below) and all(cell[0].isdigit() or is_number(cell) for cell in below)
+    plain = bool(below) and all(is_number(cell) and "%" not in cell for cell in below)
+    return plain and (is_text(top) or "%" in top)
+
+
+def _names_both_sides(names: Sequence[str], side: Sequence[str]) -> bool:
+    """A symmetric matrix also repeats its first row in its first column, so that is not enough."""
+    return same_labels(names, side) and (any(map(is_text, names)) or could_be_labels(names))
+
+
+def _continues(corner: str, side: Sequence[str]) -> bool:
+    """Whether the corner is the first of the dates, codes or counts below it."""
+    if is_text(corner):
+        return bool(side) and all(re.search(r"\d", cell) for cell in (corner, side[0]))
+    steps = {b - a for a, b in pairwise(map(value_of, [corner, *side[:4]]))}
+    return len(side) > 3 and len(steps) == 1 and 0 not in steps

@@ -1,1 +1,0 @@
-"""Where the numbers and the labels of one matrix or vector stand."""

@@ -1,0 +1,175 @@
+"""Cells to numbers: decimal marks, signs, missing values, and how many digits were printed."""
+
+import re
+from array import array
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from variate.errors import InputError
+from variate_cli.input.options import ReadOptions
+
+NO_VALUE = frozenset({"", "na", "nan", "-nan", "n/a", "#n/a", "<na>", "null", "."})
+MISSING = NO_VALUE | {"none", "missing", "-", "--", "---", "–", "—"}  # These may name a category.
+UNSTORED = "#UNSTORED!"  # Stands for a workbook's formula that was saved without its value.
+SPREADSHEET_ERRORS = ("#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!", UNSTORED)
+TYPOGRAPHIC = str.maketrans("−–－．’\u00a0\u2009\u202f", "---.'   ")
+UNITS = frozenset("$€£¥₹%")
+AMOUNT = r"([-+]?)(?:[A-Z]{0,2}[$€£¥₹] ?)?([-+.,' \d]+?) ?([$€£¥₹%]?)"
+STARS = "*†"  # Of significance, in a paper's table.
+SAMPLED_CELLS = 400  # Enough to show how many digits a writer printed.
+BULK = 1000  # From this many cells, orjson's speed repays its import.
+
+
+class Notation(NamedTuple):
+    """How a file writes numbers. The other mark is read too, where it has only one meaning."""
+
+    decimal: str = "."
+    settled: bool = False  # By --decimal or by proof, so the other mark can only group thousands.
+
+    def numeral(self, cell: str) -> str | None:
+        """The cell as `float` reads it, or None if it is not one definite number."""
+        text = cell.strip()
+        if not text.isascii():
+            text = text.translate(TYPOGRAPHIC)
+        if not UNITS.isdisjoint(text):
+            amount = re.fullmatch(AMOUNT, text)
+            numeral = self.numeral(amount[1] + amount[2]) if amount else None
+            return f"{numeral}e-2" if numeral and text.endswith("%") else numeral
+        if " " in text or "'" in text:
+            whole = text.replace(",", ".").partition(".")[0].replace("'", " ")
+            text = whole.replace(" ", "") + text[len(whole) :] if _is_grouped(whole, " ") else ""
+        other = "," if self.decimal == "." else "."
+        if other in text:
+            whole, _, fraction = text.partition(self.decimal)
+            if not _is_grouped(whole, other):
+                return None if self.settled else Notation(other, settled=True).numeral(text)
+            if not (self.settled or fraction or whole.count(other) > 1):
+                return None
+            text = whole.replace(other, "") + text[len(whole) :]
+        return _as_python(text.replace(",", "."))
+
+    def numbers(self, cells: Sequence[str]) -> "array[float]":
+        """Each cell's number, or NaN where it has none."""
+        if self.decimal == ".":
+            text = ",".join(cells)
+        else:
+            text = ";".join(cells)
+            text = "?" if "." in text else text.replace(",", ".").replace(";", ",")
+        values = plain_numbers(text, len(cells))
+        if values is None:
+            values = array("d", [float(self.numeral(cell) or "nan") for cell in cells])
+        return values
+
+    def complaint(self, cell: str) -> str:
+        """Why the cell is not a finite number."""
+        text = cell.strip()
+        if not text:
+            return "the cell is empty; a number is needed"
+        if text == UNSTORED:
+            return "this formula has no stored value; open the workbook and save it again"
+        if self.numeral(text):
+            return f"{quoted(text)} is not a finite number"
+        if not is_number(text) or text[-1] in STARS:
+            return f"{quoted(text)} is not a number"
+        if self.settled:
+            return f"{quoted(text)} is not a number with --decimal '{self.decimal}'"
+        return f"{quoted(text)} has two readings; name the decimal mark with --decimal"
+
+
+POINT, COMMA = Notation(".", settled=True), Notation(",", settled=True)
+
+
+def find_notation(cells: Iterable[str], options: ReadOptions, usual: str = ".") -> Notation:
+    """The decimal mark that --decimal names or the cells prove, or else the usual one."""
+    if options.decimal not in (None, ".", ","):
+        raise InputError(f"--decimal must be '.' or ',', not '{options.decimal}'")
+    if options.decimal:
+        return Notation(options.decimal, settled=True)
+    # A cell proves a mark if it is a number with that one and not with the other.
+    marked = (cell for cell in cells if "," in cell or "." in cell)
+    proofs = [bool(POINT.numeral(cell)) - bool(COMMA.numeral(cell)) for cell in marked]
+    lead = sum(proofs)
+    return Notation("." if lead > 0 else "," if lead < 0 else usual, len({*proofs} - {0}) == 1)
+
+
+def plain_numbers(text: str, count: int) -> "array[float] | None":
+    """`count` numbers with decimal points between commas, or None if the text is anything else."""
+    try:
+        # Of JSON's other values, `array` refuses all but true and false.
+        if count >= BULK and "u" not in text and "l" not in text:
+            import orjson
+
+            values = array("d", orjson.loads(f"[{text}]"))
+        else:
+            values = array("d", map(float, text.split(",")))
+    except (ValueError, TypeError):
+        return None
+    return values if len(values) == count and "_" not in text else None
+
+
+def is_number(cell: str) -> bool:
+    """Whether the cell is a number with either decimal mark, with or without stars."""
+    cell = cell.rstrip().rstrip(STARS)
+    return bool(POINT.numeral(cell) or (("," in cell or "." in cell) and COMMA.numeral(cell)))
+
+
+def is_missing(cell: str) -> bool:
+    return cell.strip().lower() in MISSING
+
+
+def is_infinity(cell: str) -> bool:
+    """Whether the cell says so. A number such as 1e999 is too large instead."""
+    return (POINT.numeral(cell) or "").lower().lstrip("+-") in ("inf", "infinity")
+
+
+def is_text(cell: str) -> bool:
+    """Not a number, a missing value, or a decimal with a letter typed for a digit, such as O.5."""
+    mended = cell.replace("O", "0").replace("l", "1") if "." in cell else cell
+    return not (is_number(mended) or is_missing(cell) or cell == UNSTORED)
+
+
+def value_of(cell: str) -> float:
+    """The cell's number with either decimal mark, or NaN."""
+    return float(POINT.numeral(cell) or COMMA.numeral(cell) or "nan")
+
+
+def printed_digits(numeral: str) -> tuple[int, float]:
+    """How many significant digits, and how many decimal places, a numeral shows."""
+    mantissa, _, exponent = numeral.lower().lstrip("+-").partition("e")
+    whole, _, fraction = mantissa.partition(".")
+    return len((whole + fraction).lstrip("0")), len(fraction) - float(exponent or 0)
+
+
+def most_digits(cells: Iterable[str], notation: Notation) -> tuple[int, float]:
+    """The most significant digits, and the most decimal places, that any of the cells shows."""
+    shown = (printed_digits(numeral) for numeral in map(notation.numeral, cells) if numeral)
+    digits, places = map(max, zip((1, 0.0), *shown, strict=True))
+    return digits, places
+
+
+def skeleton(text: bytes, also: bytes = b"") -> bytes:
+    """What is left of the text without its numbers."""
+    return text.translate(None, b"0123456789.eE+-" + also)
+
+
+def quoted(cell: str) -> str:
+    """The cell as a message shows it."""
+    return f"'{cell}'" if len(cell) <= 40 else f"'{cell[:37]}…'"
+
+
+def _as_python(text: str) -> str | None:
+    """Fortran writes 1.5D+00, and C writes 0x1.8p+0."""
+    with suppress(ValueError, OverflowError):
+        if "x" in text.lower() and "p" in text.lower():
+            return f"{float.fromhex(text):.16e}"
+        float(text := text.replace("D", "e"))
+        return None if "_" in text else text
+    return None
+
+
+def _is_grouped(whole: str, mark: str) -> bool:
+    """Whether `mark` could separate thousands here."""
+    first, *groups = whole.lstrip("+-").split(mark)
+    sized = 0 < len(first) <= 3 and first[0] != "0" and all(len(group) == 3 for group in groups)
+    return bool(groups) and sized and "".join([first, *groups]).isdecimal()

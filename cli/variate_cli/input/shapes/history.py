@@ -1,0 +1,208 @@
+"""Prices or returns: a column for each asset, and the rows in the order of their dates."""
+
+import re
+from collections.abc import Sequence
+from itertools import permutations
+
+import numpy as np
+
+from variate._support.arrays import Array
+from variate._support.wording import counted, listed
+from variate.errors import InputError
+from variate_cli.input import limits
+from variate_cli.input.dates import calendar_of, looks_like_clock, readings
+from variate_cli.input.numerals import is_missing, quoted
+from variate_cli.input.shapes.dataset import Dataset, as_dataset, levels
+from variate_cli.input.shapes.observations import Observations
+from variate_cli.input.shapes.roles import TIME_NAMES, Role, is_named, is_numeric, sample_of
+from variate_cli.input.table import find_column
+
+LONGEST_CLOSURE = 14  # In days. Markets close for up to ten, around a new year.
+HOLE = 3.5  # In usual steps between rows.
+
+
+def is_long_form(opened: Observations) -> bool:
+    """Whether one column of numbers stands beside labels and dates, and each pair occurs once."""
+    numbers, dates, texts = map(opened.having, (Role.NUMBERS, Role.DATES, Role.TEXT))
+    if not (len(numbers) == 1 and dates and texts):
+        return False
+    times, labels = opened.first.cells(dates[0]), opened.first.cells(texts[0])
+    pairs = set(zip(times, labels, strict=True))
+    return len(pairs) == len(times) >= 1.5 * max(len(set(times)), len(set(labels)))
+
+
+def read_history(
+    opened: Observations, columns: Sequence[str], by: str | None, prices: bool
+) -> tuple[Dataset, Array | None]:
+    """The data set, oldest row first, and each row's day if it has dates."""
+    table, time = opened.table, _time_column(opened)
+    group = [] if by is None else [table.require(by)]
+    keys = [c for c in opened.having(Role.TEXT, Role.ROW_NUMBERS) if time and c not in group]
+    named = [column for name in columns for column in _columns_named(opened, name)]
+    chosen = named or opened.measurements(group)
+    textual = [*time, *keys, *group]
+    (part,) = opened.parts(chosen, textual, np.inf)
+    cells = dict(zip(textual, part.labels, strict=True))
+    data = as_dataset(opened, chosen, part, drop_empty=not named)
+    if prices and not named:
+        _check_not_bars(data)
+    used, days = [c for c in chosen if opened.roles[c] != Role.EMPTY] + group, None
+    data = data._replace(groups=levels(table, group[0], cells[group[0]]) if group else None)
+    if time:
+        clocks = [cells[key] for key in keys if looks_like_clock(cells[key][0])][:1]
+        dates = [" ".join(words).strip() for words in zip(cells[time[0]], *clocks, strict=True)]
+        kept = ~np.isnan(data.values).all(axis=1)
+        data, dates = data.rows(kept), np.array(dates, object)[kept].tolist()
+        days = _days(opened, data, dates, prices)
+    if days is not None:
+        labels = {key: np.array(cells[key], object)[kept] for key in keys}
+        if (key := _asset_column(days, labels)) is not None and not group:
+            data, days = _widened(data, days, dates, levels(table, key, labels[key].tolist()))
+            used.append(key)
+        else:
+            data, days = _in_order(data, days, dates)
+    if assets := [name for name in columns if not _columns_named(opened, name)]:
+        data = _only(data, assets, [table.columns, data.columns])
+    elif table.levels and len(columns) == 1 < len(named):  # Such as Close, of "Close AAA".
+        others = (name.replace(columns[0], "").strip() for name in data.columns)
+        data = data._replace(columns=tuple(others))
+    return data._replace(notes=[*(() if columns else opened.left_out(used)), *data.notes]), days
+
+
+def holes(days: Array) -> "np.typing.NDArray[np.bool]":
+    """Which steps between the days are far longer than weekends and holidays explain."""
+    steps = np.diff(days)
+    usual = np.sort(steps)[3 * (len(steps) - 1) // 4] if len(steps) else 0
+    return steps > max(LONGEST_CLOSURE, HOLE * usual)
+
+
+def _time_column(opened: Observations) -> list[int]:
+    """At most one: dates in text before those in numbers, and then one that is named as time."""
+
+    def rank(column: int) -> tuple[bool, bool]:
+        name = opened.table.columns[column]
+        return is_numeric(sample_of(opened.first, column)), not is_named(name, TIME_NAMES)
+
+    ignored = opened.table.heading.options.date_format == "none"
+    return [] if ignored else sorted(opened.having(Role.DATES), key=rank)[:1]
+
+
+def _columns_named(opened: Observations, name: str) -> list[int]:
+    """The column of that name, or those under it in a header of several rows."""
+    if (found := opened.table.find(name)) is not None:
+        return [found]
+    return [i for level in opened.table.levels for i, cell in enumerate(level) if cell == name]
+
+
+def _only(data: Dataset, names: Sequence[str], known: Sequence[Sequence[str]]) -> Dataset:
+    found = [find_column(data.name, data.columns, name) for name in names]
+    if None in found:
+        choices = listed(list(dict.fromkeys(name for names in known for name in names)))
+        raise InputError(f"{data.name} has no column {names[found.index(None)]}, only {choices}")
+    kept = [column for column in found if column is not None]
+    return data._replace(columns=tuple(data.columns[i] for i in kept), values=data.values[:, kept])
+
+
+def _days(opened: Observations, data: Dataset, dates: list[str], prices: bool) -> Array | None:
+    """Returns need no order, so only prices are refused for dates that cannot be read."""
+    heading = opened.table.heading
+    stated, distinct = heading.options.date_format, list(dict.fromkeys(dates))
+    numbers = np.asarray(heading.notation.numbers(distinct))
+    if stated or not is_numeric(distinct[:25]):
+        found, read = readings(distinct, stated)
+    elif len(numbers) and (calendar := calendar_of(numbers)):
+        found, read = [calendar[1]], len(distinct)
+    elif _is_ordered(numbers):  # A count of periods gives an order, but no lengths of time.
+        found, read = [numbers.argsort().argsort().astype(float)], len(distinct)
+    else:
+        found, read = [], int(np.isnan(numbers).argmax()) if len(numbers) else 0
+    # Of two spellings, believe the one that puts the rows in order, and in the most even steps.
+    found = list(filter(_is_ordered, found)) or found
+    if found and all(np.array_equal(days.argsort(), found[0].argsort()) for days in found):
+        days = min(found, key=lambda days: np.ptp(np.diff(np.sort(days)) if days[1:].size else 0))
+        return np.array(list(map(dict(zip(distinct, days, strict=True)).get, dates)), float)
+    if not dates or not (prices or stated or read > 5):
+        return None
+    remedy = "give their spelling with --date-format, such as %d/%m/%Y, or none to keep the order"
+    if found:
+        raise InputError(f"{data.name}: dates such as {dates[0]} can be read two ways; {remedy}")
+    cell = distinct[read]
+    problem = "the date is missing" if is_missing(cell) else f"{quoted(cell)} is not a date"
+    like = f" like those above; for several tables use --table, or else {remedy}" if read else ""
+    raise InputError(f"{data.place(dates.index(cell))}: {problem}{like or f'; {remedy}'}")
+
+
+def _is_ordered(days: Array) -> bool:
+    return bool((np.diff(days) >= 0).all() or (np.diff(days) <= 0).all())
+
+
+def _in_order(
+    data: Dataset, days: Array, dates: Sequence[str], of: str = ""
+) -> tuple[Dataset, Array]:
+    """Sorted, and with one of each row that comes twice."""
+    order = np.argsort(days, kind="stable")
+    again = np.flatnonzero(np.diff(days[order]) == 0)
+    for first, second in zip(order[again], order[again + 1], strict=True):
+        if not np.array_equal(data.values[first], data.values[second], equal_nan=True):
+            raise InputError(
+                f"{data.place(second)}: the date {dates[second]} is on {data.unit} "
+                f"{data.places[first]} too, with other values{of}; keep one row, "
+                "or add --date-format none to take the rows as they come"
+            )
+    notes = ["the rows were put in the order of their dates"] * bool((np.diff(days) < 0).any())
+    notes += [f"left out {counted(len(again), 'repeated row')}"] * bool(len(again))
+    kept = np.delete(order, again + 1)
+    return data.rows(kept)._replace(notes=notes), days[kept]
+
+
+def _asset_column(days: Array, labels: dict[int, Array]) -> int | None:
+    """In long form, times repeat, and one column of recurring labels tells their rows apart."""
+    times = days.tolist()
+    if 1.2 * len(set(times)) > len(times):
+        return None
+    recurring = {
+        k: cells.tolist() for k, cells in labels.items() if 2 * len({*cells}) <= len(times)
+    }
+    pairs = {key: len(set(zip(times, cells, strict=True))) for key, cells in recurring.items()}
+    best = max(pairs, key=pairs.__getitem__, default=None)
+    return best if best is not None and pairs[best] > len(set(times)) else None
+
+
+def _widened(data: Dataset, days: Array, dates: list[str], assets: Array) -> tuple[Dataset, Array]:
+    if len(data.columns) > 1:
+        raise InputError(
+            f"{data.name} has a row for each date and asset, with {listed(data.columns)}; "
+            "choose one of those with --columns"
+        )
+    rows: dict[str, list[int]] = {}
+    for row, asset in enumerate(assets.tolist()):
+        if asset is None:
+            raise InputError(f"{data.place(row)}: the name of the asset is missing")
+        rows.setdefault(asset, []).append(row)
+    times, firsts = np.unique(days, return_index=True)
+    size = len(times) * len(rows)
+    limits.check_limit(data.name, "the number of dates times assets", size, limits.DATASET_CELLS)
+    values, spelled, names = np.full((len(times), len(rows)), np.nan), np.array(dates), sorted(rows)
+    for column, name in zip(values.T, names, strict=True):
+        own = np.array(rows[name])
+        series, own_days = _in_order(data.rows(own), days[own], spelled[own], f" for {name}")
+        column[np.searchsorted(times, own_days)] = series.values[:, 0]
+    return data._replace(columns=tuple(names), values=values, places=data.places[firsts]), times
+
+
+def _check_not_bars(data: Dataset) -> None:
+    """One instrument's high and low enclose its other prices, within a few percent."""
+    words = {word for name in data.columns for word in re.findall("[a-z]+", name.lower())}
+    bars = len(data.columns) > 1 and ({"high", "low"} <= words or "volume" in words)
+    rows = data.values[~np.isnan(data.values).any(axis=1)][:100]
+    for low, inside, high in permutations(rows.T, 3) if len(data.columns) < 9 < len(rows) else ():
+        if (low <= inside).all() and (inside <= high).all() and (high - low).any():
+            share = (inside - low)[high > low] / (high - low)[high > low]
+            # Assets keep their places from row to row, but a close jumps about within its bar.
+            jumps = np.abs(np.diff(share)).sum() > 0.2 * len(rows)
+            bars |= bool(jumps and (high - low).mean() < 0.1 * low.mean())
+    if bars:
+        raise InputError(
+            f"{data.name}: {listed(data.columns)} look like an instrument's open, high, low, close "
+            "or volume, and not like assets; name the prices to use with --columns"
+        )

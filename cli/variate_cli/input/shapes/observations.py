@@ -1,0 +1,131 @@
+"""The rows of a data set, read in blocks and checked for what is no observation."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from variate._support.arrays import Array, Indices
+from variate._support.parallel import ordered_map
+from variate._support.wording import listed
+from variate.errors import InputError
+from variate_cli.input import limits
+from variate_cli.input.formats import read_argument
+from variate_cli.input.frame import Frame
+from variate_cli.input.options import ReadOptions
+from variate_cli.input.shapes.roles import Role, roles_of
+from variate_cli.input.shapes.suspects import EDGE_ROWS, check_codes, find_summary, moments
+from variate_cli.input.source import Purpose
+from variate_cli.input.table import InputTable
+
+TOTALS = r"(.* )?(sub-?)?totals?|sum|mean|average"
+SUMMARIES = (
+    rf"{TOTALS}|avg|median|min|max|count|n|s\.?d\.?|std?\.? ?(dev\w*)?|standard dev\w*|var\w*"
+)
+
+
+class Part(NamedTuple):
+    values: Array
+    places: Indices
+    labels: list[list[str]]  # The cells of each column that is read as text.
+
+
+class Observations:
+    """An open data set, whose first rows have shown what each column holds."""
+
+    def __init__(self, source: str, options: ReadOptions, dated: bool = False) -> None:
+        self.table = InputTable(read_argument(source, options, Purpose(table=True)))
+        self.name, self._frames = self.table.name, self.table.frames()
+        first = next(filter(len, self._frames), None)
+        if first is None:
+            raise InputError(f"{self.name} has a header but no rows")
+        self.first = self._last = first
+        self.roles = roles_of(first, dated)
+
+    def having(self, *roles: Role) -> list[int]:
+        return [column for column, role in enumerate(self.roles) if role in roles]
+
+    def measurements(self, taken: Sequence[int] = ()) -> list[int]:
+        for column in {*self.having(Role.COUNTING)} - {*taken}:
+            raise InputError(
+                f"{self.name}: the column {self.table.columns[column]} counts up, so it may number "
+                "the rows or be a measurement; name the columns to use with --columns"
+            )
+        if chosen := [column for column in self.having(Role.NUMBERS) if column not in taken]:
+            return chosen
+        raise InputError(f"{self.name} has no numeric column among {listed(self.table.columns)}")
+
+    def left_out(self, used: Sequence[int]) -> list[str]:
+        """The note on the other columns, if there are any."""
+        others = sorted({*range(len(self.roles))} - {*used})
+        named = ((self.table.columns[i], i, self.roles[i]) for i in others)
+        reasons = [f"{n or f'column {i + 1}'} ({r})" for n, i, r in named if n or r != Role.EMPTY]
+        return [f"left out {listed(reasons)}"] * bool(reasons)
+
+    def parts(self, numeric: Sequence[int], textual: Sequence[int], cells: float) -> Iterator[Part]:
+        """The rows in blocks of at least this many `cells`, each checked for what is no data."""
+        names = [self.table.columns[column] for column in numeric]
+        totals, opening = np.zeros((3, len(numeric))), None
+        for part in self._joined(numeric, textual, cells):
+            if self.table.heading.options.na is None:
+                check_codes(self.name, names, part.values)
+            with np.errstate(all="ignore"):
+                totals += moments(part.values)
+            self._check_summaries(part, totals, self._labelled_rows() if opening is None else [])
+            opening = opening or Part(part.values[: 2 * EDGE_ROWS].copy(), part.places, [])
+            yield part
+        if opening and opening.places is not part.places:
+            self._check_summaries(opening, totals, [])
+        last = self._last.records[-1][1][:2] if self.having(Role.TEXT, Role.DATES) else []
+        for column, cell in enumerate(last):
+            # A word that recurs, such as a rating of "average", is a category.
+            if _is_word(cell, TOTALS) and self._last.cells(column).count(cell) == 1:
+                raise InputError(f"{self._last.place(-1)}: this row sums up the others; remove it")
+
+    def _joined(
+        self, numeric: Sequence[int], textual: Sequence[int], cells: float
+    ) -> Iterator[Part]:
+        def read(frame: Frame) -> tuple[Frame, Part]:
+            values = frame.block(numeric, allow_missing=True)
+            frame.refuse(np.isinf(values), numeric)
+            return frame, Part(values, frame.places(), list(map(frame.labels, textual)))
+
+        held: list[Part] = []
+        size = 0
+        for frame, part in ordered_map(read, chain([self.first], self._frames), None):
+            if len(part.values):
+                if size >= cells:
+                    yield _concatenated(held)
+                    held, size = [], 0
+                held.append(part)
+                self._last, size = frame, size + part.values.size
+                limits.check_limit(self.name, "the number of values", size, limits.DATASET_CELLS)
+        yield _concatenated(held)
+
+    def _labelled_rows(self) -> list[int]:
+        """Those of the first rows whose label, such as Total, is no category."""
+        found = []
+        for column in self.having(Role.TEXT, Role.DATES)[:2]:
+            cells = self.first.cells(column)
+            words = {cell for cell, count in Counter(cells).items() if count == 1 or "tal" in cell}
+            words = {cell for cell in words if _is_word(cell, SUMMARIES)}
+            found += [row for row, cell in enumerate(cells) if cell in words]
+        return sorted(set(found))
+
+    def _check_summaries(self, part: Part, totals: Array, labelled: list[int]) -> None:
+        if (row := find_summary(part.values, totals, np.array(labelled, int))) is not None:
+            place = f"{self.name}, {self.table.heading.unit} {part.places[row]}"
+            raise InputError(f"{place}: this row sums up the others; remove it")
+
+
+def _is_word(cell: str, pattern: str) -> bool:
+    return bool(re.fullmatch(pattern, cell.lower().strip(" :")))
+
+
+def _concatenated(parts: Sequence[Part]) -> Part:
+    values, places, labels = zip(*parts, strict=True)
+    columns = [list(chain(*cells)) for cells in zip(*labels, strict=True)]
+    return Part(np.concatenate(values), np.concatenate(places), columns)

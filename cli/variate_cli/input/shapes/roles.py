@@ -1,0 +1,100 @@
+"""What a column of a data set holds, judged by its first values. Its name is a second witness."""
+
+import re
+from collections.abc import Sequence
+from enum import StrEnum
+from itertools import filterfalse, islice
+
+import numpy as np
+
+from variate._support.arrays import Array
+from variate._support.labels import folded
+from variate_cli.input.dates import calendar_of, looks_like_date, readings
+from variate_cli.input.frame import Frame
+from variate_cli.input.numerals import UNSTORED, is_missing, is_number
+
+SAMPLE_ROWS = 25
+DATE_NAMES = r"date|datetime|timestamp|datum|fecha"
+TIME_NAMES = rf".*({DATE_NAMES}|time)(utc|ms)?|(year|yr|jahr|month|quarter|week|day|period)s?|t|ts"
+ID_NAMES = r"|unnamed0|rownames|id|.*[ _.]id|permno"
+COUNTER_NAMES = r"index|rows?|row(id|num|number)|obs\w*|n[or]?|num|number|case|subject|[ix]?\d*"
+
+
+class Role(StrEnum):
+    """As a note names it."""
+
+    NUMBERS = "numbers"
+    TEXT = "text"
+    DATES = "dates"
+    ROW_NUMBERS = "row numbers"
+    UNNAMED = "unnamed"
+    EMPTY = "empty"
+    COUNTING = "counts up"  # As row numbers do, but under the name of a measurement.
+
+
+def roles_of(frame: Frame, dated: bool) -> list[Role]:
+    """Where the rows are expected to be `dated`, it takes less evidence to find their times."""
+    return [_role(frame, column, dated) for column in range(len(frame.heading.columns))]
+
+
+def sample_of(frame: Frame, column: int) -> list[str]:
+    """The first cells of a column that hold something."""
+    cells = filterfalse(is_missing, (cells[column].strip() for _, cells in frame.records))
+    return list(islice(filterfalse(frame.heading.codes.__contains__, cells), SAMPLE_ROWS))
+
+
+def is_numeric(sample: Sequence[str]) -> bool:
+    """Text among mostly numbers is a fault to report, not a reason to drop the column."""
+    return 2 * sum(is_number(cell.strip("()-")) or cell == UNSTORED for cell in sample) >= len(
+        sample
+    )
+
+
+def is_named(name: str, pattern: str) -> bool:
+    return bool(re.fullmatch(pattern, re.sub(r"[\W_]", "", folded(name))))
+
+
+def is_steady(values: Array) -> bool:
+    """Whether most steps are alike, as those between months, or between trading days, are."""
+    steps = np.diff(values) * np.sign(values[-1] - values[0])
+    if len(steps) < 4 or (steps <= 0).any():
+        return False
+    return bool(np.mean(np.abs(steps / np.sort(steps)[len(steps) // 2] - 1) < 0.15) >= 0.6)
+
+
+def _role(frame: Frame, column: int, dated: bool) -> Role:
+    name, sample = frame.heading.columns[column], sample_of(frame, column)
+    stated = frame.heading.options.date_format
+    if sample and (is_named(name, DATE_NAMES) or (stated and readings(sample, stated)[0])):
+        return Role.DATES
+    values = np.asarray(frame.heading.notation.numbers(sample))
+    if not np.isfinite(values).all() and not is_numeric(sample):
+        return Role.DATES if 2 * sum(map(looks_like_date, sample)) > len(sample) else Role.TEXT
+    values = values[np.isfinite(values)]
+    if len(values) > 1 and _is_time(name, values, dated):
+        return Role.DATES
+    if len(values) and (values % 1 == 0).all():
+        steps = np.diff(values)
+        labelled = is_named(name, f"{COUNTER_NAMES}|{TIME_NAMES}")
+        counting = len(values) > 2 and values[0] in (0, 1) and (steps == 1).all()
+        sorted_index = is_named(name, "index|row") and (steps > 0).all()
+        if re.fullmatch(ID_NAMES, name.lower()) or is_named(name, ID_NAMES) or sorted_index:
+            return Role.ROW_NUMBERS
+        if counting:
+            return Role.ROW_NUMBERS if labelled or dated else Role.COUNTING
+    return Role.NUMBERS if name else Role.UNNAMED if sample else Role.EMPTY
+
+
+def _is_time(name: str, values: Array, dated: bool) -> bool:
+    named = is_named(name, TIME_NAMES)
+    if not (calendar := calendar_of(values)):
+        counts = (values % 1 == 0).all() and values.max() <= 53 and len(name) > 1  # Of the weeks.
+        return dated and named and bool(counts or is_steady(values))
+    kind, days = calendar
+    if kind.endswith("digits"):  # Few other numbers are all valid months and days.
+        return named or not name or len(set(days)) > 5
+    steady = is_steady(days)
+    if dated:
+        return named or not name or (steady and bool(np.ptp(np.diff(days)) < 6))
+    ordered = abs(np.sign(np.diff(days)).sum()) == len(days) - 1
+    return ((named or not name) and ordered) or (steady and kind == "Unix times")

@@ -1,0 +1,83 @@
+"""Numbers in a data set that are no observations: codes for missing, and rows that sum it up."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from variate._support.arrays import Array, Indices
+from variate.errors import InputError
+
+NINES = r"-9+(\.9+)?|99+(\.9+)?"  # The usual codes, for which less evidence is enough.
+EDGE_ROWS = 8  # As many as pandas' `describe` adds.
+COINCIDENCE = 1e-6  # A match that is less likely than this by chance is no chance.
+
+
+def check_codes(name: str, columns: Sequence[str], values: Array) -> None:
+    """Refuse a value that recurs far outside all the others of its column."""
+    for extremes in (np.fmin.reduce(values), np.fmax.reduce(values)):
+        counts = (values == extremes).sum(axis=0)
+        for column, (code, count) in enumerate(zip(extremes.tolist(), counts, strict=True)):
+            usual = bool(re.fullmatch(NINES, f"{code:.10g}"))
+            if count < 3 and not usual:
+                continue
+            others = values[:, column][~np.isnan(values[:, column]) & (values[:, column] != code)]
+            # In ranges of the others: how far beyond them it must lie.
+            far = 3 if not usual else 0.5 if count > 1 else 2
+            varied = len(set(others[:1000].tolist())) > 4
+            if varied and np.abs(others - code).min() > far * np.ptp(others):
+                raise InputError(
+                    f"{name}: in column {columns[column]}, {code:.10g} lies far from all other "
+                    f"values. If it means missing, add --na {code:.10g}; if not, add --na NA"
+                )
+
+
+def moments(values: Array) -> Array:
+    """The count, sum and sum of squares of each column."""
+    known = ~np.isnan(values)
+    filled = values if known.all() else np.where(known, values, 0)
+    return np.array([known.sum(axis=0), filled.sum(axis=0), np.einsum("ij,ij->j", filled, filled)])
+
+
+def find_summary(values: Array, totals: Array, labelled: Indices) -> int | None:
+    """A row that is the sum, mean, sd or count of the rest, whose `moments` are within `totals`.
+
+    Rows that are `labelled` as summaries need only match. Others must match beyond coincidence.
+    """
+    with np.errstate(all="ignore"):
+        for rows in filter(len, (labelled, *_places(values))):
+            chances = _chances(values[rows], totals - moments(values[rows]))
+            if chances.min() <= 1 and (
+                rows is labelled or chances[chances <= 1].prod() < COINCIDENCE
+            ):
+                return int(rows[chances.argmin()])
+        for row in labelled[:100].tolist():  # A subtotal is the sum of some rows just above it.
+            sums = np.nancumsum(values[:row][::-1], axis=0)[1:]
+            if np.isclose(sums, values[row], 1e-9, 0).all(axis=1).any():
+                return int(row)
+    return None
+
+
+def _places(values: Array) -> Iterator[Indices]:
+    """Summaries stand together at either end, and a total elsewhere is the largest row."""
+    count = len(values)
+    yield np.nan_to_num(np.abs(values[:, 0])).argmax(axis=0, keepdims=True)
+    for size in range(1, min(EDGE_ROWS, count // 2) + 1):
+        yield from (np.arange(count - size, count), np.arange(size))
+
+
+def _chances(rows: Array, rest: Array) -> Array:
+    """For each row, roughly how likely it is to match the rest by chance; infinite for no match."""
+    count, total, squares = rest
+    mean = total / count
+    variance = np.maximum(squares - total * mean, 0) / (count - 1)
+    sd = np.sqrt(variance)
+    statistics = np.array([total, mean, sd, sd * np.sqrt(1 - 1 / count), variance, count])
+    scaled = rows * 10.0 ** np.arange(12)[:, None, None]
+    places = (np.abs(scaled - np.rint(scaled)) > 1e-13 * np.abs(scaled)).sum(axis=0)
+    rounding = 0.5 * 10.0**-places + 1e-12 * np.abs(rows)
+    matches = (np.abs(statistics[:, None] - rows) <= rounding).any(axis=0) & (count > 1)
+    far = np.fmax(np.exp(-(np.nan_to_num((rows - mean) / sd) ** 2) / 2), 1e-5)
+    chances = np.where(matches, np.fmin(6 * rounding / sd, 1) * far, np.inf)
+    given = ~np.isnan(rows)
+    return np.where(given.any(axis=1), chances.prod(axis=1, where=given), np.inf)

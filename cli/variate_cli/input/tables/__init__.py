@@ -1,1 +1,0 @@
-"""A table's header and rows, behind `input.table`."""

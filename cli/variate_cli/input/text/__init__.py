@@ -1,1 +1,0 @@
-"""Text to cells, and cells to numbers and dates."""

@@ -1,0 +1,127 @@
+"""Prices come out in the order of their dates, however those are spelled."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from variate import InputError
+from variate_cli.commands.data_sets import load, load_returns
+from variate_cli.input.options import ReadOptions
+
+RNG = np.random.default_rng(6)
+PRICES = (100 * np.exp(RNG.normal(0, 0.02, (30, 2)).cumsum(axis=0))).round(2)
+RETURNS = np.diff(np.log(PRICES), axis=0)
+DAYS = pd.bdate_range("1999-12-06", periods=30)
+MONTHS = pd.date_range("1967-05-01", periods=30, freq="MS")
+QUARTERS = pd.period_range("2015Q3", periods=30, freq="Q")
+HOURS = pd.date_range("2021-03-13 08:00", periods=30, freq="5h", tz="America/New_York")
+SPELLINGS = [
+    *(DAYS.strftime(f) for f in ("%Y-%m-%d", "%m/%d/%Y", "%d.%m.%y", "%d-%b-%y", "%Y%m%d")),
+    *(DAYS.strftime(f) for f in ("%A, %B %d, %Y", "%d%b%Y", "%Y/%m/%d", "%d %B %Y")),
+    *(MONTHS.strftime(f) for f in ("%b %Y", "%b-%y", "%Y-%m", "%YM%m", "%m/%Y", "%Y%m", "%Y.%m")),
+    *(QUARTERS.strftime(f) for f in ("%YQ%q", "Q%q %Y", "%Y-Q%q", "%qQ%y")),
+    *(HOURS.strftime(f) for f in ("%Y-%m-%d %H:%M%z", "%m/%d/%Y %I:%M %p", "%d %b %Y %H:%M:%S %Z")),
+    (DAYS - pd.Timestamp("1899-12-30")).days,
+    DAYS.as_unit("s").asi8,
+    DAYS.as_unit("ms").asi8,
+    np.arange(1990, 2020),
+]
+
+
+def table(dates=DAYS, name="Date"):
+    return pd.DataFrame({name: dates, "A": PRICES[:, 0], "B": PRICES[:, 1]})
+
+
+@pytest.fixture
+def returns_of(saved):
+    def read(frame, columns=(), **options):
+        text = frame if isinstance(frame, str) else frame.to_csv(index=False)
+        return load_returns(saved(text), ReadOptions(**options), columns, prices=True)
+
+    return read
+
+
+@pytest.mark.parametrize("dates", SPELLINGS, ids=lambda dates: str(dates[0]))
+def test_any_spelling_in_any_order(dates, returns_of):
+    for frame in (table(dates, "when")[::-1], table(dates).sample(frac=1, random_state=1)):
+        data = returns_of(frame)
+        assert data.columns == ("A", "B")
+        assert np.array_equal(data.values, RETURNS)
+        assert np.array_equal(data.last_prices, PRICES[-1])
+
+
+def test_dates_that_read_two_ways_need_their_format(returns_of):
+    dates = [f"{day:02}/{month:02}/2020" for month in (1, 2, 3) for day in range(1, 11)]
+    shuffled = table(dates).sample(frac=1, random_state=1)
+    with pytest.raises(InputError, match=r"two ways.*--date-format"):
+        returns_of(shuffled)
+    assert np.array_equal(returns_of(shuffled, date_format="%d/%m/%Y").last_prices, PRICES[-1])
+
+
+def test_dates_that_cannot_be_read_are_refused(returns_of):
+    frame = table([f"semaine {week} de 2020" for week in range(1, 31)])
+    with pytest.raises(InputError, match="line 2: 'semaine 1 de 2020' is not a date"):
+        returns_of(frame)
+    assert np.array_equal(returns_of(frame, date_format="none").values, RETURNS)
+
+
+def test_a_date_beside_its_time_of_day(returns_of):
+    frame = table(HOURS.strftime("%Y-%m-%d")).assign(Time=HOURS.strftime("%H:%M"))
+    assert np.array_equal(returns_of(frame[::-1]).values, RETURNS)
+
+
+def test_a_date_may_come_twice_only_with_the_same_prices(returns_of):
+    frame = pd.concat([table(), table()[3:5]], ignore_index=True)
+    assert np.array_equal(returns_of(frame).values, RETURNS)
+    frame.loc[30, "B"] += 1
+    with pytest.raises(InputError, match="line 32: the date 1999-12-09 is on line 5 too"):
+        returns_of(frame)
+
+
+def test_a_return_across_a_hole_is_left_out_and_counted(returns_of):
+    dates = DAYS.where(np.arange(30) < 12, DAYS + pd.Timedelta(days=70))
+    data = returns_of(table(dates))
+    assert data.across_holes == 1
+    assert np.array_equal(data.values, np.delete(RETURNS, 11, axis=0))
+
+
+def test_long_form(returns_of, saved):
+    long = (
+        table().melt("Date", var_name="ticker", value_name="close").sample(frac=1, random_state=2)
+    )
+    assert np.array_equal(returns_of(long).values, RETURNS)
+    assert np.array_equal(load(saved(long.to_csv(index=False)), ReadOptions()).values, PRICES)
+    assert np.array_equal(returns_of(long, ["B"]).values, RETURNS[:, 1:])
+    with pytest.raises(InputError, match="--columns"):
+        returns_of(long.assign(size=2.5))
+    assert np.array_equal(returns_of(long.assign(size=2.5), ["close"]).values, RETURNS)
+    with pytest.raises(InputError, match="other values for"):
+        returns_of(pd.concat([long, long[:1].assign(close=1)]))
+
+
+def test_several_fields_for_each_ticker(returns_of):
+    close = table().set_index("Date")
+    fields = {"Close": close, "High": close * 1.01, "Low": close * 0.98}
+    text = pd.concat(fields, axis=1, names=["Price", "Ticker"]).to_csv()
+    with pytest.raises(InputError, match="--columns"):
+        returns_of(text)
+    data = returns_of(text, ["Close"])
+    assert (data.columns, data.values.tolist()) == (("A", "B"), RETURNS.tolist())
+
+
+def test_bars_are_known_by_their_values(returns_of):
+    low, high = PRICES[:, 0] - RNG.uniform(0, 1, 30), PRICES[:, 0] + RNG.uniform(0, 1, 30)
+    with pytest.raises(InputError, match="--columns"):
+        returns_of(pd.DataFrame({"Datum": DAYS, "Hoch": high, "Tief": low, "Kurs": PRICES[:, 0]}))
+
+
+@pytest.mark.parametrize("orient", ["columns", "index", "split", "table"])
+def test_the_dates_of_a_json_index(orient, returns_of):
+    text = table().set_index("Date")[::-1].to_json(orient=orient, date_format="iso")
+    assert np.array_equal(returns_of(text).values, RETURNS)
+
+
+def test_the_last_price_is_the_latest_known(returns_of):
+    frame = table()
+    frame.loc[29, "A"] = np.nan
+    assert returns_of(frame).last_prices.tolist() == [PRICES[28, 0], PRICES[29, 1]]
