@@ -1,6 +1,6 @@
-"""Print the rational approximations of kernels/gamma.py and kernels/normal.py, lowest power first.
+"""Print the rational approximations of _kernels/special, lowest power first.
 
-Each is a least-squares fit of the relative error at Chebyshev points, made linear by dividing by
+Each fraction is a least-squares fit of the relative error at Chebyshev points, made linear by dividing by
 the previous denominator (Sanathanan and Koerner's iteration).
 """
 
@@ -45,3 +45,5 @@ def mills_ratio(z):
 if __name__ == "__main__":
     fit(scaled_stirling_remainder, POINTS, 8, 8)
     fit(mills_ratio, [4 * t / (1 - t) for t in POINTS], 10, 11)
+    series = mp.chebyfit(lambda x: (2**x - 1) / x if x else mp.ln2, [-0.5, 0.5], 11)
+    print("(2^x - 1)/x", [float(c) for c in reversed(series)], sep="\n")

@@ -3,7 +3,7 @@
 from typing import Final
 
 from variate._kernels.layout import Columns, struct
-from variate._kernels.libm import fabs, inf, sqrt
+from variate._kernels.libm import inf, sqrt
 from variate._kernels.mixture.family import (
     Family,
     LawParameters,
@@ -15,12 +15,7 @@ from variate._kernels.mixture.family import (
 )
 from variate._kernels.mixture.sums import Mixtures, Sums, store_sums, sum_mixtures, sums_at
 from variate._kernels.mixture.terms import GAMMA_LIMIT, GREATEST_GAMMA_ARGUMENT
-from variate._kernels.special.elementary import (
-    EXP_SERIES_REACH,
-    exp_excess,
-    precise_log,
-    times_exp,
-)
+from variate._kernels.special.elementary import precise_log, times_exp
 from variate._kernels.special.pairs import Pair, add, divide, exact_product, exact_sum, subtract
 
 # Past these odds, or their reciprocal, a tail is a pure power throughout the supported range:
@@ -51,29 +46,31 @@ class Beta(Family):
             _set_argument(work.mixtures, i, Pair(x, 0.0), exact_sum(1.0, -x))
         _sum_and_extend(points, work, with_tail)
 
-    def centre(self, law: LawParameters) -> float:
-        mean = law.first + 0.5 * law.ncp
-        return mean / (mean + law.second)
+    def choose_tails(self, points: Points) -> None:
+        for i in range(points.count):
+            mean = points.first[i] + 0.5 * points.ncp[i]
+            points.upper[i] = points.x[i] > mean / (mean + points.second[i])
 
-    def guess(self, z: float, law: LawParameters) -> float:
-        top = _mean_ratio_quantile(z, law.first, 0.5 * law.ncp, law.second)
-        return top / (top + law.second)
+    def guess(self, points: Points, scores: list[float]) -> None:
+        for i in range(points.count):
+            b = points.second[i]
+            top = _mean_ratio_quantile(scores[i], points.first[i], 0.5 * points.ncp[i], b)
+            points.x[i] = top / (top + b)
 
     def edge_density(self, x: float, law: LawParameters) -> Sums:
         if x == 0:
             return power_law_limit(law.first, law.second, -0.5 * law.ncp)
         return power_law_limit(law.second, law.first + 0.5 * law.ncp, 0.0)
 
-    def stretch(self, x: float, law: LawParameters) -> float:
+    def stretch(self, x: float, shape: float) -> float:
         return x * (1 - x)
 
-    def move(self, x: float, step: float, law: LawParameters) -> float:
-        y = 1 - x
-        if fabs(step) < EXP_SERIES_REACH:  # Only the change in x is rounded.
-            rise = x * (step + exp_excess(step))
-            return x + y * rise / (1 + rise)
-        top = times_exp(x, step, 0.0)
-        return top / (top + y) if top < y else 1 - y / (top + y)
+    def move(self, points: Points, steps: list[float], moved: list[float]) -> None:
+        for i in range(points.count):
+            x, y = points.x[i], 1 - points.x[i]
+            top = min(times_exp(x, steps[i], 0.0), 1e300)
+            base = 0.0 if top < 0.5 * x else x  # Of a short move, only the change is rounded.
+            moved[i] = base + (top if top < 0.5 * x else y * (top - x)) / (top + y)
 
 
 class VarianceRatio(Family):
@@ -95,12 +92,14 @@ class VarianceRatio(Family):
             set_odds(work.mixtures, i, exact_product(x, df1), df2)
         _sum_and_extend(points, work, with_tail)
 
-    def centre(self, law: LawParameters) -> float:
-        return 1 + law.ncp / law.first
+    def choose_tails(self, points: Points) -> None:
+        for i in range(points.count):
+            points.upper[i] = points.x[i] > 1 + points.ncp[i] / points.first[i]
 
-    def guess(self, z: float, law: LawParameters) -> float:
-        a = 0.5 * law.first
-        return _mean_ratio_quantile(z, a, 0.5 * law.ncp, 0.5 * law.second) / a
+    def guess(self, points: Points, scores: list[float]) -> None:
+        for i in range(points.count):
+            a, b = 0.5 * points.first[i], 0.5 * points.second[i]
+            points.x[i] = _mean_ratio_quantile(scores[i], a, 0.5 * points.ncp[i], b) / a
 
     def edge_density(self, x: float, law: LawParameters) -> Sums:
         return power_law_limit(0.5 * law.first, 1.0, -0.5 * law.ncp)
@@ -132,11 +131,14 @@ class ChiSquare(Family):
                     sums = shrink_sums(sums_at(points.sums, i), fall)
                 store_sums(points.sums, i, sums)
 
-    def centre(self, law: LawParameters) -> float:
-        return law.first + law.ncp
+    def choose_tails(self, points: Points) -> None:
+        for i in range(points.count):
+            points.upper[i] = points.x[i] > points.first[i] + points.ncp[i]
 
-    def guess(self, z: float, law: LawParameters) -> float:
-        return 2 * _mean_ratio_quantile(z, 0.5 * law.first, 0.5 * law.ncp, inf)
+    def guess(self, points: Points, scores: list[float]) -> None:
+        for i in range(points.count):
+            a, mu = 0.5 * points.first[i], 0.5 * points.ncp[i]
+            points.x[i] = 2 * _mean_ratio_quantile(scores[i], a, mu, inf)
 
     def edge_density(self, x: float, law: LawParameters) -> Sums:
         return power_law_limit(0.5 * law.first, 0.5, -0.5 * law.ncp)

@@ -3,12 +3,12 @@ cdef class Family:
     cdef readonly bint allows_zero_df, allows_infinite_df
 
     cdef void find_sums(self, Points points, bint with_tail) noexcept nogil
-    cdef double centre(self, LawParameters law) noexcept nogil
-    cdef double guess(self, double z, LawParameters law) noexcept nogil
+    cdef void choose_tails(self, Points points) noexcept nogil
+    cdef void guess(self, Points points, column scores) noexcept nogil
     cdef void polish(self, Points quantiles, bint upper) noexcept nogil
     cdef Sums edge_density(self, double x, LawParameters law) noexcept nogil
-    cdef double stretch(self, double x, LawParameters law) noexcept nogil
-    cdef double move(self, double x, double step, LawParameters law) noexcept nogil
+    cdef double stretch(self, double x, double shape) noexcept nogil
+    cdef void move(self, Points points, column steps, column moved) noexcept nogil
 
 cdef inline LawParameters law_of(Points points, Py_ssize_t i) noexcept nogil
 cdef inline void add_point(

@@ -47,13 +47,11 @@ class Family:
     def find_sums(self, points: Points, with_tail: bool) -> None:
         """Fill in each point's density on the line, and if asked, the tail that `upper` names."""
 
-    def centre(self, law: LawParameters) -> float:
-        """A point near the median, unless a shape is small."""
-        return nan
+    def choose_tails(self, points: Points) -> None:
+        """Set `upper` where x is above a point that is near the median, unless a shape is small."""
 
-    def guess(self, z: float, law: LawParameters) -> float:
-        """Roughly the quantile whose normal score is z."""
-        return self.centre(law)
+    def guess(self, points: Points, scores: list[float]) -> None:
+        """Set each x to roughly the quantile that has this normal score."""
 
     def polish(self, quantiles: Points, upper: bool) -> None:
         """Improve each `value`, the quantile of `x`, where a tail cannot tell all its digits."""
@@ -62,13 +60,14 @@ class Family:
         """The density at a finite end of the support."""
         return Sums(nan, nan, nan)
 
-    def stretch(self, x: float, law: LawParameters) -> float:
+    def stretch(self, x: float, shape: float) -> float:
         """The derivative of x along the line."""
         return x
 
-    def move(self, x: float, step: float, law: LawParameters) -> float:
-        """The point that lies `step` from x along the line."""
-        return times_exp(x, step, 0.0)
+    def move(self, points: Points, steps: list[float], moved: list[float]) -> None:
+        """Find the points that lie these steps from each x along the line."""
+        for i in range(points.count):
+            moved[i] = times_exp(points.x[i], steps[i], 0.0)
 
 
 def law_of(points: Points, i: int) -> LawParameters:
@@ -116,7 +115,7 @@ def ratio_quantile(
     z: float, top_mean: float, top_variance: float, mean: float, variance: float
 ) -> float:
     """Fieller's quantile of a ratio of two normals. It stops short of an infinite one."""
-    square = min(z * z, 0.8 * mean * mean / variance) if variance > 0 else z * z
+    square = min(z * z, 0.8 * mean * mean / max(variance, 1e-300))
     room = mean * mean - square * variance
     reach = sqrt(square * (top_variance * room + top_mean * top_mean * variance))
     return (top_mean * mean + (reach if z > 0 else -reach)) / room

@@ -61,23 +61,24 @@ def _deepen(fractions: Fractions, i: int, m: float) -> None:
     """Add a pass of levels after level m. Only the change in the value is found, and rounded."""
     p, x, bx, gap = fractions.p[i], fractions.x[i], fractions.bx[i], fractions.gap[i]
     old_top, old_bottom = fractions.old_top[i], fractions.old_bottom[i]
-    top, bottom, determinant = 0.0, 1.0, old_top
-    inverse, raised = fractions.inverse[i], p + m
-    share = raised * inverse
+    top, bottom, inverse = 0.0, 1.0, fractions.inverse[i]
+    share = (p + m) * inverse
+    falling, rising, base = bx - m * x, bx + (p + m) * x, gap + 1 + m * (2 - x)
     for _ in range(LEVELS_PER_PASS):
         m += 1
-        part = m * (bx - m * x) * inverse
-        alpha = share * (bx + raised * x) * part
-        raised = p + m
-        inverse = 1 / (raised + (m + 1))
-        share = raised * inverse
-        beta = m + part + share * (gap + 1 + m * (2 - x))
+        falling, base = falling - x, base + (2 - x)
+        part = m * falling * inverse
+        alpha = share * rising * part
+        rising += x
+        inverse = 1 / (p + (2 * m + 1))
+        share = (p + m) * inverse
+        beta = m + part + share * base
         old_top, top = top, beta * top + alpha * old_top
         old_bottom, bottom = bottom, beta * bottom + alpha * old_bottom
-        determinant *= alpha  # Its sign changes an even number of times in a pass.
     scale = 1 / bottom
-    old_top, old_bottom = determinant * scale * scale, old_bottom * scale
-    fractions.value[i] += top * scale
+    change = top * scale
+    old_top, old_bottom = (old_top - change * old_bottom) * scale, old_bottom * scale
+    fractions.value[i] += change
     fractions.old_top[i], fractions.old_bottom[i] = old_top, old_bottom
     fractions.inverse[i] = inverse
     # The last level changed the value by old_top/old_bottom.

@@ -9,14 +9,7 @@ from typing import Final
 from variate._kernels.layout import Columns, struct
 from variate._kernels.libm import exp, expm1, fabs, inf, log, log1p, nan, sqrt
 from variate._kernels.mixture.fraction import Fractions, solve_fractions, start_fraction
-from variate._kernels.mixture.terms import (
-    Betas,
-    Terms,
-    copy_beta,
-    finish_terms,
-    shortfall,
-    start_with_steps,
-)
+from variate._kernels.mixture.terms import Betas, Terms, copy_beta, find_steps, shortfall
 from variate._kernels.special.elementary import times_exp
 from variate._kernels.special.gamma import log_rising_excess, x_minus_log1p
 from variate._kernels.special.normal import mills_ratio
@@ -92,8 +85,7 @@ def _start_near_tail(ratios: TailRatios, betas: Betas, fractions: Fractions, i: 
 def _complement(ratios: TailRatios, far: Betas, count: int) -> None:
     """Turn the near tails of these rows into the far ones."""
     steps = Terms()
-    start_with_steps(steps, far, count)
-    finish_terms(steps, count)
+    find_steps(steps, far, count)
     for k in range(count):
         steps.factor[k] = times_exp(steps.factor[k], steps.exponent[k], 0.0)
     for k in range(count):

@@ -6,13 +6,16 @@ cdef double quantile_outside(
 ) noexcept nogil
 @cython.locals(attempt=int)
 cdef void find_quantiles(Family family, Points asked, bint upper, bint as_log) noexcept nogil
-cdef void _start_search(
-    Family family, QuantileSearches searches, Py_ssize_t i, double p, bint upper, bint as_log
+cdef inline void _start_searches(
+    Family family, QuantileSearches searches, Points trials, Points asked, bint upper, bint as_log
 ) noexcept nogil
-cdef Trial _judge_trial(Points trials, Py_ssize_t k, double upper, Pair target) noexcept nogil
-@cython.locals(is_short=bint)
-cdef bint _improve_quantile(
-    Family family, QuantileSearches searches, Points asked, Py_ssize_t i, Trial trial, int attempt
+cdef inline double _rough_score(double log_tail) noexcept nogil
+cdef inline void _choose_step(QuantileSearches searches, Points trials, Py_ssize_t k) noexcept nogil
+@cython.locals(is_short=bint, is_slow=bint)
+cdef inline bint _stays_open(
+    QuantileSearches searches, Py_ssize_t k, double x, int attempt
 ) noexcept nogil
-cdef double _halley_step(Trial trial, Trial last, double last_step) noexcept nogil
+cdef inline void _keep_search(
+    QuantileSearches searches, Py_ssize_t k, Py_ssize_t place
+) noexcept nogil
 cdef double _halve_bracket(double low, double high) noexcept nogil

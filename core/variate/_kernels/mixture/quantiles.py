@@ -4,15 +4,14 @@ Newton's method for the log of the smaller tail runs along the family's line, wi
 Each round finds the tails of all the rows that are still open.
 """
 
-from typing import Final, NamedTuple
+from typing import Final
 
 from variate._kernels.layout import Columns, struct
-from variate._kernels.libm import expm1, fabs, inf, isnan, log, log1p, nan, nextafter, sqrt
+from variate._kernels.libm import expm1, fabs, inf, isnan, nan, nextafter, sqrt
 from variate._kernels.mixture.family import Family, LawParameters, Points, add_point, law_of
 from variate._kernels.mixture.tails import find_smaller_tails, probability_outside
-from variate._kernels.special.elementary import precise_log, times_exp
-from variate._kernels.special.normal_quantile import normal_quantile_from_log
-from variate._kernels.special.pairs import Pair, subtract
+from variate._kernels.special.elementary import precise_log
+from variate._kernels.special.pairs import Pair, add, subtract
 
 LOG_HALF: Final = -0.6931471805599453
 # Halving closes any bracket of doubles in 66 rounds, and comes at least every third.
@@ -20,23 +19,21 @@ MOST_ROUNDS: Final = 250
 
 
 @struct
-class Trial(NamedTuple):
-    """The log of the tail less its target, signed to rise with x, and its slope along the line."""
-
-    miss: float
-    slope: float
-
-
-@struct
 class QuantileSearches(Columns):
+    """The rows that are still open, in the same places as their trial points."""
+
     least: float  # The doubles next to the ends of the support.
     greatest: float
     upper: list[bool]
-    target: list[Pair]  # The log of the tail.
+    target: list[float]  # The log of the tail.
+    target_low: list[float]
     low: list[float]
     high: list[float]
+    miss: list[float]  # The log of the tail less its target, signed to rise with x.
+    slope: list[float]  # Of the miss, along the line.
+    step: list[float]  # Infinite where the trial point came from no step of Newton's.
     last_step: list[float]
-    last_trial: list[Trial]  # Its slope is 0 unless Newton's method made the last step.
+    moved: list[float]  # Where the step leads.
 
 
 def needs_quantile_search(
@@ -65,23 +62,19 @@ def find_quantiles(family: Family, asked: Points, upper: bool, as_log: bool) -> 
     trials = Points()
     searches.least = nextafter(family.lowest, family.highest)
     searches.greatest = nextafter(family.highest, family.lowest)
-    trials.count = 0
-    for i in range(asked.count):
-        _start_search(family, searches, i, asked.x[i], upper, as_log)
-        z = normal_quantile_from_log(max(searches.target[i].high, -1e30))
-        x = family.guess(-z if searches.upper[i] else z, law_of(asked, i))
-        add_point(
-            trials, i, min(max(x, searches.least), searches.greatest), law_of(asked, i), False
-        )
+    _start_searches(family, searches, trials, asked, upper, as_log)
     for attempt in range(MOST_ROUNDS):
         find_smaller_tails(family, trials)
+        for k in range(trials.count):
+            _choose_step(searches, trials, k)
+        family.move(trials, searches.step, searches.moved)
         count, trials.count = trials.count, 0
         for k in range(count):
-            i, law = trials.row[k], law_of(trials, k)
-            trial = _judge_trial(trials, k, searches.upper[i], searches.target[i])
-            asked.value[i] = trials.x[k]
-            if _improve_quantile(family, searches, asked, i, trial, attempt):
-                add_point(trials, i, asked.value[i], law, False)
+            if _stays_open(searches, k, trials.x[k], attempt):
+                _keep_search(searches, k, trials.count)
+                add_point(trials, trials.row[k], searches.moved[k], law_of(trials, k), False)
+            else:
+                asked.value[trials.row[k]] = searches.moved[k]
         if trials.count == 0:
             break
     for k in range(trials.count):
@@ -90,81 +83,102 @@ def find_quantiles(family: Family, asked: Points, upper: bool, as_log: bool) -> 
         family.polish(asked, upper)
 
 
-def _start_search(
-    family: Family, searches: QuantileSearches, i: int, p: float, upper: bool, as_log: bool
+def _start_searches(
+    family: Family,
+    searches: QuantileSearches,
+    trials: Points,
+    asked: Points,
+    upper: bool,
+    as_log: bool,
 ) -> None:
-    if p > (LOG_HALF if as_log else 0.5):
-        p, upper, as_log = (-expm1(p) if as_log else 1 - p), not upper, False
-    searches.upper[i] = upper
-    searches.target[i] = Pair(p, 0.0) if as_log else precise_log(p)
-    searches.low[i], searches.high[i] = family.lowest, family.highest
-    searches.last_step[i], searches.last_trial[i] = inf, Trial(0.0, 0.0)
-
-
-def _judge_trial(trials: Points, k: int, upper: bool, target: Pair) -> Trial:
-    tail, density, exponent = trials.sums.tail[k], trials.sums.density[k], trials.sums.exponent[k]
-    if trials.upper[k] != upper:
-        miss = (log1p(-trials.value[k]) - target.high) - target.low
-        slope = times_exp(density, exponent, 0.0) / (1 - trials.value[k])
-    else:
-        gap = subtract(Pair(exponent, 0.0), target)
-        if fabs(gap.high) < 300:  # Near the root, this takes the log of a number near 1.
-            miss = log(times_exp(tail, gap.high, gap.low))
+    trials.count = 0
+    for i in range(asked.count):
+        p = asked.x[i]
+        add_point(trials, i, 0.0, law_of(asked, i), False)
+        if as_log:
+            searches.upper[i] = upper != (p > LOG_HALF)
+            target = precise_log(-expm1(p)) if p > LOG_HALF else Pair(p, 0.0)
+            searches.target[i], searches.target_low[i] = target.high, target.low
         else:
-            miss = log(tail) + (exponent - target.high)
-        slope = density / tail if tail else 0.0
-    return Trial(-miss if upper else miss, slope)
+            searches.upper[i] = upper != (p > 0.5)
+    for i in range(0 if as_log else asked.count):
+        target = precise_log(min(asked.x[i], 1 - asked.x[i]))
+        searches.target[i], searches.target_low[i] = target.high, target.low
+    for i in range(asked.count):
+        searches.step[i] = (1 - 2 * searches.upper[i]) * _rough_score(searches.target[i])
+    family.guess(trials, searches.step)
+    for i in range(asked.count):
+        trials.x[i] = min(max(trials.x[i], searches.least), searches.greatest)
+        searches.low[i], searches.high[i] = family.lowest, family.highest
+        searches.miss[i], searches.slope[i], searches.step[i] = 0.0, 0.0, inf
 
 
-def _improve_quantile(
-    family: Family, searches: QuantileSearches, asked: Points, i: int, trial: Trial, attempt: int
-) -> bool:
-    """Replace the `value` that gave this trial by the next. Return whether that needs a trial."""
-    x, miss, last_step = asked.value[i], trial.miss, searches.last_step[i]
-    if isnan(miss):
-        asked.value[i] = nan
-    if not fabs(miss) > 0:
-        return False
-    low = searches.low[i] = x if miss < 0 else searches.low[i]
-    high = searches.high[i] = x if miss > 0 else searches.high[i]
+def _rough_score(log_tail: float) -> float:
+    """The normal quantile of a lower tail, within 5e-4 (Abramowitz and Stegun 26.2.23)."""
+    t = sqrt(-2 * max(log_tail, -1e30))
+    top = 2.515517 + t * (0.802853 + t * 0.010328)
+    return top / (1 + t * (1.432788 + t * (0.189269 + t * 0.001308))) - t
 
-    step = _halley_step(trial, searches.last_trial[i], last_step)
-    moved = family.move(x, step, law_of(asked, i))
-    asked.value[i] = moved if low <= moved <= high else x
+
+def _choose_step(searches: QuantileSearches, trials: Points, k: int) -> None:
+    """Newton's step, with Halley's correction once two trials supply the curvature."""
+    tail, exponent, value = trials.sums.tail[k], trials.sums.exponent[k], trials.value[k]
+    upper, last_step = searches.upper[k], searches.step[k]
+    last_miss, last_slope = searches.miss[k], searches.slope[k]
+    tail = max(tail, 5e-324)
+    slope = trials.sums.density[k] / tail
+    if trials.upper[k] != upper:
+        tail, exponent, slope = 1 - value, 0.0, slope * value / (1 - value)
+    target = Pair(searches.target[k], searches.target_low[k])
+    gap = subtract(Pair(max(exponent, -1.7e308), 0.0), target)
+    miss = (1 - 2 * upper) * add(precise_log(tail), gap).high
+
+    slope = max(slope, 1e-300)
+    step = -miss / slope
+    # Half the second derivative, at this trial, of the cubic through both.
+    inverse = 1 / last_step
+    bend = (2 * slope + last_slope - 3 * (miss - last_miss) * inverse) * inverse
+    correction = step * bend if fabs(miss) > 1e-12 else 0.0  # A smaller miss is mostly rounding.
+    correction = correction if fabs(correction) < 0.5 * slope else 0.0
+    step = -miss / (slope + correction)
+    searches.miss[k], searches.slope[k] = miss, slope
+    searches.step[k], searches.last_step[k] = step, last_step
+
+
+def _stays_open(searches: QuantileSearches, k: int, x: float, attempt: int) -> bool:
+    """Whether the row needs another trial. Leave that point, or else the answer, in `moved`."""
+    miss, step, moved = searches.miss[k], searches.step[k], searches.moved[k]
+    low = searches.low[k] = x if miss < 0 else searches.low[k]
+    high = searches.high[k] = x if miss > 0 else searches.high[k]
+    if not low <= moved <= high:
+        searches.moved[k] = nan if isnan(miss) else x
     # Newton's method leaves about the square of the step, in x or in the miss. A short step alone
     # proves nothing, since the slope of a logarithm beyond -1e16 may have no correct digit.
     is_short = moved == x or fabs(step) * max(fabs(step), fabs(miss)) < 1e-16
-    if fabs(miss) < (1e-6 * -searches.target[i].high if is_short else 2e-16):
+    if not fabs(miss) >= (1e-6 * -searches.target[k] if is_short else 2e-16):
         return False
     if x == (searches.greatest if miss < 0 else searches.least):  # The root is beyond the doubles.
-        asked.value[i] = high if miss < 0 else low
+        searches.moved[k] = high if miss < 0 else low
         return False
 
     if moved == x:
         moved = nextafter(x, high if miss < 0 else low)
     moved = min(max(moved, searches.least), searches.greatest)
-    if not low < moved < high or (attempt > 3 and not fabs(step) < 0.5 * fabs(last_step)):
+    is_slow = attempt > 3 and not fabs(step) < 0.5 * fabs(searches.last_step[k])
+    if is_slow or not low < moved < high or step == 0:
         moved = _halve_bracket(max(low, searches.least), min(high, searches.greatest))
         if not low < moved < high:
             return False
-        step, trial = inf, Trial(0.0, 0.0)
-    asked.value[i], searches.last_step[i], searches.last_trial[i] = moved, step, trial
+        searches.step[k] = inf
+    searches.moved[k] = moved
     return True
 
 
-def _halley_step(trial: Trial, last: Trial, last_step: float) -> float:
-    """Newton's step, with Halley's correction once two trials supply the curvature."""
-    if not trial.slope > 0:
-        return -trial.miss * inf
-    step = -trial.miss / trial.slope
-    if (
-        last.slope > 0 and last_step and fabs(trial.miss) > 1e-12
-    ):  # A smaller miss is mostly rounding error.
-        # Half the second derivative, at this trial, of the cubic through both.
-        bend = (2 * trial.slope + last.slope - 3 * (trial.miss - last.miss) / last_step) / last_step
-        if fabs(step * bend) < 0.5 * trial.slope:
-            return -trial.miss / (trial.slope + step * bend)
-    return step
+def _keep_search(searches: QuantileSearches, k: int, place: int) -> None:
+    searches.upper[place], searches.step[place] = searches.upper[k], searches.step[k]
+    searches.target[place], searches.target_low[place] = searches.target[k], searches.target_low[k]
+    searches.low[place], searches.high[place] = searches.low[k], searches.high[k]
+    searches.miss[place], searches.slope[place] = searches.miss[k], searches.slope[k]
 
 
 def _halve_bracket(low: float, high: float) -> float:

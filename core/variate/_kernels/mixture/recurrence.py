@@ -49,7 +49,6 @@ class WindowSums(Columns):
 class Recurrences(Columns):
     """The rows in order of falling length, so that those still running are always the first."""
 
-    passes: list[int]  # This alone is in the given order.
     row: list[int]
     windows: Windows
     sums: WindowSums
@@ -58,88 +57,122 @@ class Recurrences(Columns):
     weight: list[float]
 
 
-def sum_windows(sums: WindowSums, windows: Windows, count: int) -> None:
-    if not cython.compiled:
-        longer = [0] * (MOST_PASSES + 1)
+@struct
+class Lengths(Columns):
+    """Some of the rows, and their numbers of passes."""
+
+    count: int
+    row: list[int]
+    passes: list[int]
+
+
+def sum_windows(sums: WindowSums, windows: Windows, count: int, with_tail: bool) -> None:
+    """Each kind of sum has a loop of its own, which is a third quicker than one for all."""
+    lengths = Lengths()
     for i in range(count):
         sums.tail[i], sums.density[i], sums.edge[i], sums.anchor[i] = 0.0, windows.a[i], 1.0, 1.0
+    for upper in range(2 if with_tail else 1):
+        chosen = 0
+        for i in range(count):  # With no branch, because it could not be predicted.
+            lengths.row[chosen], lengths.passes[chosen] = i, int(windows.passes[i])
+            chosen += (windows.passes[i] > 0) & (windows.upper[i] == upper)
+        lengths.count = chosen
+        if chosen:
+            _run_windows(sums, windows, lengths, with_tail, upper == 1)
+
+
+def _run_windows(
+    sums: WindowSums, windows: Windows, lengths: Lengths, with_tail: bool, upper: bool
+) -> None:
+    if not cython.compiled:
+        longer = [0] * (MOST_PASSES + 1)
     state = Recurrences()
-    most = _sort_by_length(state, windows, count, longer)
-    running = longer[0]
-    for k in range(running):
+    most = _sort_by_length(state, windows, lengths, longer)
+    for k in range(lengths.count):
         state.term[k], state.partial[k], state.weight[k] = 1.0, 0.0, 1.0
         state.sums.tail[k], state.sums.density[k] = 0.0, 0.0
         state.sums.edge[k], state.sums.anchor[k] = 1.0, 1.0
     for done in range(most):
         # Rows that have been handed over run on, where that fills the last vector.
-        for k in range(min((longer[done] + WIDEST_VECTOR - 1) & -WIDEST_VECTOR, running)):
-            _advance(state, k)
+        running = min((longer[done] + WIDEST_VECTOR - 1) & -WIDEST_VECTOR, lengths.count)
+        if not with_tail:
+            for k in range(running):
+                _advance(state, k, False, False)
+        elif upper:
+            for k in range(running):
+                _advance(state, k, True, True)
+        else:
+            for k in range(running):
+                _advance(state, k, True, False)
         for k in range(longer[done + 1], longer[done]):
             i = state.row[k]
             sums.tail[i], sums.density[i] = state.sums.tail[k], state.sums.density[k]
             sums.anchor[i] = state.sums.anchor[k]
-            upper, weights = state.windows.upper[k], state.sums.edge[k]
-            last = state.partial[k] + state.term[k]
-            sums.edge[i] = weights if upper else last
+            sums.edge[i] = state.sums.edge[k] if upper else state.partial[k] + state.term[k]
 
 
-def _sort_by_length(state: Recurrences, windows: Windows, count: int, longer: list[int]) -> int:
+def _sort_by_length(
+    state: Recurrences, windows: Windows, lengths: Lengths, longer: list[int]
+) -> int:
     """Return the most passes of any row. `longer[n]` becomes the number of rows with over n."""
     most = 0
-    for i in range(count):
-        state.passes[i] = int(windows.passes[i])
-        most = max(most, state.passes[i])
+    for m in range(lengths.count):
+        most = max(most, lengths.passes[m])
     for n in range(most + 1):
         longer[n] = 0
-    if most == 0:
-        return 0
-    for i in range(count):
-        longer[state.passes[i]] += 1
+    for m in range(lengths.count):
+        longer[lengths.passes[m]] += 1
     for n in range(most, 0, -1):
         longer[n - 1] += longer[n]
-    for i in range(count):  # Each row takes the last free place of its length.
-        n = state.passes[i]
-        longer[n] -= 1
-        k = longer[n]
+    for m in range(lengths.count):  # Each row takes the last free place of its length.
+        longer[lengths.passes[m]] -= 1
+        i, k = lengths.row[m], longer[lengths.passes[m]]
         state.row[k] = i
         state.windows.a[k], state.windows.mu[k] = windows.a[i], windows.mu[i]
         state.windows.start[k], state.windows.origin[k] = windows.start[i], windows.origin[i]
         state.windows.keep[k], state.windows.top[k] = windows.keep[i], windows.top[i]
-        state.windows.rate[k], state.windows.upper[k] = windows.rate[i], windows.upper[i]
+        state.windows.rate[k] = windows.rate[i]
         state.windows.first_ratio[k] = windows.first_ratio[i]
     return most
 
 
-def _advance(state: Recurrences, k: int) -> None:
+def _advance(state: Recurrences, k: int, with_tail: bool, upper: bool) -> None:
     """One pass. It is summed by itself, so the long sums round a quarter as often."""
-    a, mu, upper = state.windows.a[k], state.windows.mu[k], state.windows.upper[k]
-    j, origin = state.windows.start[k], state.windows.origin[k]
+    a, mu = state.windows.a[k], state.windows.mu[k]
+    start, origin = state.windows.start[k], state.windows.origin[k]
     keep, rate = state.windows.keep[k], state.windows.rate[k]
     first_ratio, anchor = state.windows.first_ratio[k], state.sums.anchor[k]
     term, partial, weight = state.term[k], state.partial[k], state.weight[k]
-    state.sums.anchor[k] = term if j == origin else anchor
+    state.sums.anchor[k] = term if start == origin else anchor
 
-    numerator = state.windows.top[k] + rate * (j - keep * origin)
-    p = a + j
+    numerator = state.windows.top[k] + rate * (start - keep * origin)
+    p = a + start
     tail = density = weights = -0.0  # Adding to -0 changes nothing, so the compiler drops that.
     for n in range(TERMS_PER_PASS):
         density += term * p
-        j += 1
+        j = start + (n + 1)
         p = a + j
         inverse = 1 / (p * j)  # One division serves both ratios.
         weight_ratio = mu * (p * inverse)
-        step_ratio = keep + numerator * (j * inverse)
+        step_ratio = keep + (numerator * j) * inverse
         if n == 0:
-            step_ratio = first_ratio if j == 1 else step_ratio
+            step_ratio = first_ratio if start == 0 else step_ratio
         numerator += rate
-        included = partial + term
-        partial = included * (weight_ratio if upper else step_ratio)
-        tail += partial if upper else included
+        if upper:
+            partial = (partial + term) * weight_ratio
+            tail += partial
+            weight *= weight_ratio
+            weights += weight
+        else:
+            tail += partial + term
+            partial = (partial + term) * step_ratio
         term *= weight_ratio * step_ratio
-        weight *= weight_ratio
-        weights += weight
-    state.windows.start[k] = j
-    state.term[k], state.partial[k], state.weight[k] = term, partial, weight
-    state.sums.tail[k] += tail
+
+    state.windows.start[k], state.term[k] = start + TERMS_PER_PASS, term
     state.sums.density[k] += density
-    state.sums.edge[k] += weights
+    if with_tail:
+        state.partial[k] = partial
+        state.sums.tail[k] += tail
+    if upper:
+        state.weight[k] = weight
+        state.sums.edge[k] += weights

@@ -3,6 +3,12 @@ cdef inline void store_sums(SumColumns columns, Py_ssize_t i, Sums sums) noexcep
 cdef void sum_mixtures(
     SumColumns out, Mixtures mixtures, Py_ssize_t count, double offset, bint with_tail
 ) noexcept nogil
+cdef void _sum_central(
+    SumColumns out, Mixtures mixtures, Py_ssize_t count, bint with_tail
+) noexcept nogil
+cdef void _sum_noncentral(
+    SumColumns out, Mixtures mixtures, Py_ssize_t count, double offset, bint with_tail
+) noexcept nogil
 cdef inline void _place_bell(
     Bells bells, Mixtures mixtures, Py_ssize_t i, double with_tail
 ) noexcept nogil
@@ -11,11 +17,11 @@ cdef inline void _plan_window(
     Windows windows, Bells bells, Mixtures mixtures, Py_ssize_t i, double offset
 ) noexcept nogil
 cdef inline void _move_to(Mixtures mixtures, Py_ssize_t i, double j) noexcept nogil
-cdef void _find_terms(
-    Terms terms, Mixtures mixtures, Windows windows, Py_ssize_t count
-) noexcept nogil
 cdef void _add_edges(
-    WindowSums sums, Windows windows, Bells bells, Mixtures mixtures, Py_ssize_t count
+    SumColumns out, column edges, Windows windows, Bells bells, Mixtures mixtures, Py_ssize_t count
+) noexcept nogil
+cdef void _renew_edges(
+    SumColumns out, column edges, Bells bells, Mixtures mixtures, Py_ssize_t count
 ) noexcept nogil
 @cython.locals(middle=int, count=int, k=int)
 cdef Sums _sum_with_stride(

@@ -21,11 +21,10 @@ from variate._kernels.mixture.terms import (
     Poissons,
     Terms,
     copy_beta,
-    finish_terms,
-    multiply_by_poissons,
+    find_steps,
+    find_terms,
     set_poisson,
     shortfall,
-    start_with_steps,
 )
 from variate._kernels.special.elementary import times_exp
 from variate._kernels.special.pairs import Pair, add, exact_sum
@@ -92,22 +91,55 @@ def store_sums(columns: SumColumns, i: int, sums: Sums) -> None:
 def sum_mixtures(
     out: SumColumns, mixtures: Mixtures, count: int, offset: float, with_tail: bool
 ) -> None:
-    """The sums over j = offset, offset + 1, ..., for an offset of 0 or 1/2."""
+    """The sums over j = offset, offset + 1, ..., for an offset of 0 or 1/2.
+
+    Where no tail is wanted, every `upper` is false.
+    """
+    for i in range(count):
+        if mixtures.mu[i] > 0:
+            _sum_noncentral(out, mixtures, count, offset, with_tail)
+            return
+    _sum_central(out, mixtures, count, with_tail)
+
+
+def _sum_central(out: SumColumns, mixtures: Mixtures, count: int, with_tail: bool) -> None:
+    """A short cut to the same bits, for a chunk whose every sum has one term."""
+    steps = Terms()
+    ratios = TailRatios()
+    for i in range(count):
+        _move_to(mixtures, i, 0.0)
+        ratios.rest[i] = ratios.ratio[i] = 0.0
+    find_steps(steps, mixtures.betas, count)
+    if with_tail:
+        find_tail_ratios(ratios, mixtures.betas, count)
+    for i in range(count):
+        step = steps.factor[i]
+        store_sums(out, i, Sums(step * ratios.ratio[i], step * mixtures.a[i], steps.exponent[i]))
+
+
+def _sum_noncentral(
+    out: SumColumns, mixtures: Mixtures, count: int, offset: float, with_tail: bool
+) -> None:
     bells = Bells()
     windows = Windows()
+    weights = Poissons()
     anchors = Terms()
     sums = WindowSums()
     for i in range(count):
         _place_bell(bells, mixtures, i, 1.0 if with_tail else 0.0)
     for i in range(count):
         _plan_window(windows, bells, mixtures, i, offset)
-    _find_terms(anchors, mixtures, windows, count)
-    sum_windows(sums, windows, count)
-    if with_tail:
-        _add_edges(sums, windows, bells, mixtures, count)
+    for i in range(count):
+        mu = Pair(mixtures.mu[i], mixtures.mu_low[i])
+        set_poisson(weights, i, Pair(windows.origin[i], 0.0), mu)
+    find_terms(anchors, mixtures.betas, weights, count)
+    sum_windows(sums, windows, count, with_tail)
     for i in range(count):
         scale = anchors.factor[i] / sums.anchor[i]
         store_sums(out, i, Sums(scale * sums.tail[i], scale * sums.density[i], anchors.exponent[i]))
+        sums.edge[i] *= scale
+    if with_tail:
+        _add_edges(out, sums.edge, windows, bells, mixtures, count)
     for i in range(count):
         if bells.stride[i]:
             store_sums(out, i, _sum_with_stride(mixtures, bells, i, with_tail))
@@ -115,7 +147,7 @@ def sum_mixtures(
 
 def _place_bell(bells: Bells, mixtures: Mixtures, i: int, with_tail: float) -> None:
     a, b, mu = mixtures.a[i], mixtures.betas.b[i], mixtures.mu[i]
-    upper = with_tail * mixtures.betas.upper[i]
+    upper = mixtures.betas.upper[i]
     # The terms are largest at the root of j (a + j) = μ x (a + b + j).
     mu_x = mu * mixtures.betas.x[i]
     half, constant = 0.5 * (a - mu_x), mu_x * (a + b)
@@ -166,34 +198,47 @@ def _move_to(mixtures: Mixtures, i: int, j: float) -> None:
     mixtures.betas.p[i], mixtures.betas.p_low[i] = p.high, p.low
 
 
-def _find_terms(terms: Terms, mixtures: Mixtures, windows: Windows, count: int) -> None:
-    """The term at each window's origin."""
-    start_with_steps(terms, mixtures.betas, count)
-    for i in range(count):
-        if mixtures.mu[i] > 0:  # The one weight of a central law is 1.
-            weights = Poissons()
-            for k in range(count):
-                mu = Pair(mixtures.mu[k], mixtures.mu_low[k])
-                set_poisson(weights, k, Pair(windows.origin[k], 0.0), mu)
-            multiply_by_poissons(terms, weights, count)
-            break
-    finish_terms(terms, count)
-
-
 def _add_edges(
-    sums: WindowSums, windows: Windows, bells: Bells, mixtures: Mixtures, count: int
+    out: SumColumns,
+    edges: list[float],
+    windows: Windows,
+    bells: Bells,
+    mixtures: Mixtures,
+    count: int,
 ) -> None:
     """Add the steps outside the window: those before it to an upper tail, after it to a lower."""
     ratios = TailRatios()
     for i in range(count):
         length = TERMS_PER_PASS * windows.passes[i]
         _move_to(mixtures, i, windows.start[i] + (0.0 if windows.upper[i] else length))
-        rest = sums.tail[i] / max(sums.edge[i], 1e-300)
+        rest = out.tail[i] / max(edges[i], 1e-300)
         ratios.rest[i] = inf if bells.stride[i] else rest
+    for i in range(count):
+        if bells.first[i] > 0:
+            _renew_edges(out, edges, bells, mixtures, count)
+            break
     find_tail_ratios(ratios, mixtures.betas, count)
     for i in range(count):
-        tail = sums.tail[i] + sums.edge[i] * ratios.ratio[i]
-        sums.tail[i] = tail if windows.passes[i] < MOST_PASSES else nan
+        tail = out.tail[i] + edges[i] * ratios.ratio[i]
+        out.tail[i] = tail if windows.passes[i] < MOST_PASSES else nan
+
+
+def _renew_edges(
+    out: SumColumns, edges: list[float], bells: Bells, mixtures: Mixtures, count: int
+) -> None:
+    """An edge is the step there times the window's weights, and a long recurrence blurs it.
+
+    With μ within three widths of the peak, the weights count as 1, and the step is found directly.
+    Further off, the edge is under 1e-9 of the tail.
+    """
+    steps = Terms()
+    find_steps(steps, mixtures.betas, count)
+    for i in range(count):
+        mu, edge = mixtures.mu[i], edges[i]
+        fall = exact_sum(steps.exponent[i], -out.exponent[i])
+        step = times_exp(steps.factor[i], fall.high, fall.low)
+        step = step if fabs(bells.peak[i] - mu) < 3 * sqrt(mu) else edge
+        edges[i] = step if bells.first[i] > 0 else edge
 
 
 def _sum_with_stride(mixtures: Mixtures, bells: Bells, i: int, with_tail: bool) -> Sums:
@@ -214,9 +259,7 @@ def _sum_with_stride(mixtures: Mixtures, bells: Bells, i: int, with_tail: bool) 
         p = add(Pair(mixtures.a[i], 0.0), j)
         betas.p[k], betas.p_low[k] = p.high, p.low
         set_poisson(weights, k, j, Pair(mixtures.mu[i], mixtures.mu_low[i]))
-    start_with_steps(terms, betas, count)
-    multiply_by_poissons(terms, weights, count)
-    finish_terms(terms, count)
+    find_terms(terms, betas, weights, count)
 
     factor, exponent = terms.factor[middle], terms.exponent[middle]
     gap = fabs(shortfall(betas, middle))

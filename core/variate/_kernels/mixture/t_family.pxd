@@ -1,12 +1,13 @@
 cdef class Student(Family):
     @cython.locals(upper=bint)
     cdef void find_sums(self, Points points, bint with_tail) noexcept nogil
-    cdef double centre(self, LawParameters law) noexcept nogil
-    cdef double guess(self, double z, LawParameters law) noexcept nogil
+    cdef void choose_tails(self, Points points) noexcept nogil
+    cdef void guess(self, Points points, column scores) noexcept nogil
     cdef void polish(self, Points quantiles, bint upper) noexcept nogil
-    cdef double stretch(self, double x, LawParameters law) noexcept nogil
-    cdef double move(self, double x, double step, LawParameters law) noexcept nogil
+    cdef double stretch(self, double x, double shape) noexcept nogil
+    cdef void move(self, Points points, column steps, column moved) noexcept nogil
 
+cdef inline double _move_t(double x, double step, double df) noexcept nogil
 cdef inline double _t_stretch(double x, double df) noexcept nogil
 cdef void _collect_t_sums(Points points, Points reflected) noexcept nogil
 cdef Sums _normal_limit(double x, LawParameters law) noexcept nogil

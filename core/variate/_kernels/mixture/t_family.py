@@ -67,12 +67,14 @@ class Student(Family):
             integrate_t(by_integral, with_tail)
             _collect_t_sums(points, by_integral)
 
-    def centre(self, law: LawParameters) -> float:
-        return law.ncp
+    def choose_tails(self, points: Points) -> None:
+        for i in range(points.count):
+            points.upper[i] = points.x[i] > points.ncp[i]
 
-    def guess(self, z: float, law: LawParameters) -> float:
-        variance = min(0.5 / law.first, 0.5)
-        return ratio_quantile(z, law.ncp, 1.0, 1 - 0.5 * variance, variance)
+    def guess(self, points: Points, scores: list[float]) -> None:
+        for i in range(points.count):
+            variance = min(0.5 / points.first[i], 0.5)  # Of S.
+            points.x[i] = ratio_quantile(scores[i], points.ncp[i], 1.0, 1 - variance / 2, variance)
 
     def polish(self, quantiles: Points, upper: bool) -> None:
         """Next to a central law's median of 0, one Newton step on P(0 < T < |x|)."""
@@ -94,19 +96,23 @@ class Student(Family):
             t = copysign(near.x[k] * (1 + miss / sums.density), -offset if upper else offset)
             quantiles.value[near.row[k]] = t if offset else 0.0
 
-    def stretch(self, x: float, law: LawParameters) -> float:
-        return _t_stretch(x, law.first)
+    def stretch(self, x: float, shape: float) -> float:
+        return _t_stretch(x, shape)
 
-    def move(self, x: float, step: float, law: LawParameters) -> float:
-        """x cosh(step) + stretch sinh(step)"""
-        stretch = _t_stretch(x, law.first)
-        if fabs(step) < EXP_SERIES_REACH:  # Only the change in x is rounded.
-            up, down = exp_excess(step), exp_excess(-step)
-            return x + (x * 0.5 * (up + down) + stretch * (step + 0.5 * (up - down)))
-        sign = copysign(1.0, x)
-        outward = 0.5 * stretch + 0.5 * fabs(x)
-        inward = 0.25 * min(law.first, 1.0) / outward
-        return sign * (times_exp(outward, sign * step, 0.0) - times_exp(inward, -sign * step, 0.0))
+    def move(self, points: Points, steps: list[float], moved: list[float]) -> None:
+        for i in range(points.count):
+            moved[i] = _move_t(points.x[i], steps[i], points.first[i])
+
+
+def _move_t(x: float, step: float, df: float) -> float:
+    """x cosh(step) + stretch sinh(step). Of a short move, only the change is rounded."""
+    stretch, sign = _t_stretch(x, df), copysign(1.0, x)
+    if fabs(step) < EXP_SERIES_REACH:
+        up, down = exp_excess(step), exp_excess(-step)
+        return x + (x * 0.5 * (up + down) + stretch * (step + 0.5 * (up - down)))
+    outward = 0.5 * stretch + 0.5 * fabs(x)
+    inward = 0.25 * min(df, 1.0) / outward
+    return sign * (times_exp(outward, sign * step, 0.0) - times_exp(inward, -sign * step, 0.0))
 
 
 def _t_stretch(x: float, df: float) -> float:

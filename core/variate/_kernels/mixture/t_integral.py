@@ -6,10 +6,10 @@ found precisely. The rule is the trapezoidal one in w, where v = log(S/s) = w + 
 That turns the slow fall to the left, exp(df v), into a double exponential.
 """
 
-from typing import Final, NamedTuple
+from typing import Final
 
 from variate._kernels.layout import CHUNK, Columns, struct
-from variate._kernels.libm import bits_of, fabs, nan, pow, sqrt
+from variate._kernels.libm import bits_of, fabs, pow, sqrt
 from variate._kernels.mixture.family import Points
 from variate._kernels.mixture.sums import Sums, store_sums
 from variate._kernels.mixture.terms import (
@@ -23,9 +23,11 @@ from variate._kernels.mixture.terms import (
 )
 from variate._kernels.special.elementary import (
     EXP_SERIES_REACH,
+    LOG2_E,
     exp_excess,
     exp_minus_one,
     times_exp,
+    two_to_the,
 )
 from variate._kernels.special.normal import fitted_mills_ratio
 from variate._kernels.special.pairs import Pair, add, exact_product, half_square, multiply, subtract
@@ -39,7 +41,7 @@ except ImportError:
 FIRST_RUNG: Final = 14
 RUNGS: Final = 24
 PEAK_NODE: Final = 132  # The place of w = 0 in a table. The right side never needs over 64 nodes.
-NEGLIGIBLE_LOG: Final = -40.0
+NEGLIGIBLE_LOG2: Final = -55.0
 
 
 @struct
@@ -51,22 +53,17 @@ class Nodes(Columns):
 
 
 @struct
-class Integrand(NamedTuple):
-    """The chi density times φ(z + reach rise) is exp(rise (slope - bend rise/2) - df lag)."""
-
-    df: float
-    z: float
-    reach: float
-    slope: float
-    bend: float
-
-
-@struct
 class Integrands(Columns):
+    """The chi density times φ(z + reach rise) is 2^(rise (slope - half_bend rise) - power lag)."""
+
     z: list[float]
     reach: list[float]
     slope: list[float]
-    bend: list[float]
+    half_bend: list[float]
+    power: list[float]
+    rung: list[int]
+    first: list[int]  # The nodes that matter.
+    end: list[int]
 
 
 if not cython.compiled:  # Compiled, the tables are a C declaration in the .pxd.
@@ -78,6 +75,7 @@ def integrate_t(points: Points, with_tail: bool) -> None:
     integrands = Integrands()
     chi = Poissons()
     scales = Terms()
+    least_margin = 105.0 if with_tail else 0.0
     for i in range(points.count):
         t, df, ncp = points.x[i], points.first[i], points.ncp[i]
         # s is the root of (df + t²) s² - t ncp s = df + 1.
@@ -87,45 +85,57 @@ def integrate_t(points: Points, with_tail: bool) -> None:
         z = add(Pair(-ncp, 0.0), reach)
         chi_square = multiply(Pair(df, 0.0), exact_product(s, s))
         slope = subtract(subtract(Pair(df, 0.0), chi_square), multiply(z, reach)).high
-        integrands.z[i], integrands.reach[i], integrands.slope[i] = z.high, reach.high, slope
-        integrands.bend[i] = chi_square.high + reach.high * reach.high
+        bend = chi_square.high + reach.high * reach.high
+        integrands.z[i], integrands.reach[i] = z.high, reach.high
+        integrands.slope[i], integrands.half_bend[i] = LOG2_E * slope, 0.5 * LOG2_E * bend
+        integrands.power[i], integrands.rung[i] = LOG2_E * df, _rung(df, bend, least_margin)
         fall = half_square(z)
         start_term(scales, i, Pair(-fall.high, -fall.low), TWO_PI)
         set_poisson(chi, i, Pair(0.5 * df, 0.0), Pair(0.5 * chi_square.high, 0.5 * chi_square.low))
     multiply_by_poissons(scales, chi, points.count)
     finish_terms(scales, points.count)
+    _find_ranges(integrands, points.count, with_tail)
     for i in range(points.count):
-        df, slope, bend = points.first[i], integrands.slope[i], integrands.bend[i]
-        integrand = Integrand(df, integrands.z[i], integrands.reach[i], slope, bend)
-        sums = _trapezoid(integrand, with_tail)
-        scale = df * scales.factor[i]
-        density = scale * sums.density * integrand.reach
+        sums = _trapezoid(integrands, i, with_tail)
+        scale = points.first[i] * scales.factor[i]
+        density = scale * sums.density * integrands.reach[i]
         store_sums(points.sums, i, Sums(scale * sums.tail, density, scales.exponent[i]))
 
 
-def _trapezoid(integrand: Integrand, with_tail: bool) -> Sums:
-    """The spacing is at most 1/√stiffness, which leaves an error of 1e-17.
+def _rung(df: float, bend: float, least_margin: float) -> int:
+    """The spacing is at most 1/√stiffness, which leaves an error of 4e-17.
 
-    For a normal bell that takes 2.5 times its curvature. The constant allows for the shape of a
-    wide bell, and is larger where the normal factor rather than the chi density sets that shape.
+    For a normal bell, the stiffness is 2.5 times its curvature. The margin is for the skew of a
+    wide bell, and bounds what a search over df and bend found necessary.
     """
-    df, bend = integrand.df, integrand.bend
-    stiffness = 2.5 * (df + 1 + bend) + 105 + min(6 * max(bend - df - 1, 0.0), 200.0)
-    rung = (bits_of(stiffness * stiffness) >> 52) - 1022  # The base 2 logarithm, rounded up.
+    curvature = df + 1 + bend
+    margin = max(25 + bend / curvature * (110 + min(0.45 * bend, 150.0)), least_margin)
+    stiffness = max(2.5 * curvature + margin, 91.0)  # That is the first rung's.
+    return (bits_of(stiffness * stiffness) >> 52) - 1022  # The base 2 logarithm, rounded up.
+
+
+def _find_ranges(integrands: Integrands, count: int, with_tail: bool) -> None:
+    """Bisect each row's table on both sides of the peak, to the nearest four nodes."""
+    for i in range(count):
+        integrands.first[i], integrands.end[i] = PEAK_NODE - 8, PEAK_NODE + 8
+    for halving in range(5):
+        jump = 64 >> halving
+        for i in range(count):
+            table = min(integrands.rung[i] - FIRST_RUNG, RUNGS - 1)
+            k = integrands.first[i] - jump + 3
+            integrands.first[i] -= jump * _node_matters(LADDER[table], integrands, i, k, with_tail)
+            if halving:
+                k = integrands.end[i] + jump - 4
+                integrands.end[i] += jump * _node_matters(LADDER[table], integrands, i, k, False)
+
+
+def _trapezoid(integrands: Integrands, i: int, with_tail: bool) -> Sums:
     nodes = Nodes()
+    rung, first = integrands.rung[i], integrands.first[i]
     if rung >= FIRST_RUNG + RUNGS:  # So narrow a bell is normal, and ends within 20 nodes.
         _place_nodes(nodes, rung, -20, 40)
-        return _sum_nodes(nodes, integrand, 0, 40, with_tail)
-
-    table = rung - FIRST_RUNG
-    first, end = PEAK_NODE - 12, PEAK_NODE + 12
-    while first > 0 and _node_matters(LADDER[table], integrand, first - 1, with_tail):
-        first -= 4
-    while _node_matters(LADDER[table], integrand, end, False):
-        end += 4
-        if end == CHUNK:
-            return Sums(nan, nan, nan)
-    sums = _sum_nodes(LADDER[table], integrand, first, end, with_tail)
+        return _sum_nodes(nodes, integrands, i, 0, 40, with_tail)
+    sums = _sum_nodes(LADDER[rung - FIRST_RUNG], integrands, i, first, integrands.end[i], with_tail)
 
     # Below 0.04 degrees of freedom, the tail reaches left of the table: 2,700 nodes at 1e-100.
     leftmost = -PEAK_NODE
@@ -133,42 +143,46 @@ def _trapezoid(integrand: Integrand, with_tail: bool) -> Sums:
     while goes_on:
         leftmost -= CHUNK
         _place_nodes(nodes, rung, leftmost, CHUNK)
-        more = _sum_nodes(nodes, integrand, 0, CHUNK, with_tail)
+        more = _sum_nodes(nodes, integrands, i, 0, CHUNK, with_tail)
         sums = Sums(sums.tail + more.tail, sums.density + more.density, 0.0)
-        goes_on = _node_matters(nodes, integrand, 0, with_tail)
+        goes_on = _node_matters(nodes, integrands, i, 0, with_tail)
     return sums
 
 
-def _log_height(nodes: Nodes, integrand: Integrand, k: int) -> float:
+def _log2_height(nodes: Nodes, integrands: Integrands, i: int, k: int) -> float:
     rise = nodes.rise[k]
-    return rise * (integrand.slope - 0.5 * integrand.bend * rise) - integrand.df * nodes.lag[k]
+    normal_part = rise * (integrands.slope[i] - integrands.half_bend[i] * rise)
+    return normal_part - integrands.power[i] * nodes.lag[k]
 
 
-def _node_matters(nodes: Nodes, integrand: Integrand, k: int, to_tail: bool) -> bool:
+def _node_matters(nodes: Nodes, integrands: Integrands, i: int, k: int, to_tail: bool) -> bool:
     v = 0.0 if to_tail else nodes.rise[k] - nodes.lag[k]
-    return _log_height(nodes, integrand, k) + v > NEGLIGIBLE_LOG
+    return _log2_height(nodes, integrands, i, k) + LOG2_E * v > NEGLIGIBLE_LOG2
 
 
-def _sum_nodes(nodes: Nodes, integrand: Integrand, first: int, end: int, with_tail: bool) -> Sums:
-    parts = Nodes()
+def _sum_nodes(
+    nodes: Nodes, integrands: Integrands, i: int, first: int, end: int, with_tail: bool
+) -> Sums:
+    if not cython.compiled:
+        heights = [0.0] * CHUNK
     for k in range(first, end):
-        height = times_exp(1.0, _log_height(nodes, integrand, k), 0.0)
-        parts.weight[k] = height * nodes.weight[k]
-        parts.density_weight[k] = height * nodes.density_weight[k]
-    density = _sum_in_fours(parts.density_weight, first, end)
+        heights[k] = two_to_the(max(_log2_height(nodes, integrands, i, k), -900.0))
+    density = _dot_in_fours(heights, nodes.density_weight, first, end)
     if not with_tail:
         return Sums(0.0, density, 0.0)
     for k in range(first, end):
-        z = integrand.z + integrand.reach * nodes.rise[k]
-        parts.weight[k] *= fitted_mills_ratio(max(z, 0.0))
-    return Sums(_sum_in_fours(parts.weight, first, end), density, 0.0)
+        z = integrands.z[i] + integrands.reach[i] * nodes.rise[k]
+        heights[k] *= fitted_mills_ratio(max(z, 0.0))
+    return Sums(_dot_in_fours(heights, nodes.weight, first, end), density, 0.0)
 
 
-def _sum_in_fours(values: list[float], first: int, end: int) -> float:
-    total = 0.0
+def _dot_in_fours(values: list[float], weights: list[float], first: int, end: int) -> float:
+    """The order of the additions is fixed, whatever the width of a vector."""
+    totals = [0.0, 0.0, 0.0, 0.0]
     for k in range(first, end, 4):
-        total += (values[k] + values[k + 1]) + (values[k + 2] + values[k + 3])
-    return total
+        for lane in range(4):
+            totals[lane] += values[k + lane] * weights[k + lane]
+    return (totals[0] + totals[1]) + (totals[2] + totals[3])
 
 
 def _place_nodes(nodes: Nodes, rung: int, leftmost: int, count: int) -> None:

@@ -20,8 +20,7 @@ LARGEST_SUMMED_TAIL: Final = 0.67
 
 def find_smaller_tails(family: Family, points: Points) -> None:
     """Set each point's `upper`, `sums` and `value` to those of its smaller tail, or nearly so."""
-    for i in range(points.count):
-        points.upper[i] = points.x[i] > family.centre(law_of(points, i))
+    family.choose_tails(points)
     _find_tails(family, points)
     others = Points()
     others.count = 0
@@ -61,7 +60,7 @@ def find_probabilities(family: Family, points: Points, upper: bool, as_log: bool
 def find_densities(family: Family, points: Points, as_log: bool) -> None:
     family.find_sums(points, False)
     for i in range(points.count):
-        stretch = family.stretch(points.x[i], law_of(points, i))
+        stretch = family.stretch(points.x[i], points.first[i])
         if 1e-50 < stretch < 1e50:  # Beyond, the factor might leave the doubles.
             points.sums.density[i] /= stretch
         else:

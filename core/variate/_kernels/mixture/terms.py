@@ -82,7 +82,18 @@ def set_poisson(poissons: Poissons, i: int, k: Pair, mean: Pair) -> None:
     poissons.mean[i], poissons.mean_low[i] = mean.high, mean.low
 
 
-def start_with_steps(terms: Terms, betas: Betas, count: int) -> None:
+def find_steps(terms: Terms, betas: Betas, count: int) -> None:
+    _start_with_steps(terms, betas, count)
+    finish_terms(terms, count)
+
+
+def find_terms(terms: Terms, betas: Betas, weights: Poissons, count: int) -> None:
+    _start_with_steps(terms, betas, count)
+    multiply_by_poissons(terms, weights, count)
+    finish_terms(terms, count)
+
+
+def _start_with_steps(terms: Terms, betas: Betas, count: int) -> None:
     """d(p) = Poisson(p; n x) Poisson(b; n y) / Poisson(p + b; n) · b/(p + b), for any n."""
     of_p = Poissons()
     of_b = Poissons()

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from variate._kernels.libm import bits_of, double_of, fabs
+from variate._kernels.libm import bits_of, copysign, double_of, fabs
 from variate._kernels.special.pairs import Pair, add, divide, exact_product, exact_sum, subtract
 
 try:
@@ -16,6 +16,7 @@ if not cython.compiled:  # Compiled, the tables are C declarations in the .pxd.
 
 # 1.5 * 2^52. Adding it rounds a number to a whole one, which the sum's lowest bits then hold.
 ROUNDER: Final = 6755399441055744.0
+LOG2_E: Final = 1.4426950408889634
 EXP_SERIES_REACH: Final = 0.35  # Just over log(2)/2.
 
 
@@ -35,10 +36,23 @@ def times_exp(factor: float, high: float, low: float) -> float:
     high = -1400.0 if high < -1400 else high
     high = 1400.0 if high > 1400 else high
     # exp(x) = 2^k exp(x - k log 2). The first part of log 2 is so short that its product is exact.
-    k = (high * 1.4426950408889634 + ROUNDER) - ROUNDER
+    k = (high * LOG2_E + ROUNDER) - ROUNDER
     x = (high - k * 0.6931471803691238) + (low - k * 1.9082149292705877e-10)
     half = (0.5 * k + ROUNDER) - ROUNDER
     return (factor + factor * (x + exp_excess(x))) * _power_of_two(half) * _power_of_two(k - half)
+
+
+def two_to_the(x: float) -> float:
+    """For |x| up to 1000, in half the steps. The fit is from tests/reference/fit_rationals.py."""
+    k = (x + ROUNDER) - ROUNDER
+    x -= k
+    square = x * x
+    even = 1.0178062445845774e-07 + square * 4.4549605981865186e-10
+    even = 0.0013333558146416936 + square * (1.525273382983612e-05 + square * even)
+    even = 0.6931471805599453 + square * (0.0555041086648216 + square * even)
+    odd = 0.0001540353044173605 + square * (1.321544258792169e-06 + square * 7.072585949269223e-09)
+    odd = 0.24022650695910097 + square * (0.009618129107606888 + square * odd)
+    return (1 + (x * even + square * odd)) * _power_of_two(k)
 
 
 def exp_minus_one(x: float) -> float:
@@ -68,8 +82,9 @@ def log_quotient(top: Pair, bottom: Pair) -> Pair:
 
 def precise_log(x: float) -> Pair:
     """The logarithm of any finite positive x."""
-    scale = 2.0**100 if x < 1 else 2.0**-100
-    return subtract(log_quotient(Pair(x * scale, 0.0), Pair(1.0, 0.0)), _short_log(scale))
+    shift = copysign(100.0, 1 - x)  # Towards 1, so that the quotient is within range.
+    log_scale = Pair(shift * LOG_HIGHS[256], shift * LOG_LOWS[256])
+    return subtract(log_quotient(Pair(x * _power_of_two(shift), 0.0), Pair(1.0, 0.0)), log_scale)
 
 
 def _twice_artanh(s: Pair) -> Pair:

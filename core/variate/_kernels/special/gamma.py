@@ -62,9 +62,9 @@ def log_rising_excess(x: float, step: float) -> float:
     excess -= shifted * x_minus_log1p(ratio) + 0.5 * log1p(ratio)
     # Stirling's series at shifted + step, less the same at shifted, term by term.
     power, fall = 1 / shifted, ratio / (1 + ratio)
-    double_fall = fall * (2 - fall)
+    square, double_fall = power * power, fall * (2 - fall)
     for k in range(8):
         excess -= STIRLING_SERIES[k] * power * fall
-        power /= shifted * shifted
+        power *= square
         fall += (1 - fall) * double_fall
     return excess
