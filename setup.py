@@ -5,12 +5,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-from Cython.Build import cythonize
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 from setuptools.errors import CCompilerError, ExecError, PlatformError
 
-sys.path.insert(0, "tools")
+sys.path.insert(0, str(Path(__file__).with_name("tools")))
 from join_kernels import DIRECTIVES, PACKAGE, find_kernels, join
 
 KERNELS = Path("core/variate/_kernels")
@@ -98,6 +97,8 @@ def at_level(unit: Extension, level: str, flags: list[str]) -> Extension:
 
 
 def translate(*extensions: Extension, **options: str) -> list[Extension]:
+    from Cython.Build import cythonize
+
     return cythonize(
         list(extensions),
         include_path=["build", "core"],
@@ -107,13 +108,14 @@ def translate(*extensions: Extension, **options: str) -> list[Extension]:
     )
 
 
-code, declarations = join(KERNELS, find_kernels(KERNELS))
-generate("unit.pxd", declarations)
-(unit,) = translate(Extension(f"{PACKAGE}.unit", [generate("unit.py", code)]))
-levels = [at_level(unit, *level) for level in {**WIDE_LEVELS, "baseline": []}.items()]
-small_modules = translate(
-    Extension(f"{PACKAGE}.processor", [(KERNELS / "processor.py").as_posix()]),
-    Extension(SHARED_RUNTIME, [(GENERATED / "runtime.c").as_posix()]),
-    build_dir="build",
-)
-setup(cmdclass={"build_ext": BuildKernels}, ext_modules=[*levels, *small_modules])
+if __name__ == "__main__":
+    code, declarations = join(KERNELS, find_kernels(KERNELS))
+    generate("unit.pxd", declarations)
+    (unit,) = translate(Extension(f"{PACKAGE}.unit", [generate("unit.py", code)]))
+    levels = [at_level(unit, *level) for level in {**WIDE_LEVELS, "baseline": []}.items()]
+    small_modules = translate(
+        Extension(f"{PACKAGE}.processor", [(KERNELS / "processor.py").as_posix()]),
+        Extension(SHARED_RUNTIME, [(GENERATED / "runtime.c").as_posix()]),
+        build_dir="build",
+    )
+    setup(cmdclass={"build_ext": BuildKernels}, ext_modules=[*levels, *small_modules])

@@ -1,12 +1,17 @@
 """The noncentral laws in the library, on one thread unless a row says otherwise."""
 
+from functools import partial
+
 import numpy as np
 from scipy import special, stats
 
 from harness import Comparison, call, r_call, scratch
-from variate import ncbeta, ncf, nct, ncx2
+from variate import _kernels, ncbeta, ncf, nct, ncx2
 
 ROWS = 200_000
+# The targets for tails and quantiles are for AVX-512, and five eighths of that without it.
+WIDTH_SHARE = 1 if _kernels.LEVEL == "x86-64-v4" else 5 / 8
+HEADLINE, TAILS, QUANTILES, OTHERS = 8 * WIDTH_SHARE, 6 * WIDTH_SHARE, 12 * WIDTH_SHARE, 3
 
 
 def log_uniform(rng, low, high, count):
@@ -47,7 +52,7 @@ def in_r(function, columns):
     return r_call(setup, f"suppressWarnings(do.call({function}, columns))")
 
 
-def row(work, verb, columns, peer, peer_columns, r_function=None, target=2):
+def row(work, verb, columns, peer, peer_columns, r_function=None, target=OTHERS):
     peers = {"SciPy": call(lambda: peer(*peer_columns))}
     if r_function:
         peers["R"] = in_r(r_function, columns)
@@ -55,7 +60,7 @@ def row(work, verb, columns, peer, peer_columns, r_function=None, target=2):
     return Comparison(f"{work}, {len(columns[0]):,} rows", ours, peers, target, rounds=3)
 
 
-def beta_row(work, columns, r_function=None, target=2):
+def beta_row(work, columns, r_function=None, target=OTHERS):
     f, *parameters = as_f(*columns)
     peer_columns = (*parameters, f)
     work = f"`ncbeta.cdf`, {work}"
@@ -63,17 +68,15 @@ def beta_row(work, columns, r_function=None, target=2):
 
 
 def beta():
-    x, a, b, ncp = typical = typical_beta(ROWS)
-    yield beta_row("typical", typical, "pbeta")
+    x, *_ = typical = typical_beta(ROWS)
+    yield beta_row("typical", typical, "pbeta", HEADLINE)
     yield beta_row("one parameter set", (x, 2.7, 11.3, 7.0), "pbeta")
     yield beta_row("one set with small whole shapes", (x, 5.0, 3.0, 20.0), "pbeta")
-    one, two = (call(lambda n=n: ncbeta.cdf(x, a, b, ncp, threads=n)) for n in (1, 2))
-    yield Comparison("`ncbeta.cdf`, two threads", two, {"one thread": one}, 1.8, rounds=9)
 
 
 def hard_regimes():
     """R is no peer here, as it keeps few digits or none."""
-    for ncp, target in {1e3: 2, 1e4: 2, 3e4: 2, 1e5: 2, 1e7: 10}.items():
+    for ncp, target in {1e3: TAILS, 1e4: 3, 2e4: 3, 3e4: 3, 7e4: 3, 1e7: 10}.items():
         p, a, b, _ = typical_beta(50_000 if ncp <= 1e3 else 2000)
         x = ncbeta.ppf(p, a + 0.5, b + 0.5, ncp)
         yield beta_row(f"ncp = {ncp:,.0f}", (x, a + 0.5, b + 0.5, ncp), target=target)
@@ -84,28 +87,42 @@ def hard_regimes():
 
 def other_laws():
     x, df, ncp = columns = typical_chi_square(ROWS)
-    yield row("`ncx2.cdf`", ncx2.cdf, columns, special.chndtr, columns, "pchisq")
+    yield row("`ncx2.cdf`", ncx2.cdf, columns, special.chndtr, columns, "pchisq", TAILS)
     yield row("`ncx2.pdf`", ncx2.pdf, columns, stats.ncx2.pdf, columns)
     x = ncx2.ppf(ncp / 50, df, 0)
     yield row("`ncx2.cdf`, ncp = 0", ncx2.cdf, (x, df, 0.0), special.chdtr, (df, x))
     t, df, ncp = columns = typical_t(ROWS)
-    yield row("`nct.cdf`", nct.cdf, columns, special.nctdtr, (df, ncp, t))
+    yield row("`nct.cdf`", nct.cdf, columns, special.nctdtr, (df, ncp, t), target=TAILS)
     yield row("`nct.pdf`", nct.pdf, columns, stats.nct.pdf, columns)
     columns = as_f(*typical_beta(ROWS))
-    yield row("`ncf.sf`", ncf.sf, columns, stats.ncf.sf, columns)
+    yield row("`ncf.sf`", ncf.sf, columns, stats.ncf.sf, columns, target=TAILS)
     yield row("`ncf.pdf`", ncf.pdf, columns, stats.ncf.pdf, columns)
 
 
 def inverses():
-    p, a, b, ncp = columns = typical_beta(10_000)
+    p, a, b, ncp = columns = typical_beta(20_000)
     peer_columns = 2 * a, 2 * b, ncp, p
-    yield row("`ncbeta.ppf`", ncbeta.ppf, columns, special.ncfdtri, peer_columns, target=3)
+    yield row("`ncbeta.ppf`", ncbeta.ppf, columns, special.ncfdtri, peer_columns, target=QUANTILES)
     _, df, ncp = typical_t(len(p))
-    yield row("`nct.ppf`", nct.ppf, (p, df, ncp), special.nctdtrit, (df, ncp, p), target=3)
+    yield row("`nct.ppf`", nct.ppf, (p, df, ncp), special.nctdtrit, (df, ncp, p), target=QUANTILES)
     _, df, ncp = typical_chi_square(len(p))
-    yield row("`ncx2.ppf`", ncx2.ppf, (p, df, ncp), special.chndtrix, (p, df, ncp), target=3)
+    yield row(
+        "`ncx2.ppf`", ncx2.ppf, (p, df, ncp), special.chndtrix, (p, df, ncp), target=QUANTILES
+    )
     columns = ncx2.ppf(p, df, ncp), df, p
     yield row("`ncx2.ncp`", ncx2.ncp, columns, special.chndtrinc, columns)
+
+
+def two_threads():
+    beta_columns, t_columns = typical_beta(1_000_000), typical_t(500_000)
+    for name, verb, columns in [
+        ("ncbeta.cdf", ncbeta.cdf, beta_columns),
+        ("nct.pdf", nct.pdf, t_columns),
+        ("ncbeta.ppf", ncbeta.ppf, [column[:ROWS] for column in beta_columns]),
+    ]:
+        one, two = (call(partial(verb, *columns, threads=n)) for n in (1, 2))
+        work = f"`{name}`, two threads, {len(columns[0]):,} rows"
+        yield Comparison(work, two, {"one thread": one}, 1.8)
 
 
 def single_calls():
@@ -127,7 +144,8 @@ def draws():
         "`ncf.sample`, 1,000,000 draws",
         call(lambda: ncf.sample(3, 40, 8, 1_000_000, seed=1, threads=1)),
         {"NumPy": call(lambda: rng.noncentral_f(3, 40, 8, 1_000_000))},
+        OTHERS,
     )
 
 
-JOBS = [beta, hard_regimes, other_laws, inverses, single_calls, draws]
+JOBS = [beta, hard_regimes, other_laws, inverses, two_threads, single_calls, draws]

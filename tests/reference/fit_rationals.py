@@ -1,7 +1,7 @@
 """Print the rational approximations of _kernels/special, lowest power first.
 
-Each fraction is a least-squares fit of the relative error at Chebyshev points, made linear by dividing by
-the previous denominator (Sanathanan and Koerner's iteration).
+Each fraction is a least-squares fit of the relative error at Chebyshev points, made linear by
+dividing by the previous denominator (Sanathanan and Koerner's iteration).
 """
 
 from mpmath import mp

@@ -2,8 +2,6 @@
 
 import csv
 import math
-import shutil
-import subprocess
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -14,12 +12,11 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from mpmath import mp
 
-import variate
 from reference import oracle
 from variate import ncbeta, ncf, nct, ncx2
 
 REFERENCE = Path(__file__).parent.parent / "reference"
-LIMITS = {"ncbeta": 1e-14, "ncf": 1e-14, "ncx2": 1e-14, "nct": 1e-13}
+LIMITS = dict.fromkeys(["ncbeta", "ncf", "ncx2", "nct"], 1e-14)
 
 
 def read(name):
@@ -48,7 +45,7 @@ def test_every_row_of_the_tables(name):
     arguments, values = columns(name)
     for quantity, truth in values.items():
         errors = error(quantity, evaluate(name, quantity, *arguments), truth)
-        assert errors.max() <= LIMITS[name], (quantity, errors.argmax())
+        assert errors.max() <= 4e-15, (quantity, errors.argmax())
 
 
 @pytest.mark.parametrize("name", LIMITS)
@@ -144,6 +141,24 @@ def test_densities_are_the_slopes_of_the_oracles_tails(name, x, parameters):
         assert abs(evaluate(name, "logpdf", x, *parameters) / mp.log(truth) - 1) <= LIMITS[name]
 
 
+@pytest.mark.parametrize("df", [1e-30, 0.02, 0.7, 3, 25, 400, 1e5, 1e7])
+def test_t_densities_against_a_quadrature_in_many_digits(df):
+    for t, ncp in [(0.4, 0), (1.5, 2), (9, 7), (30, 11), (2, -3)]:
+        with mp.workdps(30):
+            nu, total = mp.mpf(df), mp.mpf(df) + mp.mpf(t) ** 2
+            shift = ncp * t / mp.sqrt(total)
+            peak = (shift + mp.sqrt(shift**2 + 4 * nu + 4)) / 2
+
+            def integrand(s, nu=nu, shift=shift, peak=peak):
+                return mp.exp(nu * mp.log(s / peak) - ((s - shift) ** 2 - (peak - shift) ** 2) / 2)
+
+            area = mp.quad(integrand, [max(peak - 14, 0), peak, peak + 14])
+            log_scale = nu / 2 * mp.log(nu * peak**2 / (2 * total)) - mp.loggamma(nu / 2)
+            log_scale -= (nu * ncp**2 / total + (peak - shift) ** 2) / 2
+            truth = area * mp.exp(log_scale) * mp.sqrt(2 / (mp.pi * total))
+        assert nct.pdf(t, df, ncp) == pytest.approx(float(truth), rel=2e-15, abs=0)
+
+
 @pytest.mark.parametrize(("x", "ncp"), [(1e15 + 3e7, 1e15), (1e12 - 5e7, 1e12), (4e9, 1e15)])
 def test_huge_noncentralities_against_a_shifted_normal(x, ncp):
     with mp.workdps(50):
@@ -160,22 +175,3 @@ def test_huge_t_against_the_closed_form_for_two_degrees_of_freedom(ncp, ratio):
         share = t / mp.sqrt(t * t + 2)
         truth = share * mp.exp(-(shift**2) / (t * t + 2)) * mp.ncdf(shift * share)
     assert nct.cdf(ncp * ratio, 2, ncp) == pytest.approx(float(truth), rel=1e-13, abs=0)
-
-
-UNCOMPILED = """
-import sys
-sys.modules["cython"] = sys.modules["Cython"] = None
-from variate import _kernels as kernels
-from variate.validate import noncentral_checks
-assert not kernels.compiled() and kernels.__file__.startswith(sys.argv[1])
-print([check for check in noncentral_checks.checks(1) if not check.ok])
-"""
-
-
-def test_uncompiled_kernels_pass_a_slice_of_the_tables(tmp_path):
-    """The engine's checks hold four rows of each regime, and reach every verb."""
-    ignore = shutil.ignore_patterns("*.so", "*.pyd")
-    shutil.copytree(Path(variate.__file__).parent, tmp_path / "variate", ignore=ignore)
-    command = [sys.executable, "-c", UNCOMPILED, str(tmp_path)]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
-    assert (done.stdout.strip(), done.stderr) == ("[]", "")

@@ -60,6 +60,15 @@ def test_quantiles_bracket_their_probability(law):
         assert_not_falling(log_p, tail(after, *parameters, log=True))
 
 
+@pytest.mark.parametrize(
+    ("p", "df", "ncp"), [(1e-65, 1e-40, 18), (1e-38, 1e-40, 18), (1e-99, 1e-90, 25)]
+)
+def test_t_quantiles_at_the_scale_of_a_tiny_df(p, df, ncp):
+    """Their steps are tiny beside 1, which is no sign that they have converged."""
+    t = nct.ppf(p, df, ncp)
+    assert nct.cdf(t, df, ncp) == pytest.approx(p, rel=1e-12, abs=0)
+
+
 @each_law
 def test_ncp_returns_to_its_probability(law):
     rng = np.random.default_rng(3)
@@ -72,13 +81,14 @@ def test_ncp_returns_to_its_probability(law):
 @pytest.mark.parametrize(
     ("law", "arguments", "moving"),
     [
-        (ncx2, (49, 2, 49), 2),  # The anchor moves from the first term to the peak.
+        (ncx2, (49, 2, 49), 2),  # The anchor moves, and the window grows by a pass.
+        (ncx2, (122, 2, 122), 2),  # The window leaves j = 0, and its edge is found directly.
         (ncx2, (20_000, 2, 20_002), 2),  # The stride takes over.
-        (ncbeta, (0.5, 100, 100, 0), 1),  # The uniform expansion takes over.
-        (ncx2, (315.15, 400, 0), 0),  # And gives way to the continued fraction.
-        (ncx2, (1, 0.01, 0), 0),  # The series for small shapes ends.
+        (ncbeta, (0.5, 1000, 1000, 0), 1),  # The uniform expansion takes over.
+        (ncx2, (3731.7, 4000, 0), 0),  # And gives way to the continued fraction.
+        (ncx2, (2, 0.01, 0), 0),  # The series for small shapes ends.
         (ncf, (1e180, 2, 2, 3), 0),  # The tail becomes a pure power.
-        (nct, (-0.5, 4, 1), 0),  # The series gives way to the integral.
+        (nct, (-0.5, 30, 1), 1),  # The integral's nodes move closer.
     ],
 )
 def test_no_jump_where_the_method_changes(law, arguments, moving):

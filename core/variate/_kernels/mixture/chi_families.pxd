@@ -23,6 +23,6 @@ cdef inline void set_mixture(
 ) noexcept nogil
 cdef inline void set_odds(Mixtures mixtures, Py_ssize_t i, Pair top, double bottom) noexcept nogil
 cdef inline void _set_argument(Mixtures mixtures, Py_ssize_t i, Pair x, Pair y) noexcept nogil
-@cython.locals(vanishing=bint)
+@cython.locals(has_tail=bint, vanishing=bint)
 cdef void _sum_and_extend(Points points, ChiMixtures work, bint with_tail) noexcept nogil
 cdef inline double _mean_ratio_quantile(double z, double a, double mu, double b) noexcept nogil

@@ -169,7 +169,8 @@ def _sum_and_extend(points: Points, work: ChiMixtures, with_tail: bool) -> None:
         power = work.mixtures.betas.b[i] if x > inner else work.mixtures.a[i]
         if power == GAMMA_LIMIT:  # So far out, log sf is minus the gamma argument to every digit.
             argument = x * (GREATEST_GAMMA_ARGUMENT / inner)
-            sums = Sums(1.0, min(argument, 1e300), -argument)
+            has_tail = work.mixtures.a[i] + work.mixtures.mu[i] > 0
+            sums = Sums(1.0 if has_tail else 0.0, min(argument, 1e300), -argument)
         else:
             vanishing = not with_tail or points.upper[i] == (x > inner)
             sums = extend_power_law(sums_at(points.sums, i), inner, x, power, vanishing)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from variate._kernels.layout import Columns, struct
 from variate._kernels.libm import exp, expm1, inf, nan, sqrt
 from variate._kernels.mixture.sums import SumColumns, Sums
+from variate._kernels.mixture.terms import visible_low
 from variate._kernels.special.elementary import precise_log, times_exp
 from variate._kernels.special.pairs import Pair, multiply, subtract
 
@@ -87,8 +88,10 @@ def log_distance(first: float, second: float) -> Pair:
 
 def shrink_sums(sums: Sums, fall: Pair) -> Sums:
     """The sums times exp(-fall)."""
+    if sums.exponent == -inf:
+        return sums
     exponent = subtract(Pair(sums.exponent, 0.0), fall)
-    scale = 1 + exponent.low if exponent.high > -1e6 else 1.0
+    scale = 1 + visible_low(exponent.low)
     return Sums(scale * sums.tail, scale * sums.density, exponent.high)
 
 

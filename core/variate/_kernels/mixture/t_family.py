@@ -23,6 +23,7 @@ from variate._kernels.mixture.sums import (
     sums_at,
 )
 from variate._kernels.mixture.t_integral import integrate_t
+from variate._kernels.mixture.terms import visible_low
 from variate._kernels.special.elementary import EXP_SERIES_REACH, exp_excess, times_exp
 from variate._kernels.special.gamma import log_rising_excess
 from variate._kernels.special.normal import NORMAL_PEAK, fitted_mills_ratio, mills_ratio
@@ -174,6 +175,6 @@ def _sum_series(points: Points) -> None:
 
 
 def _exp_of_difference(high: float, low: float, base: float) -> float:
-    """exp(high + low - base). As in `finish_terms`, a large low part cannot show."""
+    """exp(high + low - base)."""
     difference = exact_sum(high, -base)
-    return times_exp(1.0, difference.high, difference.low + (low if fabs(low) < 1e-9 else 0.0))
+    return times_exp(1.0, difference.high, difference.low + visible_low(low))

@@ -7,5 +7,6 @@ cdef void find_terms(Terms terms, Betas betas, Poissons weights, Py_ssize_t coun
 cdef void _start_with_steps(Terms terms, Betas betas, Py_ssize_t count) noexcept nogil
 cdef void multiply_by_poissons(Terms terms, Poissons poissons, Py_ssize_t count) noexcept nogil
 cdef void finish_terms(Terms terms, Py_ssize_t count) noexcept nogil
+cdef inline double visible_low(double low) noexcept nogil
 cdef inline Pair _lifted(Pair k) noexcept nogil
 cdef inline double _stirling(double n) noexcept nogil

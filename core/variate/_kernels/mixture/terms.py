@@ -147,9 +147,12 @@ def finish_terms(terms: Terms, count: int) -> None:
         exponent = exact_sum(terms.exponent[i], terms.remainder[i])
         low = exponent.low + terms.exponent_low[i]
         factor = 1 / sqrt(terms.spread[i])
-        # A low part that is not tiny belongs to an exponent so large that only a logarithm shows.
-        terms.factor[i] = factor + factor * (low if fabs(low) < 1e-9 else 0.0)
-        terms.exponent[i] = exponent.high
+        terms.factor[i], terms.exponent[i] = factor + factor * visible_low(low), exponent.high
+
+
+def visible_low(low: float) -> float:
+    """An exponent's low part. If that is not tiny, only a logarithm can show the result."""
+    return low if fabs(low) < 1e-9 else 0.0
 
 
 def _lifted(k: Pair) -> Pair:
