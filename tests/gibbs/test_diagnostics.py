@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from scipy import signal, stats
 
 from variate import InputError, diagnostics
-from variate.diagnostics.ranking import sort_with_order
+from variate.diagnostics._variable import sort_with_order
 
 CHAINS = Path(__file__).parents[1] / "reference" / "chains"
 EXPECTED = pd.read_csv(CHAINS / "expected.csv").to_dict("records")
@@ -59,7 +59,8 @@ def test_units_change_nothing_else(unit):
 @pytest.mark.parametrize("gap", [0, 1e10, 1e14])
 def test_sorting_values_that_differ_only_in_their_last_bits(gap):
     values = np.random.default_rng(3).normal(size=3000) + gap * (np.arange(3000) > 5)
-    ordered, order = sort_with_order(values)
+    ordered, order = np.empty(3000), np.empty(3000, np.int64)
+    sort_with_order(values, ordered, order)
     assert np.array_equal(ordered, np.sort(values))
     assert np.array_equal(values[order], ordered)
     assert len(set(order)) == len(values)

@@ -6,10 +6,9 @@ and those of several (chains, n, variables). A diagnostic is NaN where it is und
 that are constant, not finite, or too few.
 """
 
-from variate.diagnostics.summary import (
+from variate.diagnostics._summary import (
     MAX_RHAT,
     MIN_ESS,
-    QUANTILES,
     Summary,
     ess_bulk,
     ess_mean,
@@ -19,6 +18,7 @@ from variate.diagnostics.summary import (
     rhat_basic,
     summarize,
 )
+from variate.diagnostics._variable import QUANTILES
 
 __all__ = [
     "MAX_RHAT",

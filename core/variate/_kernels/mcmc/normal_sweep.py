@@ -1,6 +1,7 @@
 """Gibbs sweeps over a multivariate normal, which may be truncated to a box."""
 
 from variate._kernels.libm import exp, expm1, log, log1p
+from variate._kernels.linalg.shapes import require_shapes
 from variate._kernels.random.variates import Bits, uniform
 from variate._kernels.special.normal import normal_log_cdf
 from variate._kernels.special.normal_quantile import normal_quantile_from_log
@@ -22,6 +23,9 @@ def sweep_normal(
     all of them. x[j] lies between box[j, 0] and box[j, 1].
     """
     dim = mean.shape[0]
+    require_shapes(slopes.shape[0] == dim and slopes.shape[1] == dim and draws.shape[1] == dim)
+    require_shapes(sd.shape[0] == dim and shifts.shape[0] == dim)
+    require_shapes(box.shape[0] == dim and box.shape[1] == 2)
     with cython.nogil:
         for t in range(draws.shape[0]):
             for i in range(dim):

@@ -1,9 +1,9 @@
 @cython.final
-cdef class Sweeper:
+cdef class RegressionSweeper:
     cdef Bits bits
     cdef Py_ssize_t p, k, incomplete_rows, prior_groups
     cdef double[::1] vector, fitted, residual
-    cdef double[:, ::1] scatter, coefficients, factor, precision, fit, added, identity, work
+    cdef double[:, ::1] scatter, coefficients, factor, precision, fit, added, work
     cdef double[:, ::1] prior_shift, joint, basis, responses
     cdef double[:, :, ::1] prior_precisions, coefficient_draws, factor_draws
     cdef int64_t[::1] starts
@@ -28,12 +28,7 @@ cdef class Sweeper:
     cdef bint _draw_covariance(self, Py_ssize_t t) noexcept nogil
 
     @cython.locals(total=double)
-    cdef void _invert(self) noexcept nogil
-
-    @cython.locals(total=double)
     cdef void _draw_flat_coefficients(self) noexcept nogil
 
     @cython.locals(total=double)
     cdef bint _draw_coefficients(self, Py_ssize_t group) noexcept nogil
-
-    cdef void _draw_normal(self, const double[:, ::1] low, Py_ssize_t size) noexcept nogil

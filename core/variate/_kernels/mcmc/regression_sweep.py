@@ -4,7 +4,13 @@
 matrix, so they cost nothing in a sweep.
 """
 
-from variate._kernels.linalg.dense import cholesky, divide_lower, solve_lower, solve_transposed
+from variate._kernels.linalg.dense import cholesky
+from variate._kernels.linalg.shapes import require_shapes
+from variate._kernels.mcmc.conjugate import (
+    draw_given_precision,
+    draw_inverse_wishart,
+    invert_from_factor,
+)
 from variate._kernels.random.variates import Bits, normal
 from variate._support.arrays import Array, Indices
 
@@ -14,32 +20,35 @@ except ImportError:
     from variate._kernels import uncompiled as cython
 
 
-class Sweeper:
+class RegressionSweeper:
     """One chain's state. `scatter` is the prior scale plus Y'Y, with missing cells taken as 0."""
 
     def __init__(self, bits: Bits, scatter: Array, coefficients: Array, factor: Array) -> None:
-        self.bits = bits
+        import numpy as np
+
         p, k = coefficients.shape
+        require_shapes(scatter.shape == factor.shape == (p, p))
+        self.bits = bits
         self.p, self.k = p, k
         self.scatter = scatter
         self.coefficients = coefficients  # Θ
         self.factor = factor  # Lower triangular F, with F F' = Σ.
-        import numpy as np
-
         self.precision = np.empty((p, p))  # Σ⁻¹
         self.fit = np.zeros((p, k))  # Y'Q, the least-squares Θ of the completed data.
         self.added = np.zeros((p, p))  # Imputed cells add this and its transpose to Y'Y.
-        self.identity = np.eye(p)
         self.work = np.empty((p, p))
         self.vector = np.empty(p * k)
         self.fitted = np.empty(p)
         self.residual = np.empty(p)
         self.incomplete_rows = 0
         self.prior_groups = 0
-        self._invert()
+        invert_from_factor(self.factor, self.work, self.precision)
 
     def set_prior(self, precisions: Array, shift: Array) -> None:
         """An independent normal prior on Θ, as `NormalPrior` holds it."""
+        groups, size = precisions.shape[:2]
+        require_shapes(groups in (1, self.k) and groups * size == self.p * self.k)
+        require_shapes(precisions.shape[2] == size and shift.shape == (self.p, self.k))
         self.prior_precisions, self.prior_shift = precisions, shift
         self.joint = precisions[0].copy()
         self.prior_groups = len(precisions)
@@ -49,6 +58,11 @@ class Sweeper:
 
         Rows starts[g] to starts[g + 1] all lack the columns in gaps[g], which ends with -1.
         """
+        rows = len(basis)
+        require_shapes(basis.shape == (rows, self.k) and responses.shape == (rows, self.p))
+        require_shapes(gaps.shape == (len(starts) - 1, self.p))
+        require_shapes(bool((gaps < self.p).all() and (gaps[:, self.p - 1] < 0).all()))
+        require_shapes(0 <= starts.min() <= starts.max() <= rows)
         self.basis, self.responses, self.gaps, self.starts = basis, responses, gaps, starts
         self.incomplete_rows = basis.shape[0]
 
@@ -57,6 +71,9 @@ class Sweeper:
 
         Returns False if a matrix has lost its definiteness to rounding.
         """
+        require_shapes(coefficients.shape[1] == self.p and coefficients.shape[2] == self.k)
+        require_shapes(factors.shape[1] == self.p and factors.shape[2] == self.p)
+        require_shapes(factors.shape[0] == coefficients.shape[0])
         self.coefficient_draws, self.factor_draws = coefficients, factors
         sound = True
         with cython.nogil:
@@ -97,7 +114,7 @@ class Sweeper:
                 return False
             for row in range(self.starts[group], self.starts[group + 1]):
                 self._condition_on_row(row, group, size)
-                self._draw_normal(self.work, size)
+                draw_given_precision(self.bits, self.work, self.vector, size)
                 self._add_row(row, group, size)
         return True
 
@@ -141,30 +158,10 @@ class Sweeper:
                         distance = self.coefficients[i, c] - self.fit[i, c]
                         total += distance * (self.coefficients[j, c] - self.fit[j, c])
                 self.work[i, j] = total
-        if not cholesky(self.work, self.work, self.p):
+        if not draw_inverse_wishart(self.work, self.factor_draws, t, self.factor):
             return False
-        for i in range(self.p):
-            for j in range(i + 1):
-                self.factor[i, j] = 0.0
-            for m in range(i + 1):
-                weight = self.work[i, m]
-                for j in range(m + 1):
-                    self.factor[i, j] += weight * self.factor_draws[t, m, j]
-        for i in range(self.p):
-            for j in range(i + 1):
-                self.factor_draws[t, i, j] = self.factor[i, j]
-        self._invert()
+        invert_from_factor(self.factor, self.work, self.precision)
         return True
-
-    def _invert(self) -> None:
-        divide_lower(self.factor, self.identity, self.work, self.p)
-        for i in range(self.p):
-            for j in range(i + 1):
-                total = 0.0
-                for m in range(i, self.p):
-                    total += self.work[m, i] * self.work[m, j]
-                self.precision[i, j] = total
-                self.precision[j, i] = total
 
     def _draw_flat_coefficients(self) -> None:
         """Θ given Σ is fit + F Z."""
@@ -193,15 +190,8 @@ class Sweeper:
                 self.vector[c * self.p + i] = total
         if not cholesky(self.joint, self.joint, size):
             return False
-        self._draw_normal(self.joint, size)
+        draw_given_precision(self.bits, self.joint, self.vector, size)
         for i in range(self.p):
             for c in range(width):
                 self.coefficients[i, first + c] = self.vector[c * self.p + i]
         return True
-
-    def _draw_normal(self, low: Array, size: int) -> None:
-        """Replace `vector` by a draw of N(P⁻¹ vector, P⁻¹), where P = low low'."""
-        solve_lower(low, self.vector, size)
-        for i in range(size):
-            self.vector[i] += normal(self.bits)
-        solve_transposed(low, self.vector, size)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from variate._kernels.mcmc.regression_sweep import Sweeper
+from variate._kernels.mcmc.regression_sweep import RegressionSweeper
 from variate._kernels.random.variates import Bits
 from variate._support.arrays import Array, Indices
 from variate._support.tables import upper_factor
@@ -82,7 +82,9 @@ class LinearFit:
             # A prior at odds with the data makes a second mode, which R-hat must get to see.
             distance = np.abs(np.linalg.solve(typical, prior.mean)).max() / np.sqrt(form.df)
             start += prior.mean * (distance < FARTHEST_START)
-        sweeper = Sweeper(Bits(rng.bit_generator), form.factor @ form.factor.T, start, typical)
+        sweeper = RegressionSweeper(
+            Bits(rng.bit_generator), form.factor @ form.factor.T, start, typical
+        )
         sweeper.set_gaps(*self._gaps)
         if prior:
             sweeper.set_prior(prior.precisions, prior.shift)
