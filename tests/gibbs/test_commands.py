@@ -1,7 +1,6 @@
 import io
 import math
 from pathlib import Path
-from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import numpy as np
@@ -161,10 +160,8 @@ def test_unusable_chain_files(text, message, tmp_path):
 def test_the_histogram_shows_the_shape_and_the_digits_the_spread():
     rng = np.random.default_rng(1)
     draws = np.stack([rng.exponential(size=(4, 2000)), rng.normal(1e9, 1, (4, 2000))], axis=-1)
-    table = summary_table(
-        summarize(draws), draws, "", Output(), SimpleNamespace(isatty=lambda: True)
-    )
-    falling, bell = (row[1] for row in table.rows)
+    table = summary_table(summarize(draws), "", Output(), draws.transpose(2, 0, 1))
+    falling, bell = (row[6] for row in table.rows)
     assert list(falling) == sorted(falling, reverse=True)
     assert (falling[0], bell[0], max(bell[4:6]), bell[-1]) == ("█", "▁", "█", "▁")
-    assert table.rows[1][4] - 1e9 == pytest.approx(-1.96, abs=0.1)
+    assert table.rows[1][3] - 1e9 == pytest.approx(-1.96, abs=0.1)

@@ -21,6 +21,7 @@ class Table(NamedTuple):
     rows: Sequence[Sequence[Any]]
     title: str = ""
     digits: int = 6  # Unless --digits is given.
+    together: range = range(0)  # Columns that stay in one panel when the table is folded.
 
 
 Section = Table | str  # Text is a paragraph.

@@ -1,6 +1,8 @@
 """Summaries of chains, as records and as a table with a small histogram in each row."""
 
 import math
+import os
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import TextIO
 
@@ -15,6 +17,10 @@ from variate_cli.output.results import Record, Table
 KEYS = {field: field.replace("_5", ".5") for field in Summary._fields if field != "exact"}
 BARS = " ▁▂▃▄▅▆▇█"
 BINS = 10
+HISTOGRAM_DRAWS = 100_000  # From each chain. More would not change ten bars.
+ONE_PANEL = 130  # A terminal narrower than this folds the table in two.
+OTHER_LINES = 10  # Of the report: titles, notes and the prior.
+FEWEST_ROWS, NEVER_CUT = 16, 24
 MOST_DIGITS = 15  # A rounded figure prints as itself up to here.
 
 
@@ -28,17 +34,46 @@ def summary_records(summary: Sequence[Summary]) -> list[Record]:
     ]
 
 
+def terminal_size(output: Output, stream: TextIO) -> os.terminal_size | None:
+    """The size of the terminal, if the table is bound for `stream` and that is one."""
+    if output.path not in (None, "-") or not stream.isatty():
+        return None
+    columns, lines = os.get_terminal_size(stream.fileno())
+    return os.terminal_size((columns or 80, lines or 24))
+
+
+def screenful(
+    summary: Sequence[Summary], size: os.terminal_size, first: Sequence[str]
+) -> list[int]:
+    """The rows to show on a terminal: the variables in `first`, and some of each quantity."""
+    panels = 1 if size.columns >= ONE_PANEL else 2
+    room = max((size.lines - OTHER_LINES) // panels, FEWEST_ROWS)
+    if len(summary) <= max(room, NEVER_CUT):
+        return list(range(len(summary)))
+    urgent = set(first[: room // 2])
+    shown = [place for place, row in enumerate(summary) if row.variable in urgent]
+    quantities = defaultdict(list)
+    for place, row in enumerate(summary):
+        if row.variable not in urgent:
+            quantities[row.variable.partition("[")[0]].append(place)
+    # Small quantities come first, and pass on the part of their share that they do not need.
+    for done, places in enumerate(sorted(quantities.values(), key=len)):
+        shown += places[: math.ceil((room - len(shown)) / (len(quantities) - done))]
+    return sorted(shown)
+
+
 def summary_table(
-    summary: Sequence[Summary], draws: Array, title: str, output: Output, stream: TextIO
+    summary: Sequence[Summary], title: str, output: Output, draws: Sequence[Array] | None = None
 ) -> Table:
-    """If the table is bound for `stream` and that is a terminal, each row gets a histogram."""
+    """With the `draws` of each row, it has small histograms too."""
     columns = list(KEYS.values())
     rows = [list(row[: len(KEYS)]) if output.digits else _rounded(row) for row in summary]
-    if output.path in (None, "-") and stream.isatty():
-        columns.insert(1, "histogram")
-        for index, (cells, row) in enumerate(zip(rows, summary, strict=True)):
-            cells.insert(1, _histogram(draws[:, :, index], row))
-    return Table(columns, rows, title, MOST_DIGITS)
+    interval = range(columns.index("q2.5"), columns.index("q97.5") + 1)
+    if draws is not None:
+        columns.insert(interval.stop, "histogram")
+        for cells, row, own in zip(rows, summary, draws, strict=True):
+            cells.insert(interval.stop, _histogram(own, row))
+    return Table(columns, rows, title, MOST_DIGITS, interval)
 
 
 def digits_needed(row: Summary) -> int:
@@ -65,6 +100,7 @@ def _histogram(draws: Array, row: Summary) -> str:
     """Over the central 95% and a margin, so that a long tail cannot squeeze it into one bar."""
     if math.isnan(row.q50):
         return ""
+    draws = draws[:, :: math.ceil(draws.shape[1] / HISTOGRAM_DRAWS)]
     margin = (row.q97_5 - row.q2_5) / 4
     low, high = max(row.q2_5 - margin, draws.min()), min(row.q97_5 + margin, draws.max())
     if not 0 < margin < math.inf or low >= high:

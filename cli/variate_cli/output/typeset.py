@@ -48,7 +48,7 @@ class Page(NamedTuple):
         ]
         indent = sum(column.width + len(GAP) for column in columns[:-1])
         folds = columns[-1].is_text and self.width - indent >= NARROWEST_PROSE
-        for number, panel in enumerate([columns] if folds else self._panels(columns)):
+        for number, panel in enumerate([columns] if folds else self._panels(columns, table)):
             if number:
                 yield ""
             for row, (*leading, last) in enumerate(zip(*(c.cells for c in panel), strict=True)):
@@ -57,13 +57,15 @@ class Page(NamedTuple):
                 yield self._styled(line, dim=True) if table.columns and row == 0 else line
                 yield from (" " * indent + part for part in rest)
 
-    def _panels(self, columns: list[_Column]) -> Iterator[list[_Column]]:
+    def _panels(self, columns: list[_Column], table: Table) -> Iterator[list[_Column]]:
         """Groups of columns that fit the page, each led by the row names if there are any."""
         names = columns[:1] if columns[0].is_text else []
         panel: list[_Column] = []
         used = self.width
-        for column in columns[len(names) :]:
-            if used + len(GAP) + column.width > self.width:
+        for place, column in enumerate(columns[len(names) :], len(names)):
+            bound = columns[place : table.together.stop] if place in table.together else [column]
+            needed = sum(len(GAP) + other.width for other in bound)
+            if used + needed > self.width and place not in table.together[1:]:
                 if panel:
                     yield names + panel
                 panel, used = [], names[0].width if names else -len(GAP)

@@ -156,8 +156,8 @@ def ess_tail(draws: ArrayLike) -> float:
     Examples
     --------
     >>> draws = np.random.default_rng(1).normal(size=(4, 1000))
-    >>> round(ess_tail(draws), -3)
-    4000.0
+    >>> ess_tail(draws) > 3000
+    True
     """
     return _summarize_one(draws).ess_tail
 

@@ -6,16 +6,34 @@ from typing import NamedTuple
 
 import numpy as np
 
+from variate._support.arguments import real_array
 from variate._support.arrays import ArrayLike
 from variate._support.wording import counted, listed
 from variate.diagnostics import MAX_RHAT, MIN_ESS, Summary, summarize
 from variate.errors import InputError
+from variate.validate._copied_chains import separate_chains
 from variate.validate.verdict import Check, all_ok
 
 FEWEST_DRAWS = 6  # In a chain, for an effective sample size.
 
 
 class ChainReport(NamedTuple):
+    """What `validate_chains` found.
+
+    Attributes
+    ----------
+    checks : list of Check
+    summary : list of Summary
+        A row for each variable.
+    ok : bool
+        Whether every check passed.
+
+    Examples
+    --------
+    >>> validate_chains(np.zeros((2, 50, 1))).checks[0].detail
+    '2 chains of 50 draws, in which no variable ever changes'
+    """
+
     checks: list[Check]
     summary: list[Summary]
 
@@ -33,24 +51,50 @@ def validate_chains(
     divergent: ArrayLike | None = None,
     threads: int | None = None,
 ) -> ChainReport:
-    """Check `draws`, of shape (chains, n, variables).
+    """Check Markov chains by R-hat and effective sample size, and for chains that copy others.
 
     A constant variable, such as a correlation matrix's diagonal, has no diagnostics and is passed
-    over, unless no variable moves at all. `divergent` flags Hamiltonian transitions that diverged.
+    over, unless no variable moves at all.
+
+    Parameters
+    ----------
+    draws : array_like, shape (chains, n, variables)
+    variables : sequence of str, optional
+        Their names.
+    max_rhat : float, default 1.01
+    min_ess : float, default 400
+        The least bulk ESS and the least tail ESS that pass.
+    divergent : array_like, optional
+        Flags the Hamiltonian transitions that diverged. Any such transition fails.
+    threads : int, optional
+
+    Returns
+    -------
+    ChainReport
+
+    Examples
+    --------
+    >>> draws = np.random.default_rng(1).normal(size=(4, 1000, 2))
+    >>> validate_chains(draws).ok
+    True
+    >>> [check.name for check in validate_chains(draws[[0, 1, 2, 2]]).checks if not check.ok]
+    ['separate chains']
     """
     if not max_rhat >= 1:
-        raise InputError(f"the largest R-hat allowed must be at least 1, not {max_rhat:g}")
+        raise InputError(f"`max_rhat` must be at least 1, not {max_rhat:g}")
     if not min_ess >= 0:
-        raise InputError(f"the least ESS allowed must be at least 0, not {min_ess:g}")
+        raise InputError(f"`min_ess` must be at least 0, not {min_ess:g}")
     summary = summarize(draws, variables, threads=threads)
     chains, length, _ = np.shape(draws)
     moving = [row for row in summary if row.sd > 0]
     checks = [_usable(summary, moving, chains, length)]
     if moving and length >= FEWEST_DRAWS:
+        places = [place for place, row in enumerate(summary) if row.sd > 0]
         checks += [
             _within("R-hat", moving, lambda row: row.rhat, max_rhat, 1),
             _within("bulk ESS", moving, lambda row: row.ess_bulk, min_ess, -1),
             _within("tail ESS", moving, lambda row: row.ess_tail, min_ess, -1),
+            separate_chains(real_array(draws, contiguous=False), places),
         ]
     if divergent is not None:
         count = np.count_nonzero(divergent)

@@ -3,9 +3,10 @@
 from variate_cli.framework.dispatch import Commands, Family
 
 GIBBS_VERBS: dict[str, str] = {
-    "normal": "models:normal",
-    "covariance": "models:covariance",
-    "regression": "models:regression",
+    "normal": "normal:normal",
+    "covariance": "linear:covariance",
+    "regression": "linear:regression",
+    "hierarchical": "hierarchical:hierarchical",
 }
 
 COMMANDS: Commands = {

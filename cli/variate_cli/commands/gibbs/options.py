@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
-from typer import Option
+from typer import Argument, Option
 
 from variate_cli.framework.options import Output, Plot, Seed, Threads, count_option, file_option
 from variate_cli.input.options import ReadOptions
@@ -19,6 +19,12 @@ if TYPE_CHECKING:
 
 PROGRESS_STEPS = 100
 
+Data = Annotated[str, Argument(metavar="DATA", help="A table with a header, or - for stdin.")]
+NoIntercept = Annotated[bool, Option("--no-intercept", help="Fit through zero.")]
+Predict = Annotated[
+    str | None,
+    Option(metavar="NEW", help="A table of predictors. Adds y[row,response] for each of its rows."),
+]
 Columns = Annotated[
     str | None, Option(metavar="A,B", help="Default: every column of measurements.")
 ]

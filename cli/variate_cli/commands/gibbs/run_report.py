@@ -2,12 +2,13 @@
 
 import math
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from variate._support.parallel import ordered_map
 from variate._support.wording import counted
-from variate.gibbs import INTERCEPT, Posterior, Prior, Run
+from variate.gibbs import Run
+from variate.gibbs._linear.data import RowCounts
 from variate_cli.commands.gibbs.options import RunOptions
 from variate_cli.framework.options import Output
 from variate_cli.output.console import note, note_seed
@@ -19,18 +20,18 @@ from variate_cli.output.results import (
     Report,
     RowBlock,
     Section,
-    Table,
-    View,
-    matrix_table,
 )
-from variate_cli.output.summary import summary_records, summary_table
+from variate_cli.output.summary import screenful, summary_records, summary_table, terminal_size
 
 VALUES_PER_BLOCK = 2**15
-MOST_COEFFICIENTS_SHOWN = 30
+MOST_TRACES = 8  # With more variables than this, the figure is a forest plot.
+
+# The sections below the summary, given whether that shows every variable. If not, they are brief.
+Details = Callable[[bool], Iterable[Section]]
 
 
 def run_report(
-    run: Run, subject: str, options: RunOptions, output: Output, fields: Record, more: View
+    run: Run, subject: str, options: RunOptions, output: Output, fields: Record, more: Details
 ) -> Report:
     """Save the draws and the figure, and give the summary with `fields` and `more` sections."""
     note_seed(options.seed, run.seed)
@@ -40,23 +41,25 @@ def run_report(
     if options.draws:
         save_draws(run, options.draws)
     if options.plot:
-        from variate_cli.output.figures import save_figure
-        from variate_cli.output.figures.run import draw_run
-
-        save_figure(options.plot, partial(draw_run, run, title))
+        _save_figure(run, title, options.plot)
     note_advice(run)
     aside = options.draws == "-"
 
     def view() -> Iterator[Section]:
-        stream = sys.stderr if aside else sys.stdout
-        yield summary_table(
-            run.summary,
-            run.draws if run.chosen is None else run.draws[:, :, run.chosen],
-            title,
-            output,
-            stream,
-        )
-        yield from more()
+        size = terminal_size(output, sys.stderr if aside else sys.stdout)
+        rows, draws = run.summary, None
+        if size:
+            places = run.chosen or screenful(rows, size, [row.variable for row in run.unconverged])
+            rows = rows if run.chosen else [rows[place] for place in places]
+            draws = [run.draws[:, :, place] for place in places]
+        yield summary_table(rows, title, output, draws)
+        if len(rows) < len(run.summary):
+            largest = max(run.quantities, key=lambda quantity: quantity.size).name
+            yield (
+                f"These are {len(rows)} of {len(run.summary):,} variables. Choose others as in "
+                f"--variables '{largest}[*]', or see them all with --variables '*'."
+            )
+        yield from more(len(rows) == len(run.variables))
 
     records = summary_records(run.summary)
     sizes = {name: getattr(schedule, name) for name in ("seed", "chains", "n", "burn_in", "thin")}
@@ -70,62 +73,15 @@ def run_report(
     )
 
 
-def posterior_report(
-    run: Posterior,
-    name: str,
-    options: RunOptions,
-    output: Output,
-    fields: Record | None = None,
-    more: View = tuple,
-) -> Report:
-    """The report of a run on the data set called `name`, which adds the prior."""
-    _note_rows(run)
-    prior = {field: getattr(run.prior, field) for field in Prior._fields}
-    fields = {"prior": prior, "columns": run.responses, "rows": run.rows, **(fields or {})}
-
-    def sections() -> Iterator[Section]:
-        if run.direct:
-            drawn = any("q50" not in row.exact for row in run.summary)
-            but = ", except for Cor and for the quantiles off Sigma's diagonal" if drawn else ""
-            yield f"Means, sds and quantiles are exact, from the closed form{but}."
-        yield from more()
-        yield from _prior_sections(run)
-
-    subject = f"Posterior from {counted(run.rows.complete + run.rows.incomplete, 'row')} of {name}"
-    return run_report(run, subject, options, output, fields, sections)
-
-
-def _prior_sections(run: Posterior) -> Iterator[Section]:
-    prior = run.prior
-    subject = "mu" if run.predictors == (INTERCEPT,) else "B"
-    on_mean = {
-        "flat": f"{subject} flat",
-        "conjugate": f"{subject} normal given Sigma (conjugate)",
-        "independent": f"{subject} normal, independent of Sigma",
-    }[prior.kind]
-    yield f"Prior: Sigma ~ IW({prior.df:g}, scale); {on_mean}."
-    if len(run.responses) * len(run.predictors) > MOST_COEFFICIENTS_SHOWN:
-        yield "Its matrices are too large to show; --format json has them."
-        return
-    yield matrix_table("Prior scale", prior.scale, run.responses)
-    if prior.mean is not None:
-        rows = [[name, *row] for name, row in zip(run.predictors, prior.mean.tolist(), strict=True)]
-        yield Table(["", *run.responses], rows, "Prior mean")
-    if prior.kappa is not None:
-        yield matrix_table("Prior kappa", prior.kappa, run.predictors)
-    if prior.cov is not None:
-        stacked = [f"{x},{y}" for y in run.responses for x in run.predictors]
-        yield matrix_table("Prior cov", prior.cov, stacked)
-
-
-def _note_rows(run: Posterior) -> None:
-    rows = run.rows
+def subject_of(rows: RowCounts, name: str) -> str:
+    """The start of the title of a run on the data set `name`. Rows left out get a note."""
     if rows.incomplete:
         note(f"note: missing values in {counted(rows.incomplete, 'row')} are drawn in each sweep")
     if rows.empty:
         note(f"note: left out {counted(rows.empty, 'row')} with no value to model")
     if rows.lacking_predictors:
         note(f"note: left out {counted(rows.lacking_predictors, 'row')} with a missing predictor")
+    return f"Posterior from {counted(rows.complete + rows.incomplete, 'row')} of {name}"
 
 
 def note_advice(run: Run) -> None:
@@ -135,6 +91,15 @@ def note_advice(run: Run) -> None:
 
 def save_draws(run: Run, path: str) -> None:
     deliver(_draw_rows(run), Output(format="csv" if path == "-" else None, path=path))
+
+
+def _save_figure(run: Run, title: str, path: str) -> None:
+    from variate_cli.output.figures import save_figure
+    from variate_cli.output.figures.forest import draw_forest
+    from variate_cli.output.figures.traces import draw_traces
+
+    draw = draw_traces if len(run.summary) <= MOST_TRACES else draw_forest
+    save_figure(path, partial(draw, run, title))
 
 
 def _draw_rows(run: Run) -> ArrayRows:

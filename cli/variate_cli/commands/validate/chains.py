@@ -21,7 +21,7 @@ def chains(
     min_ess: Annotated[float, Option(metavar="N", help="The least bulk and tail ESS.")] = 400,
     threads: Threads = None,
 ) -> Validation:
-    """Check anyone's Markov chains by R-hat and effective sample size.
+    """Check anyone's Markov chains by R-hat and effective sample size, and for copies.
 
     A file has a column for each variable, beside .chain and .iteration or chain and draw. Without
     those, as from CmdStan, each file is one chain.
@@ -30,7 +30,7 @@ def chains(
     """
     from variate.validate.chains import validate_chains
     from variate_cli.input.shapes.chains import read_chains
-    from variate_cli.output.summary import summary_records, summary_table
+    from variate_cli.output.summary import screenful, summary_records, summary_table, terminal_size
 
     read = read_chains(files, reading)
     if read.warm_up:
@@ -45,6 +45,15 @@ def chains(
     )
 
     def table() -> Iterator[Section]:
-        yield summary_table(summary, read.draws, "", output, sys.stdout)
+        size = terminal_size(output, sys.stdout)
+        if size is None:
+            yield summary_table(summary, "", output)
+            return
+        doubtful = sorted((row for row in summary if row.rhat > max_rhat), key=lambda r: -r.rhat)
+        shown = screenful(summary, size, [row.variable for row in doubtful])
+        draws = [read.draws[:, :, place] for place in shown]
+        yield summary_table([summary[place] for place in shown], "", output, draws)
+        if len(shown) < len(summary):
+            yield f"These are {len(shown)} of {len(summary):,} variables; a pipe or -o gets all."
 
     return Validation(read.name, checks, {"summary": summary_records(summary)}, table)

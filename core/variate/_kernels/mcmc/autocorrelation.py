@@ -126,7 +126,7 @@ def split_rhat(means: Array, squares: float, length: int) -> float:
 
 
 def _variance_of(values: Array) -> float:
-    size = values.shape[0]
+    size: int = values.shape[0]
     mean = total = 0.0
     for i in range(size):
         mean += values[i] - values[0]

@@ -28,7 +28,8 @@ class HierarchicalSweeper:
     def __init__(self, bits: Bits, effects: GroupEffects, factor: Array, sigma: float) -> None:
         import numpy as np
 
-        k = self.k = effects.k
+        k: int = effects.k
+        self.k = k
         require_shapes(factor.shape == (k, k))
         self.bits, self.effects, self.factor, self.sigma = bits, effects, factor, sigma
         self.precision = np.empty((k, k))  # P = D⁻¹
@@ -48,7 +49,8 @@ class HierarchicalSweeper:
         `coefficients[c, g, t]` is group g's b[c] in sweep t, and after the last group comes B.
         Returns False if a matrix has lost its definiteness to rounding.
         """
-        k, groups, sweeps = self.k, self.effects.groups, sigmas.shape[0]
+        k, groups = self.k, self.effects.groups
+        sweeps: int = sigmas.shape[0]
         require_shapes(coefficients.shape[0] == k and coefficients.shape[1] == groups + 1)
         require_shapes(coefficients.shape[2] == sweeps and factors.shape[0] == sweeps)
         require_shapes(factors.shape[1] == k and factors.shape[2] == k)
@@ -146,7 +148,8 @@ class HierarchicalSweeper:
         offset = self.effects.offsets[c]
         for m in range(self.k):
             self.pull[m] = self.precision[m, c] - offset * self.precision[m, 0]
-        return self.pull[c] - offset * self.pull[0]
+        stiffness: float = self.pull[c] - offset * self.pull[0]
+        return stiffness
 
     def _draw_normal_step(self, c: int, precision: float, shift: float) -> float:
         """The h of a move whose log prior is shift h - precision h² / 2."""

@@ -112,7 +112,8 @@ def _shared_score(table: Array, first: int, end: int) -> float:
     middle = table.shape[0]
     if end > first + 1:
         return _rank_score(0.5 * (first + 1 + end), 2 * middle)
-    return table[first] if first < middle else -table[2 * middle - 1 - first]
+    score: float = table[first] if first < middle else -table[2 * middle - 1 - first]
+    return score
 
 
 def _rank_score(rank: float, size: int) -> float:

@@ -1,19 +1,18 @@
-"""The figure of a run: traces, marginal histograms and joint scatter plots."""
+"""The figure of a few variables: traces, marginal histograms and joint scatter plots."""
 
-from collections import Counter
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from variate._support.arrays import Array
 from variate._support.wording import counted
+from variate.diagnostics import Summary
 from variate.gibbs import NormalRun, Run
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-MOST_VARIABLES = 8
 MOST_CHAINS = 8
 TRACE_POINTS = 2000
 SCATTER_POINTS = 4000
@@ -27,10 +26,15 @@ class _Panel(NamedTuple):
     place: int
     name: str
     draws: Array
+    summary: Summary
 
 
-def draw_run(run: Run, title: str, figure: "Figure") -> None:
-    panels = [_Panel(i, run.variables[i], run.draws[:, :, i]) for i in _chosen(run)]
+def draw_traces(run: Run, title: str, figure: "Figure") -> None:
+    places = run.chosen or range(len(run.variables))
+    panels = [
+        _Panel(place, row.variable, run.draws[:, :, place], row)
+        for place, row in zip(places, run.summary, strict=True)
+    ]
     count = len(panels)
     figure.set_size_inches(12, 1 + max(1.6 * count, 3.2))
     widths = (2.2, 1, 1.7 if count == 2 else 1)[: 2 + (count > 1)]
@@ -53,18 +57,6 @@ def draw_run(run: Run, title: str, figure: "Figure") -> None:
     figure.suptitle(title)
 
 
-def _chosen(run: Run) -> list[int]:
-    """The worst unconverged variables, then the first few of each kind: mu, Sigma, Cor."""
-    seen: Counter[str] = Counter()
-    turns = {}
-    for name in run.variables:
-        kind = name.partition("[")[0]
-        seen[kind] += 1
-        turns[name] = seen[kind]
-    turns.update({row.variable: 0 for row in run.unconverged[: MOST_VARIABLES // 2]})
-    return sorted(np.argsort(list(turns.values()), stable=True)[:MOST_VARIABLES].tolist())
-
-
 def _trace(axes: "Axes", run: Run, panel: _Panel) -> None:
     schedule = run.schedule
     step = -(-schedule.n // TRACE_POINTS)
@@ -76,13 +68,13 @@ def _trace(axes: "Axes", run: Run, panel: _Panel) -> None:
         axes.axvspan(0, schedule.burn_in + 0.5, color="0.88", zorder=0, label="burn-in")
         axes.axvline(schedule.burn_in + 0.5, color="0.3", linestyle="--", linewidth=0.8)
     axes.margins(x=0.01)
-    rhat = run.full_summary[panel.place].rhat
+    rhat = panel.summary.rhat
     axes.set_title(panel.name, loc="left", fontweight="bold")
     axes.set_title("" if np.isnan(rhat) else f"R-hat {rhat:.3f}", loc="right", color="0.4")
 
 
 def _marginal(axes: "Axes", run: Run, panel: _Panel) -> None:
-    row = run.full_summary[panel.place]
+    row = panel.summary
     low, high = np.quantile(panel.draws, [0.001, 0.999])
     axes.set_yticks([])
     axes.spines["left"].set_visible(False)
@@ -91,7 +83,9 @@ def _marginal(axes: "Axes", run: Run, panel: _Panel) -> None:
     if low == high:
         axes.axvline(low, color="C0")
         return
-    counts, edges = np.histogram((panel.draws - low) / (high - low), GRID, (0, 1))
+    scaled = panel.draws - low
+    scaled /= high - low
+    counts, edges = np.histogram(scaled, GRID, (0, 1))
     edges = low + edges * (high - low)
     density = counts * GRID / (panel.draws.size * (high - low))
     axes.stairs(

@@ -1,13 +1,13 @@
-"""`variate gibbs normal`, `covariance` and `regression`."""
+"""`variate gibbs normal`."""
 
 import math
 from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Option
 
-from variate_cli.commands.gibbs.options import Columns, PriorOptions, RunOptions
+from variate_cli.commands.gibbs.options import RunOptions
 from variate_cli.framework.options import Output
 from variate_cli.input.options import ReadOptions
 from variate_cli.output.results import Report, Section, Table, axis_names
@@ -17,9 +17,7 @@ if TYPE_CHECKING:
     from variate._support.labels import NamedArrayLike
     from variate.gibbs import NormalRun
 
-MOST_DIMENSIONS_SHOWN = 20
-
-Data = Annotated[str, Argument(metavar="DATA", help="A table with a header, or - for stdin.")]
+MOST_DIMENSIONS_SHOWN = 6  # Beyond it, the moments in the table are only means and variances.
 
 
 def normal(
@@ -73,73 +71,13 @@ def normal(
     )
 
 
-def covariance(
-    data: Data,
-    options: RunOptions,
-    prior: PriorOptions,
-    reading: ReadOptions,
-    output: Output,
-    columns: Columns = None,
-) -> Report:
-    """The posterior of a table's means, covariances and correlations.
-
-    The prior on the covariance is inverse Wishart; by default it is worth one row and does not
-    depend on units. Missing cells are drawn in each sweep, so incomplete rows still count.
-
-    Example: variate gibbs covariance examples/data/airquality.csv --seed 1
-    """
-    from variate import gibbs
-    from variate_cli.commands.data_sets import blamed_on, column_names, load
-    from variate_cli.commands.gibbs.run_report import posterior_report
-
-    table = load(data, reading, column_names("--columns", columns))
-    given = prior.read(reading)
-    with blamed_on(table), options.sampling() as sampling:
-        run = gibbs.covariance(table.values, labels=table.columns, prior=given, **sampling)
-    return posterior_report(run, table.name, options, output)
-
-
-def regression(
-    data: Data,
-    y: Annotated[str, Option("--y", metavar="A,B", help="The responses.")],
-    x: Annotated[str, Option("--x", metavar="C,D", help="The predictors.")],
-    options: RunOptions,
-    prior: PriorOptions,
-    reading: ReadOptions,
-    output: Output,
-    no_intercept: Annotated[bool, Option("--no-intercept", help="Fit through zero.")] = False,
-) -> Report:
-    """The posterior of a regression with one response or several.
-
-    B has a row for the intercept and each predictor, and a column for each response. Missing
-    responses are drawn in each sweep; a row that lacks a predictor is left out, with a note.
-
-    Example: variate gibbs regression examples/data/mtcars.csv --y mpg,qsec --x wt,hp --seed 1
-    """
-    from variate import gibbs
-    from variate._support.terms import term_variables
-    from variate_cli.commands.data_sets import blamed_on, column_names, load
-    from variate_cli.commands.gibbs.run_report import posterior_report
-
-    terms = column_names("--x", x)
-    table = load(data, reading, column_names("--y", y), term_variables(terms))
-    given = prior.read(reading)
-    with blamed_on(table), options.sampling() as sampling:
-        run = gibbs.regression(
-            table.labelled,
-            table.predictors,
-            terms=terms,
-            intercept=not no_intercept,
-            prior=given,
-            **sampling,
-        )
-    return posterior_report(run, table.name, options, output)
-
-
-def _beside_target(run: "NormalRun", sample_cov: "Array") -> Iterator[Section]:
+def _beside_target(run: "NormalRun", sample_cov: "Array", whole: bool) -> Iterator[Section]:
     """Each sample moment with the target's in the next column."""
     from variate_cli.output.summary import digits_needed
 
+    if not whole:
+        yield "--format json has the sample's moments beside the target's."
+        return
     dim = run.cov.dim
     names = axis_names(run.cov.labels, dim)
     target = "untruncated" if run.is_truncated else "target"

@@ -1,0 +1,82 @@
+"""Chains that copy each other, as when they share a seed.
+
+Copies agree perfectly, so R-hat passes them and the ESS counts each draw several times. Half chains
+are compared, so that a chain which repeats itself is caught too.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from variate._support.arrays import Array
+from variate.validate.verdict import Check
+
+MOST_VARIABLES, MOST_DRAWS = 16, 2000  # Of each half chain. A copy shows in any part of it.
+MOST_HALVES = 2000
+# The cosine between the directions of two chains' steps. Independent chains give about 0. Even if
+# they agreed in two steps of three, 100 steps would reach this about once in 10¹¹ pairs.
+IN_STEP, FEWEST_STEPS = 0.9, 100
+# Where under 2% of a chain's values recur, two independent chains share under about 4% of theirs.
+DISTINCT, SHARED, FEWEST_SHARED = 0.98, 1 / 3, 6
+
+Pair = tuple[int, int]
+
+
+def separate_chains(draws: Array, moving: Sequence[int]) -> Check:
+    """Judge the `moving` variables of `draws`, which has shape (chains, n, variables)."""
+    half = draws.shape[1] // 2
+    length = min(half, MOST_DRAWS)
+    chosen = moving[:: -(-len(moving) // MOST_VARIABLES)]
+    starts = 0, draws.shape[1] - half
+    parts = [draws[: MOST_HALVES // 2, first : first + length, chosen] for first in starts]
+    halves = np.stack(parts, axis=1).reshape(-1, length, len(chosen))
+    if pair := _in_step(halves):
+        fault = "{} rises and falls with {}"
+    elif pair := next(filter(None, map(_same_values, halves.transpose(2, 0, 1))), None):
+        fault = "{} repeats the values of {}"
+    else:
+        return Check("separate chains", True, "no chain copies another")
+    earlier, later = (_name(number, pair) for number in sorted(pair))
+    remedy = "give each chain its own seed, and each file only once"
+    return Check("separate chains", False, f"{fault.format(later, earlier)}; {remedy}")
+
+
+def _name(number: int, pair: Pair) -> str:
+    chain = f"chain {number // 2 + 1}"
+    if pair[0] % 2 == pair[1] % 2:
+        return chain
+    return f"the {('first', 'second')[number % 2]} half of {chain}"
+
+
+def _in_step(halves: Array) -> Pair | None:
+    """Two half chains whose steps go the same way, whatever their offsets and rounding."""
+    later, earlier = halves[:, 1:], halves[:, :-1]
+    directions = (later > earlier).astype(np.float32) - (later < earlier)
+    enough = directions.any(axis=2).sum(axis=1) >= FEWEST_STEPS
+    directions = directions.reshape(len(halves), -1) * enough[:, None]
+    directions /= np.maximum(np.linalg.norm(directions, axis=1, keepdims=True), 1)
+    for first, second in np.argwhere(np.triu(directions @ directions.T, 1) > IN_STEP)[:1].tolist():
+        return first, second
+    return None
+
+
+def _same_values(halves: Array) -> Pair | None:
+    """Two half chains with many values of a continuous variable in common, in whatever order."""
+    visited = {}
+    for number, values in enumerate(halves):
+        distinct = np.unique(values)
+        stays = np.count_nonzero(values[1:] == values[:-1])  # As when a proposal is rejected.
+        if len(distinct) >= DISTINCT * (len(values) - stays) and (distinct % 1).any():
+            visited[number] = distinct
+    if not visited:
+        return None
+    owners = np.repeat(list(visited), list(map(len, visited.values())))
+    pooled = np.concatenate(list(visited.values()))
+    order = pooled.argsort(stable=True)
+    shared = np.flatnonzero(pooled[order[1:]] == pooled[order[:-1]])
+    keys = owners[order[shared]] * len(halves) + owners[order[shared + 1]]
+    for key, count in zip(*np.unique(keys, return_counts=True), strict=True):
+        first, second = divmod(int(key), len(halves))
+        if count >= max(FEWEST_SHARED, SHARED * len(visited[first])):
+            return first, second
+    return None
