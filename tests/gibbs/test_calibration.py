@@ -9,9 +9,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from calibration import DRAWS, least_p_value
 from variate import gibbs
 
-REPLICATES, DRAWS = 300, 39
+REPLICATES = 300
 DF, SCALE = 4, np.array([[2.0, 0.9], [0.9, 1.0]])
 MEAN = np.array([[1.0, -1.0], [0.5, 2.0]])
 KAPPA = np.array([[1.0, 0.4], [0.4, 2.0]])
@@ -25,13 +26,6 @@ SAMPLERS = [
     ("independent", 0),
     ("independent", 1),
 ]
-
-
-def least_p_value(ranks):
-    """The mean and the spread of each quantity's ranks, against those of a uniform."""
-    u = (np.array(ranks) + 0.5) / (DRAWS + 1) - 0.5
-    z = np.concatenate([u.mean(axis=0) * 12**0.5, ((u**2).mean(axis=0) - 1 / 12) * 180**0.5])
-    return min(2 * stats.norm.sf(abs(z) * len(u) ** 0.5)) * len(z)
 
 
 def regression_ranks(kind, gaps, df_error):

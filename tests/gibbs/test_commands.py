@@ -1,5 +1,8 @@
+import contextlib
 import io
 import math
+import os
+import subprocess
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -7,7 +10,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from command import run, run_json
+from command import EXECUTABLE, run, run_json
 from variate import InputError, gibbs
 from variate.diagnostics import summarize
 from variate.validate.chains import validate_chains
@@ -38,8 +41,9 @@ def test_saved_draws_are_the_librarys_with_whole_matrices():
 
 
 def test_draws_as_npy_keep_their_chains(tmp_path):
-    run("gibbs", "normal", "--cov", "2,1;1,2", "-n", 9, "--seed", 2, "--draws", tmp_path / "d.npy")
-    expected = gibbs.normal([[2, 1], [1, 2]], n=9, seed=2).draws
+    options = "-n", 9, "--thin", 3, "--burn-in", 5, "--chains", 3, "--seed", 2
+    run("gibbs", "normal", "--cov", "2,1;1,2", *options, "--draws", tmp_path / "d.npy")
+    expected = gibbs.normal([[2, 1], [1, 2]], n=32, burn_in=0, seed=2).draws[:3, 7::3]
     assert np.array_equal(np.load(tmp_path / "d.npy"), expected)
 
 
@@ -165,3 +169,27 @@ def test_the_histogram_shows_the_shape_and_the_digits_the_spread():
     assert list(falling) == sorted(falling, reverse=True)
     assert (falling[0], bell[0], max(bell[4:6]), bell[-1]) == ("█", "▁", "█", "▁")
     assert table.rows[1][3] - 1e9 == pytest.approx(-1.96, abs=0.1)
+
+
+def test_chain_files_are_matched_by_the_names_of_their_columns(tmp_path):
+    paths = [tmp_path / "one.csv", tmp_path / "two.csv"]
+    paths[0].write_text("a,b\n1.5,20\n2.5,10\n")
+    paths[1].write_text("b,a\n30,4.5\n40,3.5\n")
+    read = read_chains(list(map(str, paths)), ReadOptions())
+    assert read.draws[:, :, 0].tolist() == [[1.5, 2.5], [4.5, 3.5]]
+
+
+def test_a_terminal_gets_a_screenful(tmp_path):
+    pty = pytest.importorskip("pty")
+    table = pd.DataFrame(np.random.default_rng(1).normal(size=(99, 50))).add_prefix("asset")
+    table.to_csv(tmp_path / "wide.csv", index=False)
+    screen, terminal = pty.openpty()
+    command = [EXECUTABLE, "gibbs", "covariance", tmp_path / "wide.csv", "-n", "10"]
+    with subprocess.Popen(command, stdout=terminal, stderr=subprocess.DEVNULL):
+        os.close(terminal)
+        text = b""
+        with contextlib.suppress(OSError):  # How Linux says that the other end has closed.
+            while piece := os.read(screen, 2**16):
+                text += piece
+    os.close(screen)
+    assert text.count(b"\n") < 50 and b"16 of 2,550 variables" in text and b"--variables" in text

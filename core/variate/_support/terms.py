@@ -5,7 +5,7 @@ each other level has a column of zeros and ones, named like `plot=south`.
 """
 
 import math
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import reduce
 from itertools import product
 from typing import Any, NamedTuple
@@ -105,12 +105,6 @@ def code_new_rows(table: Any, coding: Coding) -> Array:
                 level = column.levels[column.codes[row]]
                 raise DataError(f"{name} is {level}, but the model's data have {fitted}", row)
     return _coded(variables, coding).values
-
-
-def term_variables(terms: Iterable[str]) -> list[str]:
-    """The variables that `terms` use, each once."""
-    names = [name.strip() for term in terms for name in term.split(":")]
-    return list({folded(name): name for name in names}.values())
 
 
 def _find(name: str, names: Collection[str]) -> str | None:

@@ -16,8 +16,9 @@ MOST_HALVES = 2000
 # The cosine between the directions of two chains' steps. Independent chains give about 0. Even if
 # they agreed in two steps of three, 100 steps would reach this about once in 10¹¹ pairs.
 IN_STEP, FEWEST_STEPS = 0.9, 100
-# Where under 2% of a chain's values recur, two independent chains share under about 4% of theirs.
-DISTINCT, SHARED, FEWEST_SHARED = 0.98, 1 / 3, 6
+# Where under 2% of a chain's values recur, two independent chains share about 4% of theirs at most.
+# A copy shares a third, and at least 20; a shorter one shares them all, and at least 8.
+RECURRING, SHARED, AMPLE, FEWEST_SHARED = 0.02, 1 / 3, 20, 8
 
 Pair = tuple[int, int]
 
@@ -62,21 +63,18 @@ def _in_step(halves: Array) -> Pair | None:
 
 def _same_values(halves: Array) -> Pair | None:
     """Two half chains with many values of a continuous variable in common, in whatever order."""
-    visited = {}
-    for number, values in enumerate(halves):
-        distinct = np.unique(values)
-        stays = np.count_nonzero(values[1:] == values[:-1])  # As when a proposal is rejected.
-        if len(distinct) >= DISTINCT * (len(values) - stays) and (distinct % 1).any():
-            visited[number] = distinct
-    if not visited:
+    visited = [np.unique(values) for values in halves]
+    pooled = np.concatenate(visited)
+    stays = np.count_nonzero(halves[:, 1:] == halves[:, :-1])  # As when a proposal is rejected.
+    if len(pooled) < (1 - RECURRING) * (halves.size - stays) or not (pooled % 1).any():
         return None
-    owners = np.repeat(list(visited), list(map(len, visited.values())))
-    pooled = np.concatenate(list(visited.values()))
+    owners = np.repeat(np.arange(len(halves)), list(map(len, visited)))
     order = pooled.argsort(stable=True)
     shared = np.flatnonzero(pooled[order[1:]] == pooled[order[:-1]])
     keys = owners[order[shared]] * len(halves) + owners[order[shared + 1]]
     for key, count in zip(*np.unique(keys, return_counts=True), strict=True):
         first, second = divmod(int(key), len(halves))
-        if count >= max(FEWEST_SHARED, SHARED * len(visited[first])):
+        size = len(visited[first])
+        if count >= max(FEWEST_SHARED, min(size, AMPLE), SHARED * size):
             return first, second
     return None

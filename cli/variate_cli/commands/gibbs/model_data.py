@@ -6,21 +6,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from variate._support.terms import term_variables
 from variate.errors import InputError
 from variate.gibbs._linear.prediction import NewRowsError
 from variate_cli.commands.data_sets import blamed_on, load
-from variate_cli.input.frame import Frame
 from variate_cli.input.options import ReadOptions
-from variate_cli.input.shapes.dataset import Dataset
+from variate_cli.input.shapes.dataset import Dataset, levels
 from variate_cli.input.table import open_table
-from variate_cli.input.text.numerals import is_missing
 
 
 class NewRows(NamedTuple):
     name: str = ""
     predictors: dict[str, Any] | None = None
-    groups: list[str | None] | None = None
+    groups: Any = None
 
 
 @contextmanager
@@ -35,7 +32,7 @@ def model_data(
     """Read both tables. A fault that the model then finds in one is reported under its name."""
     if source == predict == "-":
         raise InputError("only one of DATA and --predict can be standard input")
-    data = load(source, reading, responses, term_variables(terms), by)
+    data = load(source, reading, responses, terms, by)
     new = NewRows() if predict is None else _new_rows(predict, reading, data, by)
     with blamed_on(data):
         try:
@@ -52,19 +49,19 @@ def _new_rows(source: str, reading: ReadOptions, data: Dataset, by: str | None) 
     frames = list(filter(len, table.frames()))
     if not frames:
         raise InputError(f"{table.name} has a header but no rows to predict")
+
+    def text(place: int) -> Any:
+        return levels(table, place, [cell for frame in frames for cell in frame.labels(place)])
+
+    def numbers(place: int) -> Any:
+        return np.concatenate([frame.numbers(place, allow_missing=True) for frame in frames])
+
     predictors = {
-        name: _text(frames, place)
-        if data.predictors[name].dtype == object
-        else np.concatenate([frame.numbers(place, allow_missing=True) for frame in frames])
+        name: text(place) if data.predictors[name].dtype == object else numbers(place)
         for name, place in places.items()
     }
     if by is None:
         return NewRows(table.name, predictors)
     place = table.find(by)
-    groups = [None] * sum(map(len, frames)) if place is None else _text(frames, place)
-    return NewRows(table.name, predictors or None, list(groups))
-
-
-def _text(frames: Sequence[Frame], column: int) -> list[str | None]:
-    cells = (cell.strip() for frame in frames for cell in frame.cells(column))
-    return [None if is_missing(cell) else cell for cell in cells]
+    groups = [None] * sum(map(len, frames)) if place is None else text(place)
+    return NewRows(table.name, predictors or None, groups)

@@ -1,0 +1,186 @@
+"""The hierarchical model, against JAGS, quadrature and simulation-based calibration."""
+
+import json
+import math
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from calibration import DRAWS, least_p_value
+from command import run, run_json
+from variate import InputError, diagnostics, gibbs, invwishart
+from variate._kernels.mcmc.group_effects import GroupEffects
+from variate._kernels.mcmc.group_rows import absorb_rows
+from variate._kernels.mcmc.hierarchical_sweep import HierarchicalSweeper
+from variate._kernels.random.variates import Bits
+
+ROOT = Path(__file__).parents[2]
+CHICKS = ROOT / "examples" / "data" / "chickweight.csv"
+DATA = pd.read_csv(CHICKS)
+SHORT = {"n": 30, "chains": 2, "burn_in": 20, "seed": 1}
+
+
+def fit(data=DATA, **options):
+    return gibbs.hierarchical(data["weight"], data[["Time"]], data["Chick"], **options)
+
+
+def test_the_command_agrees_with_jags():
+    reference = json.loads((ROOT / "tests" / "reference" / "hierarchical.json").read_text())
+    options = "-n", 5000, "--seed", 1, "--variables", "B,D[*],sigma"
+    report = run_json(*reference["command"], *options, cwd=CHICKS.parent)
+    assert report["converged"] and len(report["groups"]) == 50
+    for row, expected in zip(report["summary"], reference["summary"], strict=True):
+        assert row["variable"] == expected["variable"]
+        error = math.hypot(row["mcse_mean"], expected["mcse_mean"])
+        assert abs(row["mean"] - expected["mean"]) < 4 * error
+        assert row["sd"] == pytest.approx(expected["sd"], rel=0.04)
+
+
+def test_varying_intercepts_agree_with_quadrature():
+    """With B and b integrated out, the posterior of the two sds has a closed form."""
+    group = np.repeat(np.arange(6), [1, 2, 3, 5, 8, 1])
+    rng = np.random.default_rng(2)
+    y = rng.normal(size=6)[group] + rng.normal(size=20)
+    sizes = np.bincount(group)
+    means = np.bincount(group, y) / sizes
+    tau, sigma = np.meshgrid(np.geomspace(1e-5, 1e3, 600), np.geomspace(0.1, 10, 200))
+    weights = 1 / (tau[..., None] ** 2 + sigma[..., None] ** 2 / sizes)
+    centre = (weights * means).sum(-1) / weights.sum(-1)
+    squares = (weights * (means - centre[..., None]) ** 2).sum(-1)
+    squares += ((y - means[group]) ** 2).sum() / sigma**2
+    mass = np.sqrt(weights.prod(-1) / weights.sum(-1)) * sigma**-14 * np.exp(-squares / 2)
+    mass *= tau * stats.t.pdf(tau, 2, scale=10 * y.std(ddof=1))
+    result = gibbs.hierarchical(y, None, group, n=10_000, seed=1)
+    drawn = [result["B"][..., 0], np.log(result["D"][..., 0, 0]), np.log(result["sigma"])]
+    rows = diagnostics.summarize(np.stack(drawn, axis=-1))
+    for row, values in zip(rows, [centre, np.log(tau**2), np.log(sigma)], strict=True):
+        assert abs(row.mean - (mass * values).sum() / mass.sum()) < 4 * row.mcse_mean
+
+
+def calibration_ranks(reach_error=1.0, df_error=0):
+    """Of the kernel, since the model's own prior takes its scale from the data.
+
+    Three coefficients, predictors far from zero, and groups from one row up. Under a flat prior
+    any B will do. σ has no proper prior, so very many rows of residuals pin it at 1.
+    """
+    rng, k, reach = np.random.default_rng(3), 3, 0.5
+    group = np.repeat(np.arange(7), [1, 1, 2, 3, 4, 6, 9])
+    x = np.column_stack([np.ones(len(group)), rng.normal([3, -1], 1, (len(group), 2))])
+    offsets = np.array([0, *x[:, 1:].mean(axis=0)])
+    upper = np.triu_indices(k)
+    for _ in range(250):
+        psi = 2 * (reach * rng.normal(size=k)) ** 2
+        spread = stats.invwishart.rvs(k + 1, np.diag(psi), random_state=rng)
+        b = rng.multivariate_normal(np.zeros(k), spread, 7, method="cholesky")
+        y = (x * b[group]).sum(axis=1) + rng.normal(size=len(group))
+        triangles = np.zeros((7, k + 1, k + 1))
+        absorb_rows(np.column_stack([x - offsets, y]), group, triangles)
+        bits, sweeps = Bits(rng.bit_generator), 6 * (DRAWS + 5)
+        effects = GroupEffects(bits, triangles[:, :k].T.copy(), offsets)
+        sweeper = HierarchicalSweeper(bits, effects, np.eye(k), 1.0)
+        sweeper.set_model(1e12, 1e12, 2.0, reach * reach_error)
+        df = k + 1 + 7 + df_error
+        factors = invwishart.sample(df, np.eye(k), sweeps, rng=rng, emit="cholesky")
+        coefficients = np.empty((k, 8, sweeps))
+        assert sweeper.run(coefficients, factors, np.empty(sweeps))
+        kept = slice(30, None, 6)
+        drawn = factors[kept] @ factors[kept].mT
+        yield [
+            *(drawn < spread).sum(axis=0)[upper],
+            (np.linalg.det(drawn) < np.linalg.det(spread)).sum(),
+            *(coefficients[:, -1, kept] < 0).sum(axis=1),
+            *(coefficients[:, 0, kept] < b[0, :, None]).sum(axis=1),
+        ]
+
+
+def test_the_sweep_is_calibrated():
+    assert least_p_value(list(calibration_ranks())) > 0.01
+
+
+@pytest.mark.parametrize("fault", [{"reach_error": 2}, {"df_error": 1}])
+def test_calibration_catches_a_planted_fault(fault):
+    assert least_p_value(list(calibration_ranks(**fault))) < 1e-4
+
+
+@pytest.mark.parametrize(("start", "slope_sd"), [(0, 0), (2000, 0), (2000, 1)])
+def test_it_mixes_when_d_is_small_or_nearly_singular(start, slope_sd):
+    rng = np.random.default_rng(1)
+    group, time = np.divmod(np.arange(400), 10)
+    y = rng.normal(1, slope_sd, 40)[group] * time + rng.normal(size=400)
+    result = gibbs.hierarchical(y, time + start, group, n=1000, seed=1)
+    assert min(row.ess_bulk for row in result.summary[:2]) > 3000
+    assert min(row.ess_bulk for row in result.summary) > 300
+
+
+def test_units_and_the_order_of_rows_change_nothing_else():
+    plain = fit(**SHORT)
+    other = DATA.assign(weight=DATA["weight"] * 1e-9 + 1e-7, Time=DATA["Time"] * 1e6)[::-1]
+    moved = fit(other, **SHORT)
+    assert (moved["b"] - [1e-7, 0]) / [1e-9, 1e-15] == pytest.approx(plain["b"], abs=1e-6)
+    assert moved["sigma"] == pytest.approx(plain["sigma"] * 1e-9, rel=1e-8, abs=0)
+    assert plain.prior.sd_scales == pytest.approx(
+        10 * DATA["weight"].std() / np.array([1, DATA["Time"].std()])
+    )
+
+
+def test_predictions_use_the_group_or_draw_a_new_one():
+    new = {"Time": [10, 10, 20, 10]}
+    result = fit(predict=new, predict_by=[7.0, "new", "new", None], n=2000, seed=1)
+    assert result.rows_in_new_groups == 3
+    assert np.array_equal(result["b"][:, :9], fit(n=9, seed=1)["b"])
+    y, noise = result["y"][..., 0], result["sigma"]
+    assert (
+        stats.kstest(((y[..., 0] - result["b"][:, :, 6] @ [1, 10]) / noise).ravel(), "norm")[1]
+        > 0.01
+    )
+    x = np.array([[1, 10], [1, 20], [1, 10]])
+    together = np.array([[1, 1, 0], [1, 1, 0], [0, 0, 1]])
+    cov = (x @ result["D"] @ x.T) * together + noise[..., None, None] ** 2 * np.eye(3)
+    white = np.linalg.solve(np.linalg.cholesky(cov), (y[..., 1:] - result["B"] @ x.T)[..., None])
+    assert np.cov(white.reshape(-1, 3).T) == pytest.approx(np.eye(3), abs=0.05)
+
+
+def test_incomplete_rows_are_left_out_and_counted():
+    extra = pd.DataFrame({"weight": [None, 1, 1], "Time": [1, None, 1], "Chick": [99, 1, None]})
+    result = fit(pd.concat([DATA, extra]).astype(float), **SHORT)
+    assert result.rows == (578, 0, 1, 2)
+    assert np.array_equal(result.draws, fit(**SHORT).draws)
+
+
+def test_moments_that_two_groups_cannot_give_are_not_estimated():
+    few, more = (fit(DATA[DATA["Chick"] <= count], **SHORT).summary[2] for count in (3, 4))
+    assert (few.sd, math.isfinite(few.mean), math.isfinite(more.sd)) == (math.inf, True, True)
+
+
+def test_replicates_at_one_point_show_sigma():
+    group = np.arange(40) // 2
+    y = np.random.default_rng(1).normal(size=40)
+    assert 0.5 < gibbs.hierarchical(y, group * 0.1, group, **SHORT)["sigma"].mean() < 2
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (DATA[DATA["Chick"] == 1], "in 1 group"),
+        (DATA[DATA["Time"] <= 2], "nothing shows that sigma is above 0"),
+        (DATA.assign(Time=3), "Time is constant"),
+        (DATA.assign(Time=DATA["Time"] + 1e10), "centre the predictors"),
+    ],
+)
+def test_unusable_data(data, message):
+    with pytest.raises(InputError, match=message):
+        fit(data, **SHORT)
+
+
+def test_the_command_predicts_and_draws_a_forest(tmp_path):
+    model = "gibbs", "hierarchical", CHICKS, "--y", "weight", "--x", "Time", "--by", "Chick"
+    options = "-n", 50, "--seed", 1, "--predict", "-", "--plot", tmp_path / "run.pdf"
+    done = run(*model, *options, "--format", "json", stdin="chick,time\n3,22\nother,22\n")
+    expected = fit(predict=[22, 22], predict_by=[3, "other"], n=50, seed=1).summary
+    found = json.loads(done.stdout)["summary"]
+    assert [(row["variable"], row["q50"]) for row in found] == [(r[0], r.q50) for r in expected]
+    assert "1 row whose Chick is not in the data" in done.stderr
+    assert (tmp_path / "run.pdf").stat().st_size > 10_000

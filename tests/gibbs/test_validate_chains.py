@@ -1,0 +1,53 @@
+"""The gates of `validate chains`."""
+
+import numpy as np
+import pytest
+from scipy import signal
+
+from variate.validate.chains import validate_chains
+
+SOUND = np.random.default_rng(1).normal(size=(8, 1000, 2))
+
+
+def failures(draws, **limits):
+    return {
+        check.name: check.detail for check in validate_chains(draws, **limits)[0] if not check.ok
+    }
+
+
+@pytest.mark.parametrize(
+    ("draws", "detail"),
+    [
+        (SOUND[[0] * 8], "chain 2 rises and falls with chain 1"),
+        ((SOUND[[0, 1, 2, 1]] > 0) * 1.0, "chain 4 rises and falls with chain 2"),
+        (SOUND[[0] * 8] + 1e-3 * SOUND, "chain 2 rises"),
+        (np.concatenate([SOUND[:1]] * 2, axis=1), "second half of chain 1 rises"),
+        (np.stack([SOUND[0, :900], SOUND[0, 100:]]), "chain 2 repeats the values of chain 1"),
+        (SOUND[[0] * 60, :20], "repeats the values"),
+    ],
+)
+def test_copied_chains_fail(draws, detail):
+    assert detail in failures(draws)["separate chains"]
+
+
+@pytest.mark.parametrize(
+    "draws",
+    [
+        SOUND,
+        SOUND.round(2),
+        (SOUND > 2) * 0.5,
+        SOUND.round(1).reshape(400, 20, 2),
+        np.repeat(SOUND[:, :100], 10, axis=1),
+        signal.lfilter([1], [1, 0.9], SOUND, axis=1),
+    ],
+)
+def test_separate_chains_pass_however_coarse_sticky_or_antithetic(draws):
+    assert "separate chains" not in failures(draws)
+
+
+def test_each_gate_can_fail_alone():
+    slow = signal.lfilter([1], [1, -0.6], SOUND, axis=1)  # A quarter of the draws in the bulk.
+    assert list(failures(slow, min_ess=2600)) == ["bulk ESS"]
+    in_bursts = SOUND * np.repeat(np.exp(SOUND[:, ::-20]), 20, axis=1)
+    assert list(failures(in_bursts, min_ess=4000, max_rhat=1.1)) == ["tail ESS"]
+    assert list(failures(SOUND + np.arange(8)[:, None, None] / 10, min_ess=0)) == ["R-hat"]
