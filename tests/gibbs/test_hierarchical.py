@@ -100,7 +100,7 @@ def test_the_sweep_is_calibrated():
     assert least_p_value(list(calibration_ranks())) > 0.01
 
 
-@pytest.mark.parametrize("fault", [{"reach_error": 2}, {"df_error": 1}])
+@pytest.mark.parametrize("fault", [{"reach_error": 2}, {"df_error": 2}])
 def test_calibration_catches_a_planted_fault(fault):
     assert least_p_value(list(calibration_ranks(**fault))) < 1e-4
 

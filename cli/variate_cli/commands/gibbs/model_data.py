@@ -38,8 +38,8 @@ def model_data(
         try:
             yield data, new
         except NewRowsError as fault:
-            with blamed_on(data._replace(name=new.name)):
-                raise fault from None
+            place = new.name if fault.index is None else f"{new.name}, data row {fault.index + 1}"
+            raise InputError(f"{place}: {fault.reason}") from None
 
 
 def _new_rows(source: str, reading: ReadOptions, data: Dataset, by: str | None) -> NewRows:
