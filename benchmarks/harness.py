@@ -90,29 +90,34 @@ def python(code: str, stdin: Path | None = None) -> Callable[[], float]:
 
 
 @cache
-def has_r(*packages: str) -> bool:
+def has_r(*packages: str) -> str | None:
+    """The first Rscript on the path that has these packages."""
     code = "".join(f"library({package});" for package in packages) + "1"
-    return bool(shutil.which("Rscript")) and not (
-        subprocess.run(["Rscript", "-e", code], capture_output=True, check=False).returncode
-    )
+    for program in filter(
+        None, (shutil.which("Rscript", path=path) for path in os.get_exec_path())
+    ):
+        if not subprocess.run([program, "-e", code], capture_output=True, check=False).returncode:
+            return program
+    return None
+
+
+def r_output(code: str, *packages: str) -> str:
+    loading = "".join(f"library({package})\n" for package in packages)
+    command = [str(has_r(*packages)), "-"]
+    return subprocess.run(
+        command, input=loading + code, capture_output=True, text=True, check=True
+    ).stdout
 
 
 def rscript(code: str, *packages: str) -> Timer:
     """Seconds for a whole `Rscript -e` process."""
-    return process("Rscript", "-e", code) if has_r(*packages) else None
+    return process(has_r(*packages), "-e", code) if has_r(*packages) else None
 
 
 def r_reports(code: str, *packages: str) -> Timer:
     """The cost that R code prints as its last word."""
 
-    def run() -> float:
-        loading = "".join(f"library({package})\n" for package in packages)
-        done = subprocess.run(
-            ["Rscript", "-"], input=loading + code, capture_output=True, text=True, check=True
-        )
-        return float(done.stdout.split()[-1])
-
-    return run if has_r(*packages) else None
+    return (lambda: float(r_output(code, *packages).split()[-1])) if has_r(*packages) else None
 
 
 def r_call(setup: str, expression: str, *packages: str) -> Timer:

@@ -7,7 +7,7 @@ from variate._kernels.libm import log
 from variate.univariate.base import ScalarLaw, Tail
 
 # The integrand's phase is a sum of terms as large as √df, so its rounding grows with the df.
-# This keeps it a hundred times under the tolerance at which the integral counts as converged.
+# This keeps it far under the tolerance at which the integral counts as converged.
 MOST_DF = 1e10
 # With fewer degrees of freedom, a tail is about df times its integrand, and loses digits.
 LEAST_DF = 1e-3

@@ -1,5 +1,15 @@
 """`variate test`."""
 
-from variate_cli.framework.dispatch import Commands
+from variate_cli.framework.dispatch import Commands, Family
 
-COMMANDS: Commands = {}
+TESTS = {
+    "mean": "means:mean",
+    "manova": "means:manova",
+    "equal-cov": "covariances:equal_cov",
+    "sphericity": "covariances:sphericity",
+    "independence": "covariances:independence",
+    "cov": "covariances:cov",
+    "spikes": "spikes:spikes",
+}
+
+COMMANDS: Commands = {"test": Family("Exact tests of means and covariances.", TESTS)}

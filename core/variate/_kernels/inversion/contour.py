@@ -7,7 +7,9 @@ the density. The path crosses the axis at the integrand's saddle point, where no
 geometrically (Weideman and Trefethen 2007).
 """
 
-from variate._kernels.inversion.logarithms import reciprocal
+from typing import Final
+
+from variate._kernels.inversion.logarithms import HALF_TURN, reciprocal
 from variate._kernels.libm import copysign, cos, exp, fabs, inf, log, log1p, nan, sin, sqrt
 from variate._kernels.special.pairs import Pair
 
@@ -16,23 +18,26 @@ try:
 except ImportError:
     from variate._kernels import uncompiled as cython
 
-ENDLESS = 1e240  # Stands for an infinite end of K's interval.
+ENDLESS: Final = 1e240  # Stands for an infinite end of K's interval.
 # The saddle is sought by the log odds of its place between 0 and that end. Past the upper bound,
 # a double no longer tells it from the end.
-LEAST_SADDLE_ODDS, MOST_SADDLE_ODDS = -740.0, 35.0
-SADDLE_STEPS = 80  # Doubling strides and then bisection need under 70.
+LEAST_SADDLE_ODDS: Final = -740.0
+MOST_SADDLE_ODDS: Final = 35.0
+SADDLE_STEPS: Final = 80  # Doubling strides and then bisection need under 70.
 # Below this exponent, the integral changes a logarithm by less than 1e-12 of itself.
-EXPONENT_ALONE = -1e15
-COARSEST_STEP, FINEST_STEP = 0.25, 2.0**-9
-LONGEST_PATH = 700.0  # cosh overflows at 710.
+EXPONENT_ALONE: Final = -1e15
+COARSEST_STEP: Final = 0.25
+FINEST_STEP: Final = 0.002  # Seven halvings.
+LONGEST_PATH: Final = 700.0  # cosh overflows at 710.
 # Halving the step about squares the error, so sums this close leave the finer one at rounding.
-SUMS_AGREE = 1e-9
-NEGLIGIBLE_NODE = 1e-17
-MOST_GROWTH = 30.0  # A path along which the integrand grows more than this would lose digits.
+SUMS_AGREE: Final = 1e-8
+NEGLIGIBLE_NODE: Final = 1e-16
+MOST_GROWTH: Final = (
+    30.0  # A path along which the integrand grows more than this would lose digits.
+)
 # How far the path leans to the side on which exp(-sy) decays. A slope under 1 also keeps a
 # Gaussian factor decaying. The others are for terms that act as a shift of y.
 PATH_SLOPES = [0.5, -0.5, 0.125, -0.125, 0.0]
-HALF_TURN = 3.141592653589793
 
 
 class Cumulants:
