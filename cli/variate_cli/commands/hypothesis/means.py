@@ -6,7 +6,6 @@ from typing import Annotated, Any
 from typer import Option
 
 from variate import inference
-from variate._support.terms import term_variables
 from variate.inference import ManovaTest
 from variate_cli.commands.data_sets import blamed_on, column_names, load
 from variate_cli.commands.hypothesis.options import By, Data, FailBelow, Variables
@@ -73,7 +72,7 @@ def manova(
     Example: variate test manova examples/data/mtcars.csv --y mpg,qsec --x wt,hp
     """
     terms = column_names("--x", x)
-    table = load(data, reading, column_names("--y", y), term_variables(terms))
+    table = load(data, reading, column_names("--y", y), terms)
     columns = {**dict(zip(table.columns, table.values.T, strict=True)), **table.predictors}
     with blamed_on(table):
         tests = inference.manova(columns, table.columns, terms)
