@@ -1,6 +1,9 @@
 cpdef double evaluate(
     Family family, int verb, double x, double first, double second, double last, bint as_log
 ) noexcept nogil
+cpdef double evaluate_if_numbers(
+    Family family, int verb, object x, object first, object second, object last, bint as_log
+) except? -1
 @cython.locals(count=Py_ssize_t, chunk=Py_ssize_t, i=Py_ssize_t)
 cpdef void evaluate_all(
     Family family,

@@ -49,6 +49,25 @@ def evaluate(
     return points.value[0]
 
 
+def evaluate_if_numbers(
+    family: Family, verb: int, x: object, first: object, second: object, last: object, as_log: bool
+) -> float:
+    """The same, and NaN unless all four are plain numbers. Python would take long to tell."""
+    if (
+        isinstance(x, (float, int))
+        and isinstance(first, (float, int))
+        and isinstance(second, (float, int))
+        and isinstance(last, (float, int))
+    ):
+        try:
+            return evaluate(
+                family, verb, float(x), float(first), float(second), float(last), as_log
+            )
+        except OverflowError:  # A whole number beyond the doubles.
+            pass
+    return nan
+
+
 def evaluate_all(
     family: Family,
     verb: int,

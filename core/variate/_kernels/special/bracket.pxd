@@ -1,3 +1,4 @@
+@cython.locals(f=double, bracket=Bracket)
 cpdef double close_bracket(
     object function, double low, double f_low, double high, double f_high
 ) except? -1

@@ -29,7 +29,8 @@ def close_bracket(
     bracket = Bracket(Probe(low, f_low), Probe(high, f_high), Probe(low, f_low))
     while not is_tight(bracket):
         x = next_point(bracket)
-        bracket = narrow(bracket, Probe(x, function(x)))
+        f = function(x)
+        bracket = narrow(bracket, Probe(x, f))
     return best_point(bracket)
 
 
