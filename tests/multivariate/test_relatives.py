@@ -195,7 +195,7 @@ def test_a_singular_normal_stays_in_its_subspace():
         (lambda: lkj(2.5, 1), "dim must be a whole number"),
         (lambda: matrixbeta(3, 5, 2), "df2 must exceed p - 1 = 2"),
         (lambda: matrixf(np.inf, 5, SCALE), "df1 must be a finite"),
-        (lambda: mvnormal(SCALE, mean=[1, 2]), "the mean has 2 entries"),
+        (lambda: mvnormal(SCALE, mean=[1, 2]), "the mean has the length 2"),
         (lambda: mvnormal(SCALE, mean=[1, np.nan, 2]), "mean of variable 2 is nan"),
         (lambda: mvnormal.logpdf([1, 2], SCALE), "last axis must hold 3 variables"),
         (lambda: mvt.logpdf([MEAN, [1, np.nan, 2]], 3, SCALE), "row 2: variable 2 is missing"),

@@ -13,9 +13,11 @@ DRAWS = """
 import json
 import numpy as np
 from variate import wishart
+from variate.scale import as_scale
 
 root = np.random.default_rng(1).integers(-9, 9, (7, 12)).astype(float)
 scale = root @ root.T / 7
+low = np.array(as_scale(scale).factor)
 repeats = [0, 0, 1, 2, 1, 3, 4]
 twice = scale[np.ix_(repeats, repeats)]
 laws = {
@@ -26,6 +28,8 @@ laws = {
     "outside the range": (twice, scale),
     "outside, with ties": (twice, np.eye(7)),
     "partly outside": (twice, np.outer(scale[0], scale[0])),
+    "diagonal once whitened": (scale, np.einsum("ik,k,jk->ij", low, np.arange(1, 8), low)),
+    "last variable": (scale, np.diag([0, 0, 0, 0, 0, 0, 1])),
     "equicorrelated": (np.eye(7), np.eye(7) + 1),
     "one column": (scale, np.outer(scale[0], scale[0])),
     "partly equal": (scale, scale + 1),

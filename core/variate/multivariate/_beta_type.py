@@ -19,7 +19,7 @@ from variate.multivariate._scores import f_scores, sums_after, t_scores
 from variate.multivariate._triangles import cholesky_each
 from variate.multivariate.base import MatrixLaw
 from variate.scale import Labels
-from variate.scale._degrees import positive_number
+from variate.scale._degrees import MOST_DF, positive_number
 
 
 class BetaType(MatrixLaw):
@@ -29,7 +29,10 @@ class BetaType(MatrixLaw):
     def _define_with(
         self, dim: int, labels: Labels, df1: object, df2: object, **attributes: object
     ) -> None:
-        dfs = {"df1": positive_number("df1", df1), "df2": positive_number("df2", df2)}
+        dfs = {
+            "df1": positive_number("df1", df1, MOST_DF),
+            "df2": positive_number("df2", df2, MOST_DF),
+        }
         for name, df in dfs.items():
             if df <= dim - 1:
                 raise InputError(f"{name} must exceed p - 1 = {dim - 1}, not {df:.15g}")

@@ -69,7 +69,7 @@ def diagonalise(scale: Scale, noncentrality: Scale) -> Coordinates:
                 mixing = _canonical(mixing.T, outside[:fixed]).T
             whitened = whitened @ mixing[fixed:].T
         rotation, means, _ = np.linalg.svd(whitened)
-        if rounded and _ties(means):
+        if (rounded and _ties(means)) or (not scale.is_diagonal and _signs_are_noise(whitened)):
             rotation = _canonical(rotation, means)
         unused = np.zeros((scale.dim, scale.dim - rank - fixed))
         basis = np.hstack([shift @ mixing[:fixed].T, root @ rotation, unused])
@@ -79,6 +79,18 @@ def diagonalise(scale: Scale, noncentrality: Scale) -> Coordinates:
 def _ties(values: Array) -> set[int]:
     """The positions at which these falling values equal the one before."""
     return {k for k in range(1, len(values)) if values[k] >= (1 - TIE_SHARE) * values[k - 1]}
+
+
+def _signs_are_noise(matrix: Array) -> bool:
+    """Whether the signs of the singular vectors would follow those of rounding errors.
+
+    LAPACK takes them from the first entry, and from the products of the columns with each other.
+    """
+    if matrix.size == 0:
+        return False
+    columns = matrix / np.linalg.norm(matrix, axis=0)
+    products = np.abs(columns.T @ columns)[np.triu_indices(matrix.shape[1], 1)]
+    return bool(abs(columns[0, 0]) < TIE_SHARE or (products.size and products.max() < TIE_SHARE))
 
 
 def _canonical(vectors: Array, values: Array) -> Array:

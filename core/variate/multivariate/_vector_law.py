@@ -111,13 +111,13 @@ class VectorLaw(MultivariateLaw):
 def _checked_mean(mean: NamedArrayLike, scale: Scale) -> tuple[Array, Labels]:
     """The mean in the scale's order, and the labels that either gives to the variables."""
     centre, labels = matched(mean, "the mean", scale.labels, to="the matrix"), scale.labels
-    if centre.size == 1 < scale.dim or centre.ndim == 0:
+    if centre.ndim == 0:
         centre = np.full(scale.dim, centre.item())
     elif centre.shape == (scale.dim,):
         labels = labels or column_labels(mean)
     else:
         size = f"{scale.dim} x {scale.dim}"
-        raise InputError(f"the mean has {centre.size} entries, but the matrix is {size}")
+        raise InputError(f"the mean has the length {centre.size}, but the matrix is {size}")
     if not (finite := np.isfinite(centre)).all():
         index = int(finite.argmin())
         name = variable_name(index, labels)

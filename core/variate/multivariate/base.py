@@ -251,7 +251,11 @@ class MatrixLaw(MultivariateLaw):
 
     def _points(self, x: ArrayLike) -> tuple[Array, tuple[int, ...]]:
         matrices = in_order_of(self.labels, x, "x")
-        return as_stack(matrices, self.dim), matrices.shape[:-2]
+        stack = as_stack(matrices)
+        if (size := stack.shape[1]) != self.dim:
+            own = "the scale is" if hasattr(self, "scale") else "`dim` asks for"
+            raise InputError(f"the matrices are {size} x {size}, but {own} {self.dim} x {self.dim}")
+        return stack, matrices.shape[:-2]
 
     def _check_points(self, stack: Array) -> None:
         check_sound(stack, 0, self.labels)

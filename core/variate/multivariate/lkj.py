@@ -24,7 +24,7 @@ from variate.multivariate.factors import WishartFactors
 from variate.multivariate.sampling import Emit, matrix_sampler
 from variate.multivariate.standardise import Standardiser
 from variate.scale import SYMMETRY_TOLERANCE, identity
-from variate.scale._degrees import positive_number
+from variate.scale._degrees import MOST_DF, positive_number
 
 
 class LKJ(MatrixLaw):
@@ -63,7 +63,7 @@ class LKJ(MatrixLaw):
     eta: float
 
     def __init__(self, dim: int, eta: ArrayLike) -> None:
-        dim, eta = whole_number("dim", dim, 1), positive_number("eta", eta)
+        dim, eta = whole_number("dim", dim, 1), positive_number("eta", eta, MOST_DF)
         self._define(dim, eta=eta, least_pivot_df=2 * eta if dim > 1 else math.inf)
 
     @cached_property

@@ -23,7 +23,7 @@ from variate.multivariate._triangles import (
     left_divide,
     log_determinants,
 )
-from variate.multivariate.base import Cdf, MatrixStats
+from variate.multivariate.base import Cdf, Expected, MatrixStats
 from variate.multivariate.factors import WishartFactors
 from variate.multivariate.sampling import Emit
 from variate.multivariate.standardise import Standardiser
@@ -87,6 +87,14 @@ class MatrixF(BetaType):
         first, second = self._expected_log_ratios()
         logdet = self.scale.logdet + dim * math.log(self.df1 / self.df2) + (first - second)
         return MatrixStats(mean, mode, variance, self._entropy(logdet), logdet)
+
+    def _expected(self, emit: Emit) -> Expected:
+        if emit != "matrix":
+            return super()._expected(emit)
+        sizes = np.sqrt(self.scale.matrix.diagonal())  # In units near 1, no variance overflows.
+        units = np.outer(sizes, sizes)
+        deviation = MatrixF(self.df1, self.df2, self.scale.matrix / units).std()
+        return Expected(self.mean(), None if deviation is None else units * deviation)
 
     def _logdet_variance(self) -> float:
         return logdet_variance(self.df1, self.dim) + logdet_variance(self.df2, self.dim)

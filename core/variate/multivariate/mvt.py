@@ -17,7 +17,7 @@ from variate.multivariate._verbs import VectorStats
 from variate.multivariate.base import Cdf, LawParameter
 from variate.multivariate.sampling import Emit
 from variate.scale import Scale, ScaleLike, as_scale
-from variate.scale._degrees import positive_number
+from variate.scale._degrees import MOST_DF, positive_number
 
 
 class MultivariateT(VectorLaw):
@@ -71,7 +71,7 @@ class MultivariateT(VectorLaw):
         jitter: float = 0.0,
     ) -> None:
         scale = as_scale(scale, allow_singular=allow_singular, jitter=jitter)
-        self._define(scale, mean, df=positive_number("df", df), scale=scale)
+        self._define(scale, mean, df=positive_number("df", df, MOST_DF), scale=scale)
 
     def _stats(self) -> VectorStats:
         df, dim = self.df, self.dim

@@ -5,6 +5,7 @@ import math
 from variate.errors import InputError
 
 LEAST_DF = 1e-100
+MOST_DF = 1e300  # For a law that adds two df together, or doubles one.
 SINGULAR_REMEDY = "only Wishart, normal and t draws can be singular, with `allow_singular=True`"
 
 
@@ -19,7 +20,7 @@ def check_df(df: object, dim: int, allow_singular: bool = False) -> float:
     raise InputError(f"{rule}; below that, `allow_singular=True` has a law only for a whole number")
 
 
-def positive_number(name: str, given: object) -> float:
+def positive_number(name: str, given: object, most: float = math.inf) -> float:
     """A number of degrees of freedom, or a shape, as a float."""
     try:
         value = float(given)  # type: ignore[arg-type]
@@ -29,4 +30,6 @@ def positive_number(name: str, given: object) -> float:
         raise InputError(f"{name} must be a finite positive number, not {value:.15g}")
     if value < LEAST_DF:
         raise InputError(f"{name} must be at least {LEAST_DF:g}, not {value:.15g}")
+    if value > most:
+        raise InputError(f"{name} must be at most {most:g}, not {value:.15g}")
     return value

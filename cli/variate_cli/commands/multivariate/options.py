@@ -134,7 +134,10 @@ def _read(parameter: "LawParameter", value: Any, reading: ReadOptions) -> Any:
         matrix = read_matrix(value, reading)
         named = matrix._replace(name=f"the {parameter.name}, {matrix.name}")
         return named.as_scale(allow_singular=True)
-    return (read_vector if parameter.kind == "vector" else read_rectangle)(value, reading).labelled
+    if parameter.kind == "weights":
+        return read_rectangle(value, reading).labelled
+    vector = read_vector(value, reading)  # One number without a name stands for every variable.
+    return vector.labelled if vector.labels or vector.values.size > 1 else vector.values.item()
 
 
 def _flag(name: str) -> str:
