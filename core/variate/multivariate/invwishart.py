@@ -33,14 +33,12 @@ class InverseWishart(BartlettLaw):
 
     Parameters
     ----------
-    df : array_like
-        The degrees of freedom: any real number above p - 1.
-    scale : array_like, data frame or Scale
-        A positive definite p x p matrix, or a stack of them.
+    df, scale : array_like
+        Any real df above p - 1, and a positive definite p x p matrix, as for `wishart`.
     project : array_like or data frame, optional
         A matrix C with p columns and independent rows, which gives the law of C X C'.
     jitter : float
-        Added to the diagonal of the scale.
+        What to add to the scale's diagonal.
 
     Examples
     --------

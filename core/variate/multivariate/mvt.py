@@ -33,12 +33,8 @@ class MultivariateT(VectorLaw):
         The degrees of freedom: any positive number. Fewer give heavier tails.
     scale : array_like, data frame or Scale
         A positive definite p x p matrix, or a stack of them.
-    mean : array_like, Series or mapping, optional
-        The centre, or a stack of them. Labels are matched with the scale's. By default it is 0.
-    allow_singular : bool
-        Accept a semidefinite scale. Such a law has no density.
-    jitter : float
-        Added to the diagonal of the scale.
+    mean, allow_singular, jitter : optional
+        As for `mvnormal`. The `mean` is the centre of the law, even where no mean exists.
 
     Examples
     --------

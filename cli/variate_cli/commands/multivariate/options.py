@@ -110,7 +110,6 @@ def read_law(name: str, given: Given, reading: ReadOptions) -> Any:
 
 def _read_scale(name: str, given: Given, reading: ReadOptions) -> "Scale":
     from variate.scale import as_scale, identity
-    from variate_cli.input.shapes.matrix import read_matrix
 
     ways = [_flag(way) for way in (name, "precision", "dim") if given.get(way) is not None]
     if len(ways) != 1:
@@ -119,6 +118,8 @@ def _read_scale(name: str, given: Given, reading: ReadOptions) -> "Scale":
     allow_singular, jitter = bool(given.get("allow_singular")), given.get("jitter") or 0.0
     if ways == ["--dim"]:
         return as_scale(identity(given["dim"]), jitter=jitter)
+    from variate_cli.input.shapes.matrix import read_matrix
+
     if ways == ["--precision"]:
         precision = read_matrix(given["precision"], reading).as_scale(allow_singular)
         return as_scale(precision.inverse(), jitter=jitter)

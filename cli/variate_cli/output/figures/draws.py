@@ -94,9 +94,10 @@ def _triangle(panel: "SubFigure", emitted: Emitted) -> None:
             for limit, own in ((axes.set_xlim, x), (axes.set_ylim, y)):
                 if (window := _window(own))[0] < window[1]:
                     limit(window)
-    (panel if shown > 1 else panel.axes[0]).legend(
-        *panel.axes[0].get_legend_handles_labels(), loc="upper right"
-    )
+    if shown > 1:
+        panel.legend(*panel.axes[0].get_legend_handles_labels(), loc="upper right")
+    else:
+        panel.axes[0].legend()
 
 
 def _eigenvalues(panel: "SubFigure", emitted: Emitted) -> None:
