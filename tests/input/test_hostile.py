@@ -72,7 +72,7 @@ def copy_table(path, options):
     used = [len(table.columns) - 1] if table.columns else []
     for batch in table.frames():
         rows = ExtendedRows(batch, used, list(batch.block(used).T))
-        rows.csv(), rows.jsonl([*table.columns, *["y"] * len(used)]), rows.cells()
+        rows.csv(), rows.jsonl([*table.columns, *["y"] * len(used)]), rows.columns()
 
 
 READERS = [

@@ -252,3 +252,46 @@ def test_matrices_are_matched_by_name(saved):
     assert matrix.aligned(["V1", "V2"], "data").values.tolist() == SMALL
     with pytest.raises(InputError, match=r"c is not in .*in\.csv; b is not in data"):
         matrix.aligned(["a", "c"], "data")
+
+
+CORRELATIONS = [[1, 0.42, -0.18], [0.42, 1, 0.25], [-0.18, 0.25, 1]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x,y,r\na,b,.42\na,c,-.18\nb,c,.25\n",
+        '"","Var1","Var2","r"\n"1","a","a",1\n"2","b","a",.42\n"3","c","a",-.18\n'
+        '"4","b","b",1\n"5","c","b",.25\n"6","c","c",1\n',
+        "a b .42\na c -.18\nb c .25\n",
+        ",a,b,c\na,,,\nb,.42**,,\nc,-.18,.25*,\nNote. * p < .05\n",
+        ",a,b,c\na,-,.42,-.18\nb,,-,.25\nc,,,-\n",
+        "Variable\t1\t2\n1. a\t\t\n2. b\t.42***\t\n3. c\t−.18†\t.25\n",
+        "Variable,M,SD,1,2,3\n1. a,3.1,0.9,(.81),,\n2. b,4.2,1.1,.42**,(.77),\n"
+        "3. c,2.5,1.3,-.18,.25*,(.90)\n",
+        "a b c\na —\nb .42* —\nc -.18 .25 —\n\n* p < .05\n",
+        "      a    b\nb  0.42\nc -0.18 0.25\n",
+    ],
+)
+def test_correlations_pair_by_pair(text, saved):
+    matrix = read(saved(text))
+    assert (matrix.values.tolist(), matrix.labels) == (CORRELATIONS, ("a", "b", "c"))
+
+
+@pytest.mark.parametrize(
+    ("text", "fact"),
+    [
+        (".42\n-.18 .25\n.07 -.31 .12\n", "may lack its diagonal"),
+        (",a,b\na,,\nb,2.5,\n", "lacks its diagonal"),
+        ("a,b,.42\na,c,-.18\nb,c,.25\na,b,.5\n", "line 4: a and b come twice"),
+    ],
+)
+def test_faulty_pairs(text, fact, saved):
+    assert fact in message(saved(text))
+
+
+@pytest.mark.parametrize("mirror", ["0.4567", "0.46", "0.458"])
+def test_only_entries_that_agree_as_printed_are_one(mirror, saved):
+    values = read(saved(f"1 {mirror}\n0.456789 1\n")).values
+    assert values[0, 1] == float(mirror)
+    assert read(saved("1 0.457\n0.456789 1\n")).values[0, 1] == 0.456789

@@ -71,3 +71,9 @@ def test_vectors_are_matched_by_name():
     assert vector.aligned(["c", "a", "b"], "returns").values.tolist() == [3, 1, 2]
     with pytest.raises(InputError, match="c is not in returns"):
         vector.aligned(["a", "b"], "returns")
+
+
+@pytest.mark.parametrize("literal", ["gold=0.25", '{"gold": 0.25}', "gold = 25%,S&P 500=0.75"])
+def test_labels_in_a_literal(literal):
+    vector = read_vector(literal, ReadOptions())
+    assert (vector.labels[0], vector.values[0]) == ("gold", 0.25)

@@ -137,6 +137,10 @@ class Frame:
     def cells(self, column: int) -> list[str]:
         return [cells[column] for _, cells in self.records]
 
+    def stored(self, column: int) -> Any:
+        """The column with its type, where the format has one, and otherwise its cells."""
+        return self.cells(column)
+
     def labels(self, column: int) -> list[str]:
         """As `cells`, for a caller that wants few columns, and will strip them of spaces."""
         return self.cells(column)

@@ -14,8 +14,7 @@ from variate_cli.output.sink import Sink
 
 # Text under one of these names would mislead the program that opens it.
 FOREIGN_EXTENSIONS = frozenset(
-    {".xlsx", ".xls", ".ods", ".tsv", ".parquet", ".npz", ".rds", ".mat", ".gz", ".zip"}
-    | {".png", ".svg", ".pdf"}
+    {".xlsx", ".xls", ".ods", ".tsv", ".npz", ".rds", ".mat", ".zip"} | {".png", ".svg", ".pdf"}
 )
 
 
@@ -23,11 +22,11 @@ def chosen_format(output: Output) -> str | None:
     """The format that --format or the file's extension asks for."""
     if output.format or not output.path:
         return output.format
-    extension = PurePath(output.path).suffix.lower()
+    extension = PurePath(output.path.lower().removesuffix(".gz")).suffix
     if extension in FOREIGN_EXTENSIONS:
         raise InputError(
             f"cannot write {output.path}: {extension} is not an output format; "
-            "use .csv, .json or .jsonl, or name one with --format"
+            "use .csv, .json, .jsonl or .parquet, or name one with --format"
         )
     return next((name for name, endings in FORMATS.items() if extension in endings), None)
 
@@ -35,6 +34,8 @@ def chosen_format(output: Output) -> str | None:
 def check_format(output: Output, kinds: Iterable[type]) -> None:
     """Refuse, before the work, a format that cannot hold such results."""
     name = chosen_format(output)
+    if name == "parquet" and _is_gzip(output):
+        raise InputError(f"cannot write {output.path}: no program reads Parquet inside gzip")
     for kind in kinds:
         if name and not writer(name, kind):
             usable = ", ".join(other for other in FORMATS if writer(other, kind))
@@ -45,7 +46,7 @@ def deliver(result: Result, output: Output) -> None:
     check_format(output, [type(result)])
     aside = isinstance(result, Report) and result.aside and output.path in (None, "-")
     with nullcontext(sys.stderr.buffer) if aside else open_destination(output.path) as file:
-        sink = Sink(file, output.digits)
+        sink = Sink(file, output.digits, _is_gzip(output))
         name = chosen_format(output)
         is_data = isinstance(result, MatrixReport) or not isinstance(result, Report)
         if name is None and (sink.is_terminal or not is_data):
@@ -57,3 +58,7 @@ def deliver(result: Result, output: Output) -> None:
         assert write, "check_format has passed"
         write(result, sink)
         file.flush()
+
+
+def _is_gzip(output: Output) -> bool:
+    return (output.path or "").lower().endswith(".gz")

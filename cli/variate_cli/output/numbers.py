@@ -99,6 +99,5 @@ class Numbers:
     def jsonl(self, columns: Sequence[str]) -> memoryview:
         return Layout(record_pattern(columns), JSON).render(*self.tables)
 
-    def cells(self) -> list[tuple[Any, ...]]:
-        columns = (column for table in self.tables for column in table.T.tolist())
-        return list(zip(*columns, strict=True))
+    def columns(self) -> list[npt.NDArray[Any]]:
+        return [column for table in self.tables for column in table.T]

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
 from variate.validate.verdict import Check, all_ok
 from variate_cli.output.flags import with_flags
-from variate_cli.output.text import csv_line
+from variate_cli.output.text import csv_lines
 
 if TYPE_CHECKING:
     from variate._random.streams import Draws
@@ -135,7 +135,7 @@ class RowBlock(Protocol):
     def __len__(self) -> int: ...
     def csv(self) -> bytes | memoryview: ...
     def jsonl(self, columns: Sequence[str]) -> bytes | memoryview: ...
-    def cells(self) -> Sequence[Sequence[Any]]: ...
+    def columns(self) -> Sequence[Any]: ...
 
 
 class RowMap(Protocol):
@@ -179,15 +179,15 @@ class Cells:
         return len(self.rows)
 
     def csv(self) -> bytes:
-        return b"".join(map(csv_line, self.rows))
+        return csv_lines(self.rows)
 
     def jsonl(self, columns: Sequence[str]) -> bytes:
         from variate_cli.output.json_text import json_line
 
         return b"".join(json_line(dict(zip(columns, row, strict=True))) for row in self.rows)
 
-    def cells(self) -> Sequence[Sequence[Any]]:
-        return self.rows
+    def columns(self) -> Sequence[Any]:
+        return list(zip(*self.rows, strict=True))
 
 
 Result = Report | Sample | Rows

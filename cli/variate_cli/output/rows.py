@@ -11,7 +11,7 @@ from variate._support.arrays import Array
 from variate_cli.input.frame import Frame
 from variate_cli.input.numerals import value_of
 from variate_cli.output.numbers import CSV, JSON, SLOT, Layout, Spelling, array_text, row_pattern
-from variate_cli.output.text import FORMULA_STARTS, csv_field
+from variate_cli.output.text import FORMULA_STARTS, csv_field, distinct_names
 
 JSON_NUMBER = r"-?(?:0|[1-9][0-9]*+)(?:\.[0-9]++)?(?:[eE][+-]?[0-9]++)?"
 # What follows a sign that starts a cell, if that cell may be something other than a number.
@@ -34,11 +34,11 @@ class ExtendedRows:
         lines = self.frame.plain_csv()
         if lines and (len(self.used) == self.width or not _may_hold_formula(lines)):
             return self._splice(Layout(row_pattern(1 + len(self.results)), CSV), lines)
-        columns = [*map(_csv_fields, self._columns()), *self._result_cells(CSV)]
+        columns = [*map(_csv_fields, self._texts()), *self._result_cells(CSV)]
         return "\n".join([*map(",".join, zip(*columns, strict=True)), ""]).encode(errors="replace")
 
     def jsonl(self, columns: Sequence[str]) -> bytes | memoryview:
-        keys = _distinct(columns)
+        keys = distinct_names(columns)
         members = [_json_string(key).encode() + b": " + SLOT for key in keys]
         if keys == list(columns) and (lines := self.frame.open_jsonl()):
             pattern = b", ".join([SLOT, *members[self.width :]]) + b"}\n"
@@ -47,18 +47,18 @@ class ExtendedRows:
         lines = self.frame.plain_csv()
         if lines and _are_json_numbers(lines[:-1].replace(b"\n", b",")):
             return self._splice(Layout(pattern, JSON), lines.replace(b",", b"\n"))
-        copied = (_json_values(cells, i in self.used) for i, cells in enumerate(self._columns()))
+        copied = (_json_values(cells, i in self.used) for i, cells in enumerate(self._texts()))
         rows = zip(*copied, *self._result_cells(JSON), strict=True)
         template = pattern.replace(b"%", b"%%").replace(SLOT, b"%s").decode()
         return "".join(map(template.__mod__, rows)).encode(errors="replace")
 
-    def cells(self) -> list[tuple[Any, ...]]:
-        columns: list[Any] = self._columns()
-        for index in self.used:
-            columns[index] = self.frame.numbers(index, allow_missing=True).tolist()
-        return list(zip(*columns, *(result.tolist() for result in self.results), strict=True))
+    def columns(self) -> list[Any]:
+        frame = self.frame
+        numbers = dict(zip(self.used, frame.block(self.used, allow_missing=True).T, strict=True))
+        copied = (numbers[i] if i in numbers else frame.stored(i) for i in range(self.width))
+        return [*copied, *self.results]
 
-    def _columns(self) -> list[list[str]]:
+    def _texts(self) -> list[list[str]]:
         frame = self.frame
         return [frame.numerals(i) if i in self.used else frame.cells(i) for i in range(self.width)]
 
@@ -125,13 +125,3 @@ def _number_cells(values: Array, spelling: Spelling) -> list[str]:
 
 def _json_string(text: str) -> str:
     return orjson.dumps(text.encode(errors="replace").decode()).decode()
-
-
-def _distinct(names: Sequence[str]) -> list[str]:
-    """A JSON reader keeps only one of two equal keys, so all but the last get a suffix."""
-    keys: dict[str, None] = {}
-    for position, name in reversed(list(enumerate(names, 1))):
-        while name in keys:
-            name += f".{position}"
-        keys[name] = None
-    return list(reversed(keys))

@@ -1,11 +1,12 @@
 """Single values as text. A user's label stays text in every format."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+BULK_ROWS = 1000  # From this many, orjson repays its import.
 QUOTED = frozenset(',;"\r\n\t[')
 
 
@@ -52,3 +53,27 @@ def _text_field(value: str) -> str:
 
 def csv_line(values: Iterable[Any]) -> bytes:
     return f"{','.join(map(csv_field, values))}\n".encode(errors="replace")
+
+
+def csv_lines(rows: Sequence[Sequence[Any]]) -> bytes:
+    """Many rows go a column at a time, so that a column of numbers takes one call."""
+    if len(rows) < BULK_ROWS:
+        return b"".join(map(csv_line, rows))
+    import orjson
+
+    def fields(column: Sequence[Any]) -> Iterable[str]:
+        text = orjson.dumps(column).decode() if {float}.issuperset(map(type, column)) else "null"
+        return map(csv_field, column) if "null" in text else text[1:-1].split(",")
+
+    lines = map(",".join, zip(*map(fields, zip(*rows, strict=True)), strict=True))
+    return "\n".join([*lines, ""]).encode(errors="replace")
+
+
+def distinct_names(names: Sequence[str]) -> list[str]:
+    """Readers keep only one of two equal names, so all but the last get a suffix."""
+    keys: dict[str, None] = {}
+    for position, name in reversed(list(enumerate(names, 1))):
+        while name in keys:
+            name += f".{position}"
+        keys[name] = None
+    return list(reversed(keys))

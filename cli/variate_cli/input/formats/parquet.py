@@ -33,6 +33,9 @@ class ParquetFrame(Frame):
             values = values.cast(pa.string())
         return ["" if value is None else str(value) for value in values.to_pylist()]
 
+    def stored(self, column: int) -> pa.ChunkedArray:
+        return self.table.column(column)
+
     def typed(self, columns: Sequence[int]) -> Array | None:
         chosen = list(map(self.table.column, columns))
         if not all(pa.types.is_floating(c.type) or pa.types.is_integer(c.type) for c in chosen):

@@ -95,7 +95,7 @@ def _gather(heading: Heading, frames: Iterator[Frame]) -> list[Row]:
                 f"{name} holds '...': the printout is shortened, and numbers are missing; "
                 "save with to_csv, numpy.savetxt or write.csv instead"
             )
-        if purpose.square and "*" in "".join(row.cells):
+        if purpose.square and any(map("".join(row.cells).__contains__, STARS)):
             row.cells[:] = (cell.rstrip(STARS) if is_number(cell) else cell for cell in row.cells)
         rows.append(row)
     table = [] if heading.keyed else [row for row in rows if row.width > 1 and not row.commented]
@@ -134,7 +134,7 @@ def _labelled(heading: Heading, header: list[str], body: list[Row]) -> Block:
         # pandas prints the name of the index on a line of its own.
         others = [row.cells[0] for row in body[1:]]
         if same_labels(header[-len(others) :], others) and (
-            header[0] != body[0].cells[0] or body[1].filled == len(header) > 2
+            body[0].cells[0] not in header or body[1].filled == len(header) > 2
         ):
             body = body[1:]
     depth = _label_depth(heading, header, body)

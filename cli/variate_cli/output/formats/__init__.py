@@ -10,6 +10,7 @@ FORMATS: dict[str, tuple[str, ...]] = {
     "json": (".json",),
     "jsonl": (".jsonl", ".ndjson"),
     "npy": (".npy",),
+    "parquet": (".parquet",),
     "junit": (".xml",),
 }
 

@@ -1,15 +1,20 @@
 """CSV: a header, then one row per record or draw."""
 
+from itertools import islice
+
 from variate_cli.output.results import MatrixReport, Report, Rows, Sample
 from variate_cli.output.sink import Sink
-from variate_cli.output.text import csv_line
+from variate_cli.output.text import csv_line, csv_lines
+
+RECORDS_AT_ONCE = 10_000
 
 
 def write_report(report: Report, sink: Sink) -> None:
-    for position, record in enumerate(report.records()):
-        if position == 0:
-            sink.write(csv_line(record))
-        sink.write(csv_line(record.values()))
+    records, started = iter(report.records()), False
+    while some := list(islice(records, RECORDS_AT_ONCE)):
+        header = b"" if started else csv_line(some[0])
+        sink.write(header + csv_lines([list(record.values()) for record in some]))
+        started = True
 
 
 def write_matrix(report: MatrixReport, sink: Sink) -> None:

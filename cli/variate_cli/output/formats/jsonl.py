@@ -1,13 +1,16 @@
 """JSON Lines: one record or draw per line."""
 
+from itertools import islice
+
 from variate_cli.output.json_text import json_line
 from variate_cli.output.results import Report, Rows, Sample
 from variate_cli.output.sink import Sink
 
 
 def write_report(report: Report, sink: Sink) -> None:
-    for record in report.records():
-        sink.write(json_line(record))
+    lines = map(json_line, report.records())
+    while some := b"".join(islice(lines, 10_000)):
+        sink.write(some)
 
 
 def write_rows(rows: Rows, sink: Sink) -> None:

@@ -6,7 +6,6 @@ import numpy as np
 from numpy.lib import format as npy
 
 from variate._support.arrays import Array
-from variate.errors import InputError
 from variate_cli.output.draws import Entries
 from variate_cli.output.results import ArrayRows, MatrixReport, Sample
 from variate_cli.output.sink import Sink
@@ -32,8 +31,7 @@ def write_sample(sample: Sample, sink: Sink) -> None:
 
 def _header(shape: tuple[int, ...], sink: Sink) -> bytes:
     """`numpy.save` asks a file for its position, which a pipe cannot give."""
-    if sink.is_terminal:
-        raise InputError("npy is binary; send it to a file with -o, or into a pipe")
+    sink.check_binary("npy")
     header = BytesIO()
     descriptor = npy.dtype_to_descr(np.dtype(float))
     npy.write_array_header_1_0(
