@@ -123,7 +123,13 @@ def chain_table(**bookkeeping):
         in_memory(lambda file: np.save(file, CHAINS)),
         chain_table(Chain=np.repeat(["a", "b"], 12), tick=np.tile(np.arange(501, 561, 5), 2)),
         chain_table(chain=np.repeat([0, 1], 12), draw=np.tile(range(12), 2)).sample(frac=1),
-        chain_table(**{".chain": np.repeat([1, 2], 12), ".log_weight": -CHAINS[..., 0].ravel()}),
+        chain_table(
+            **{
+                ".chain": np.repeat([1, 2], 12),
+                "note": "ok",
+                ".log_weight": -CHAINS[..., 0].ravel(),
+            }
+        ),
         "# algorithm = fixed_param\n# num_warmup = 5\n# save_warmup = 1\n"
         + chain_table(lp__=0, chain__=np.repeat([1, 2], 12)).to_csv(index=False),
     ],

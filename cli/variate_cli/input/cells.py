@@ -8,6 +8,7 @@ from variate._support.labels import folded
 from variate.errors import InputError
 from variate_cli.input.numerals import (
     SPREADSHEET_ERRORS,
+    STARS,
     is_missing,
     is_number,
     is_text,
@@ -86,9 +87,12 @@ def is_note(cells: Sequence[str], width: int) -> bool:
     filled = _leading(cells)
     if not filled or not is_text(filled[0]) or filled[0][0].isdigit():
         return False
-    if len(cells) != width:
-        return is_prose(cells) or ":" in filled[0] or filled[0].startswith(("*", "†", "Note"))
-    return width > 1 and is_prose(cells) and (len(filled) == 1 or filled[0].endswith(":"))
+    if not filled[0].strip(STARS):
+        return True
+    numbers, marked = count_numbers(filled), ":" in filled[0] or filled[0][0] in STARS
+    if filled_width(cells) <= width <= len(cells):  # A full row is data, unless it has no value.
+        return width > 1 and not numbers and is_prose(cells) and (marked or len(filled) == 1)
+    return marked or filled[0].startswith("Note") or (is_prose(cells) and not numbers)
 
 
 def is_names(cells: Sequence[str]) -> bool:

@@ -125,11 +125,10 @@ def _join_label(row: Row) -> Row:
 
 def _labelled(heading: Heading, header: list[str], body: list[Row]) -> Block:
     square = heading.purpose.square
-    if heading.keyed and len(header) > 1 and all(r.width == len(header) for r in body):
-        ends = [(row.texts[0], row.texts[-1]) for row in body]
-        if all(is_text(last) and not is_text(first) for first, last in ends):  # Labels come last.
-            header = [header[-1], *header[:-1]]
-            body = [Row(row.number, [row.texts[-1], *row.texts[:-1]]) for row in body]
+    width = body[0].filled
+    ends = (row.filled == width and not row.tail and is_text(row.cells[width - 1]) for row in body)
+    if len(header) >= width - 1 > 0 and (len(body) > 1 or heading.keyed) and all(ends):
+        header, body = _without_last_text(header, body, width)
     if body[0].filled == 1 < len(body) and header and is_text(body[0].cells[0]):
         # pandas prints the name of the index on a line of its own.
         others = [row.cells[0] for row in body[1:]]
@@ -149,6 +148,18 @@ def _labelled(heading: Heading, header: list[str], body: list[Row]) -> Block:
     if heading.spaced and square and [r.width for r in rows] == [*range(max(len(rows), 3), 0, -1)]:
         rows = [row._replace(cells=[""] * i + row.cells) for i, row in enumerate(rows)]
     return Block(heading, rows, row_labels, column_labels)
+
+
+def _without_last_text(
+    header: list[str], body: list[Row], width: int
+) -> tuple[list[str], list[Row]]:
+    """A last column of text is the labels of the rows, or remarks if they have labels already."""
+    names, labels = header[: width - 1], [row.cells[width - 1] for row in body]
+    if is_text(body[0].cells[0]) or not header[0]:
+        return header[:-1], [row._replace(cells=row.cells[: width - 1]) for row in body]
+    order = list(map(names.index, labels) if sorted(names) == sorted(labels) else range(len(names)))
+    rows = [Row(row.number, [row.cells[width - 1], *(row.cells[i] for i in order)]) for row in body]
+    return ["", *(names[i] for i in order)], rows
 
 
 def _label_depth(heading: Heading, header: list[str], body: Sequence[Row]) -> int:

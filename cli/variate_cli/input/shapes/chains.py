@@ -1,5 +1,6 @@
 """Draws of Markov chains: a table with a chain column, a file for each chain, or an array."""
 
+import itertools
 import os
 import re
 from collections.abc import Iterator, Sequence
@@ -105,7 +106,7 @@ def _read_file(first: Frame, frames: Iterator[Frame], index: CodaIndex | None) -
         first.heading = first.heading._replace(options=first.heading.options._replace(header=False))
     table = InputTable(frames)
     warm_up = _saved_warm_up(table.comments)
-    rows = _read_rows(table, warm_up)
+    rows, texts = _read_rows(table, warm_up)
     if index:
         return _unstacked(table.name, rows, index)
     chain, counters = _bookkeeping(table.columns, rows)
@@ -114,7 +115,7 @@ def _read_file(first: Frame, frames: Iterator[Frame], index: CodaIndex | None) -
     kept = [
         column
         for column, name in enumerate(table.columns)
-        if column not in (chain, *counters)
+        if column not in (chain, *counters, *texts)
         and name not in ("", ".log_weight")
         and (not name.endswith("__") or (name == "lp__" and rows[:, column].any()))
     ]
@@ -135,33 +136,37 @@ def _read_file(first: Frame, frames: Iterator[Frame], index: CodaIndex | None) -
     )
 
 
-def _read_rows(table: InputTable, warm_up: int) -> Array:
-    """Every column. Chains that are named in text get numbers."""
-    columns = range(len(table.columns))
-    labels = [c for c in columns if is_named(table.columns[c], f"|{CHAIN_NAMES}")]
+def _read_rows(table: InputTable, warm_up: int) -> tuple[Array, list[int]]:
+    """Every column, and which of them hold text. Each text stands as a number of its own."""
+    frames = filter(len, table.frames())
+    first, columns = next(frames, None), range(len(table.columns))
+    if first is None:
+        raise InputError(f"{table.name} has no draws")
+    texts = [column for column in columns if not is_numeric(sample_of(first, column, 3))]
+    numeric = [column for column in columns if column not in texts]
 
     def read(frame: Frame) -> Array:
-        try:
-            return frame.block(columns, allow_missing=True)
-        except InputError:
-            texts = [column for column in labels if not is_numeric(sample_of(frame, column))]
-        values = np.empty((len(frame), len(columns)))
-        others = [column for column in columns if column not in texts]
-        values[:, others] = frame.block(others, allow_missing=True)
+        values = frame.block(numeric, allow_missing=True)
         for column in texts:
-            values[:, column] = [
-                crc32(cell.encode(errors="replace")) for cell in frame.cells(column)
-            ]
+            codes = [crc32(cell.encode(errors="replace")) for cell in frame.labels(column)]
+            values = np.insert(values, column, codes, axis=1)
         return values
 
     blocks, size = [], 0
-    for block in ordered_map(read, table.frames(), None):
+    for block in ordered_map(read, itertools.chain([first], frames), None):
         size += block.size
         limits.check_limit(table.name, "the number of values", size, limits.DATASET_CELLS)
         blocks.append(block)
     if sum(map(len, blocks)) <= warm_up:
-        raise InputError(f"{table.name} has no draws{' after its warm-up' if warm_up else ''}")
-    return np.concatenate(blocks)
+        raise InputError(f"{table.name} has no draws after its warm-up")
+    rows = np.concatenate(blocks)
+    for column in texts:
+        if np.ptp(rows[:, column]) and not is_named(table.columns[column], f"|{CHAIN_NAMES}"):
+            raise InputError(
+                f"{table.name}: the column {table.columns[column]} holds text; "
+                "rename it to chain if it names the chains, or else remove it"
+            )
+    return rows, texts
 
 
 def _bookkeeping(names: Sequence[str], rows: Array) -> tuple[int | None, list[int]]:

@@ -9,7 +9,7 @@ from variate.errors import InputError
 from variate_cli.input import limits
 from variate_cli.input.cells import Labels, Row, clean_label
 from variate_cli.input.frame import Heading
-from variate_cli.input.numerals import is_missing, is_number, is_text, value_of
+from variate_cli.input.numerals import is_missing, is_text, value_of
 from variate_cli.input.shapes.block import Block
 
 Pair = tuple[int, str, str, str]  # A line's number, two labels and their cell.
@@ -40,7 +40,8 @@ def paper_table(block: Block) -> Block | None:
         return None
     # R prints distances with rows from the second label on, and columns up to the last but one.
     shifted = len(rows) > 1 and (rows[:-1] == columns[1:] or rows[1:] == columns[:-1])
-    has_diagonal = is_number("".join(block.rows[0].texts[:1]))
+    corner = "".join(block.rows[0].texts[:1])
+    has_diagonal = not (is_missing(corner) or corner.startswith("("))
     if (has_diagonal and not (start or shifted)) or len(rows) != len(block.rows):
         return None
     pairs = [

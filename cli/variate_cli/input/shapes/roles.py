@@ -37,10 +37,10 @@ def roles_of(frame: Frame, dated: bool) -> list[Role]:
     return [_role(frame, column, dated) for column in range(len(frame.heading.columns))]
 
 
-def sample_of(frame: Frame, column: int) -> list[str]:
+def sample_of(frame: Frame, column: int, size: int = SAMPLE_ROWS) -> list[str]:
     """The first cells of a column that hold something."""
     cells = filterfalse(is_missing, (cells[column].strip() for _, cells in frame.records))
-    return list(islice(filterfalse(frame.heading.codes.__contains__, cells), SAMPLE_ROWS))
+    return list(islice(filterfalse(frame.heading.codes.__contains__, cells), size))
 
 
 def is_numeric(sample: Sequence[str]) -> bool:
