@@ -15,8 +15,9 @@ from variate._support import triangular
 from variate._support.arrays import Array
 from variate._support.blas import single_threaded
 from variate._support.parallel import ordered_map, thread_count
+from variate._support.tables import DataError
 from variate.inference._covariance.em import FittedNormal, shrunk_fit, unshrunk_along
-from variate.inference._covariance.fixed_point import Progress
+from variate.inference._covariance.fixed_point import Progress, UnsettledError
 from variate.inference._covariance.gaps import GappyRows
 from variate.inference._covariance.shrinkage import shrunk
 from variate.inference._covariance.sums import RowSums
@@ -27,6 +28,7 @@ FOLD_TOLERANCE = 3e-3  # A fold's weights enter the volatility only through thei
 MOST_FOLDS_AT_ONCE = 2  # Each holds several copies of the table.
 THREADS_FROM_ASSETS = 100
 LEFT_BY_ROUNDING = 1e-10  # Of a variance, when the only rows in which it varies are taken out.
+SLOPES_FITTED = 2  # For a short asset, each at the cost of one of its values.
 NEARLY_KNOWN = 0.1  # A row counts towards the kurtosis if its gaps hide at most this share.
 
 
@@ -132,7 +134,13 @@ class GappyMarket(Market):
             own = np.where(np.isnan(own), np.fmax.reduce(own), own)
             exposure = CompleteMarket(own).exposure(weights[held])
             return exposure._replace(betas=exposure.betas.among(held))
-        fit = unshrunk_along(self.fit, weights)
+        try:
+            fit = unshrunk_along(self.fit, weights)
+        except UnsettledError:
+            raise DataError(
+                "the portfolio's return never varies in the rows that show it, so its gaps cannot "
+                "be filled; look for an asset that copies another, or has very few returns"
+            ) from None
         mean, covariance = fit.expected_sample()
         series, hidden = fit.combination(self.returns, weights)
         variance = series.var(ddof=1) + hidden.mean()
@@ -164,7 +172,8 @@ class GappyMarket(Market):
         order = fit.data.order
         hidden = fit.data.standard_weights(weights) ** 2 / (fit.whitener[:, 1:] ** 2).sum(axis=0)
         gaps = np.isnan(self.returns)[:, order]
-        totals, weighted = np.array([hidden, hidden * self.size / self.counts[order]]) @ gaps.T
+        spare = (self.counts[order] - SLOPES_FITTED).clip(1)
+        totals, weighted = np.array([hidden, hidden * self.size / spare]) @ gaps.T
         return np.asarray(np.divide(weighted, totals, out=np.ones(self.size), where=totals > 0))
 
 

@@ -1,6 +1,7 @@
 """A normal law for rows with gaps, by the EM algorithm (Dempster, Laird and Rubin 1977)."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -9,13 +10,15 @@ from variate._support import triangular
 from variate._support.arrays import Array
 from variate.inference._covariance.factor import fit_one_factor
 from variate.inference._covariance.fixed_point import Progress, UnsettledError, fixed_point
-from variate.inference._covariance.gaps import GappyRows, Tier
-from variate.inference._covariance.shrinkage import likeliest_prior_rows
+from variate.inference._covariance.gaps import TIER_RATIO, GappyRows, Tier
+from variate.inference._covariance.shrinkage import MOST_PRIOR_ROWS_PER_COLUMN, likeliest_prior_rows
 
 LIKELIHOOD_TOLERANCE = 1e-13
 SHRINKAGE_TOLERANCE = 1e-6  # Far below the sampling error of any table that fits in memory.
 # Of a column's variance, given the columns before it. Below this the estimate is collapsing.
 LEAST_RESIDUAL = 1e-11
+FEWEST_FOR_A_REGRESSION = 10  # Values, for a mean and two slopes.
+SAME_DIRECTION = 1e-9
 
 
 class FittedNormal(NamedTuple):
@@ -86,17 +89,45 @@ def shrunk_fit(
 def unshrunk_along(fit: FittedNormal, weights: Array) -> FittedNormal:
     """Refit, so that the variance of row · weights comes from the data alone.
 
-    At every step a change of rank one makes the target agree with the estimate on that variance,
-    so the prior has no pull on it. Otherwise a hedge that one factor cannot see would seem risky.
+    Raises UnsettledError if the data make that variance zero.
     """
-    tiers, along = fit.data.tiers(), fit.data.standard_weights(weights)
-    slopes = fit.target @ along
-    prior_variance = along @ slopes
-    change = np.outer(slopes, slopes) / prior_variance**2
+    along = fit.data.standard_weights(weights)
+    if (parts := _regression_parts(fit, along)) is not None:
+        # A short column's noisy slopes on all the other columns would add to the variance, so the
+        # prior holds them as firmly as it ever may.
+        firm = fit._replace(prior_rows=MOST_PRIOR_ROWS_PER_COLUMN * len(along))
+        with suppress(UnsettledError):  # The parts may be collinear although their sum varies.
+            return _free_of_prior(firm, parts)
+    return _free_of_prior(fit, along[None])
+
+
+def _regression_parts(fit: FittedNormal, along: Array) -> Array | None:
+    """A combination's part in the short columns, the rest, and the target's guess at the first.
+
+    With these free of the prior, the short part is regressed on the other two by plain least
+    squares. Otherwise a hedge that one factor cannot see would seem riskier than it is.
+    """
+    counts = fit.data.counts[fit.data.order]
+    long = np.count_nonzero(counts >= TIER_RATIO * counts[0])
+    if not along[long:].any() or counts[along != 0].min() < FEWEST_FOR_A_REGRESSION:
+        return None
+    parts = np.zeros((3, len(along)))
+    parts[0, long:], parts[1, :long] = along[long:], along[:long]
+    parts[2, :long] = np.linalg.solve(fit.target[:long, :long], fit.target[:long] @ parts[0])
+    return parts[parts.any(axis=1)]
+
+
+def _free_of_prior(fit: FittedNormal, combinations: Array) -> FittedNormal:
+    """At each step, make the target agree with the estimate on the combinations' covariance."""
+    tiers = fit.data.tiers()
+    along = combinations / np.linalg.norm(combinations, axis=1, keepdims=True)
+    image = along @ fit.target
+    prior_covariance = image @ along.T
+    slopes = np.linalg.lstsq(prior_covariance, image, rcond=SAME_DIRECTION)[0]
 
     def target(whitener: Array) -> Array:
         shocks = along @ triangular.invert_lower(whitener[1:, 1:])
-        return np.asarray(fit.target + (shocks @ shocks - prior_variance) * change)
+        return np.asarray(fit.target + slopes.T @ (shocks @ shocks.T - prior_covariance) @ slopes)
 
     def step(whitener: Array) -> Array:
         prior = fit.prior_rows * target(whitener)
