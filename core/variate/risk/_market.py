@@ -24,7 +24,7 @@ from variate.inference._covariance.sums import RowSums
 from variate.risk._laws import Mask, ReturnLaw, Slopes
 
 FOLDS = 10
-FOLD_TOLERANCE = 3e-3  # A fold's weights enter the volatility only through their squared error.
+FOLD_TOLERANCE = 0.03  # Settling each fold further moves the volatility by under 0.1%.
 MOST_FOLDS_AT_ONCE = 2  # Each holds several copies of the table.
 THREADS_FROM_ASSETS = 100
 LEFT_BY_ROUNDING = 1e-10  # Of a variance, when the only rows in which it varies are taken out.

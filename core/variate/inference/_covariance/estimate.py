@@ -24,7 +24,7 @@ from variate.scale import as_scale
 METHODS = "sample", "ml", "shrink", "ledoit-wolf"
 COMPLETE_ROWS_ONLY = "sample", "ledoit-wolf"
 MOST_COLUMNS = 5000  # One matrix of this size takes 200 MB.
-VALUES_PER_TASK, LEAST_ROWS_PER_TASK = 2**16, 1024
+VALUES_PER_TASK, LEAST_ROWS_PER_TASK = 2**18, 1024
 USE_SHRINK = 'use `method="shrink"`'
 
 

@@ -14,6 +14,7 @@ from variate.inference._covariance.sums import RowSums
 MOST_PRIOR_ROWS_PER_DF, MOST_PRIOR_ROWS_PER_COLUMN = 3, 10
 LEAST_NOISE = 1e-6  # Of a column's variance. It keeps the target positive definite.
 POWER_STEPS, POWER_TOLERANCE = 100, 1e-10
+SMALL = 64  # Columns.
 
 
 class OneFactor(NamedTuple):
@@ -71,14 +72,14 @@ def likeliest_prior_rows(target: OneFactor, covariance: Array, df: int) -> float
     """
     dim = len(covariance)
     roots = df * target.relative_eigenvalues(covariance)
-    halves = (dim + 1 - np.arange(dim)) / 2
+    halves = (dim + 1 - np.arange(dim) + [[0], [df]]) / 2
 
     def slope(log_k: float) -> float:
         """Twice the derivative of the log likelihood by k."""
         k = math.exp(log_k)
-        gammas = _digamma(halves + (k + df) / 2) - _digamma(halves + k / 2)
+        before, after = _digamma(halves + k / 2)
         shares = (k + dim + 1 + df) * roots / (k + roots)
-        return float((gammas - np.log1p(roots / k) + (shares - df) / k).sum())
+        return float((after - before - np.log1p(roots / k) + (shares - df) / k).sum())
 
     most = min(MOST_PRIOR_ROWS_PER_DF * df, MOST_PRIOR_ROWS_PER_COLUMN * len(target.noise))
     if slope(math.log(most)) >= 0:
@@ -111,12 +112,14 @@ def _principal_factor(correlation: Array) -> OneFactor:
     # Power iteration is slow only if the second eigenvalue is near the first, and then any mixture
     # of their vectors makes as good a target.
     vector = correlation[np.einsum("ij,ij->i", correlation, correlation).argmax()]
+    # For a small matrix, a product costs no more than a step, and the power makes 16 steps of one.
+    stepper = np.linalg.matrix_power(correlation, 16) if dim <= SMALL else correlation
     for _ in range(POWER_STEPS):
-        image = correlation @ vector
-        largest = math.sqrt(image @ image)
-        vector, previous = image / largest, vector
+        image = stepper @ vector
+        vector, previous = image / math.sqrt(image @ image), vector
         if np.abs(vector - previous).max() < POWER_TOLERANCE:
             break
+    largest = vector @ correlation @ vector
     strength = max(largest - (dim - largest) / max(dim - 1, 1), 0)
     limit = math.sqrt(1 - LEAST_NOISE)
     loadings = (math.sqrt(strength) * vector).clip(-limit, limit)
