@@ -48,7 +48,8 @@ def weights(seeds: int = 20) -> None:
             covered = np.mean([row.q2_5 < weight < row.q97_5 for row, weight in pairs])
             claimed = result.out_of_sample_volatility / truth
             figures.append((truth / best, market.volatility(peer) / best, claimed, covered))
-        print("| {} | {:.3f} | {:.3f} | {:.3f} | {:.0%} |".format(name, *np.mean(figures, axis=0)))
+        line = "| {} | {:.3f} | {:.3f} | {:.3f} | {:.0%} |".format(name, *np.mean(figures, axis=0))
+        print(line.replace("nan", "no complete rows"), flush=True)
 
 
 def intervals(seeds: int = 400) -> None:

@@ -24,7 +24,7 @@ def test_gaps_give_the_ml_estimate_by_default():
 def test_a_pipe_gets_a_labelled_scale(tmp_path):
     figure = tmp_path / "correlations.svg"
     matrix = run("cov", PRICES, "--prices", "--columns", "SMI,DAX", "--plot", figure).stdout
-    report = run_json("risk", "--cov", "-", "--weights", '{"DAX": 1, "SMI": 0}', stdin=matrix)
+    report = run_json("risk", "--cov", "-", "--weights", "DAX=1", stdin=matrix)
     expected = np.log(pd.read_csv(PRICES)["DAX"]).diff().std()
     np.testing.assert_allclose(report["summary"][0]["mean"], expected, rtol=1e-13)
     assert "SMI" in figure.read_text()

@@ -21,7 +21,7 @@ ESTIMATE = ["estimate", "2.5%", "97.5%"]
 def risk_view(risk: "Risk", title: str) -> Iterator[Section]:
     yield _measures(risk, title)
     if risk.backtest and risk.heavy_tail_interval:
-        low, high = (f"{end:.{_digits(risk)}g}" for end in risk.heavy_tail_interval)
+        low, high = (amount(risk, end) for end in risk.heavy_tail_interval)
         yield f"Allowing for heavy tails, the volatility is {low} to {high}. " + _verdict(
             risk.backtest
         )
@@ -42,6 +42,10 @@ def chosen_view(risk: "Risk", title: str) -> Iterator[Section]:
 
 def measure_names(risk: "Risk") -> list[str]:
     return ["volatility", *(f"{name} {100 * risk.level:.10g}%" for name in ("VaR", "ES"))]
+
+
+def amount(risk: "Risk", value: float) -> str:
+    return f"{value:.{_digits(risk)}g}"
 
 
 def largest(risk: "Risk", quantity: str, most: int) -> tuple[list[int], int]:
@@ -111,12 +115,19 @@ def _minimum_variance(risk: "Risk") -> Table:
 
 def _remarks(risk: "Risk") -> Iterator[str]:
     if risk.left_out:
-        yield f"Left out of it, as constant or too short: {listed(risk.left_out, 4)}."
-    if risk.rows and risk.rows.incomplete:
+        yield f"Constant or too short to be weighted: {listed(risk.left_out, 4)}."
+    if risk.rows and risk.rows.incomplete and risk.effective_rows:
         yield (
-            f"Values are missing in {counted(risk.rows.incomplete, 'row')}, so the rows beside the "
-            "risk figures are the complete rows that the data are worth."
+            f"Values are missing in {counted(risk.rows.incomplete, 'row')}. For this portfolio, "
+            f"the data are worth {counted(round(risk.effective_rows), 'complete row')}."
         )
+    if risk.asset_rows is not None:
+        counts = risk.asset_rows[risk.minimum_variance != 0]
+        if short := np.count_nonzero(counts < counts.max() / 2):
+            yield (
+                f"With short histories ({counted(short, 'asset')} here), the volatility out of "
+                "sample tends to come out too low."
+            )
     if risk.prior:
         yield f"The prior is {risk.prior.kind}, with {risk.prior.df:g} df; the weights use none."
     if len(risk.columns) > MOST_ASSETS_SHOWN:

@@ -19,10 +19,6 @@ if TYPE_CHECKING:
 
 
 def risk(
-    options: RunOptions,
-    prior: PriorOptions,
-    reading: ReadOptions,
-    output: Output,
     data: Annotated[
         str | None,
         Argument(metavar="[RETURNS]", help="A column for each asset and a row for each period."),
@@ -50,6 +46,11 @@ def risk(
     mean: Annotated[
         str | None, Option(metavar="V", help="The mean returns that go with --cov. Default: zero.")
     ] = None,
+    *,
+    options: RunOptions,
+    prior: PriorOptions,
+    reading: ReadOptions,
+    output: Output,
 ) -> Report:
     """A portfolio's volatility, VaR and expected shortfall, and the minimum-variance weights.
 
@@ -57,7 +58,7 @@ def risk(
     shown beside the historical one because real returns have heavier tails. A loss is positive.
     No prior and no draws are needed: their options are for those who want them.
 
-    Example: variate risk examples/data/eustock_prices.csv --prices --weights 0.4,0.1,0.1,0.4
+    Example: variate risk examples/data/eustock_prices.csv --prices --weights DAX=6000,FTSE=4000
     """
     from variate.risk import from_covariance, portfolio, positions
     from variate_cli.commands.data_sets import blamed_on, column_names, load_returns
@@ -70,8 +71,8 @@ def risk(
         raise InputError("give either a table of RETURNS or a covariance with --cov")
     if cov is not None:
         unused = {"--prices": prices, "--holdings": holdings, "--columns": columns}
-        _refuse("goes with RETURNS, not with --cov", unused | {"--draws": options.draws})
-        _refuse("goes with RETURNS, not with --cov", {"a prior": prior != PriorOptions()})
+        unused |= {"--draws": options.draws, "a prior": prior != PriorOptions()}
+        _refuse("goes with RETURNS, not with --cov", unused)
         matrix = read_matrix(cov, reading)
         with options.sampling() as sampling:
             result = from_covariance(

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from variate_cli.output.figures.correlations import shortened
-from variate_cli.output.risk_view import largest, measure_names
+from variate_cli.output.risk_view import amount, largest, measure_names
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -45,9 +45,10 @@ def _draw_losses(axes: "Axes", risk: "Risk") -> None:
     for name, value, historical, colour in zip(
         measure_names(risk)[1:], measures, past, ("C1", "C3"), strict=True
     ):
-        axes.axvline(value, color=colour, label=f"{name}: {value:.4g}")
+        axes.axvline(value, color=colour, label=f"{name}: {amount(risk, value)}")
         if not math.isnan(historical):
-            axes.axvline(historical, color=colour, ls=":", label=f"historical: {historical:.4g}")
+            label = f"historical: {amount(risk, historical)}"
+            axes.axvline(historical, color=colour, ls=":", label=label)
     axes.set(xlabel="loss (a gain is negative)", ylabel="density", yticks=[])
     axes.legend(loc="upper left")
 
