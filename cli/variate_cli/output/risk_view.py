@@ -123,7 +123,7 @@ def _remarks(risk: "Risk") -> Iterator[str]:
         )
     if risk.asset_rows is not None:
         counts = risk.asset_rows[risk.minimum_variance != 0]
-        if short := np.count_nonzero(counts < counts.max() / 2):
+        if short := int(np.count_nonzero(counts < counts.max() / 2)):
             yield (
                 f"With short histories ({counted(short, 'asset')} here), the volatility out of "
                 "sample tends to come out too low."
