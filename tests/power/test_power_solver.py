@@ -146,3 +146,8 @@ def test_a_critical_correlation_that_rounds_to_one_costs_no_digits():
     multiple = 1 + rho * np.arccos(-rho) / np.sqrt(1 - rho**2)
     found = power.solve(power.correlation(0, "greater"), size=3, effect=rho, alpha=[1e-7, 1e-12])
     assert found.power == pytest.approx(multiple * found.alpha, rel=1e-10, abs=0)
+
+
+def test_an_effect_outside_the_bounds_has_no_size():
+    with pytest.raises(NoSolutionError, match=r"inside the bounds; .* is 0\.0[1-4]"):
+        power.solve(power.tost("two", cv=0.2, ratio=0.6), effect=0.78, power=0.8)

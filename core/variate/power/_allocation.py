@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from variate._support.rounds import Numbers, each
 from variate.errors import InputError
-from variate.power._checks import MOST, count, positive
+from variate.power._checks import count, positive
 
 if TYPE_CHECKING:
     from fractions import Fraction
@@ -80,9 +80,8 @@ class Proportional(Allocation):
 
     def _next_rung(self, size: int) -> int:
         """While the second group is small, power jumps whenever that group gains a member."""
-        second = self.sizes(size)[1]
-        jump = second // self.multiples[0] + 1 if second < 50 else MOST
-        return min(super()._next_rung(size), jump)
+        second, rung = self.sizes(size)[1], super()._next_rung(size)
+        return min(rung, second // self.multiples[0] + 1) if second < 50 else rung
 
 
 class FixedSizes(Allocation):

@@ -110,10 +110,9 @@ def _obstacle(design: Design, distance: float) -> str:
 
 
 def _unreachable(design: Design, power: float, reason: str, highest: float) -> NoSolutionError:
-    return NoSolutionError(
-        f"no {design.size_name} gives power {power:g}: {reason}; "
-        f"the highest power reachable is {highest:.6g}"
-    )
+    if not math.isnan(highest):
+        reason += f"; the highest power reachable is {highest:.6g}"
+    return NoSolutionError(f"no {design.size_name} gives power {power:g}: {reason}")
 
 
 def _below_alpha(power: float, alpha: float) -> NoSolutionError:
@@ -137,9 +136,9 @@ def effect_search(design: Design, size: int, power: float, alpha: float) -> Sear
         return distance
     if design.shows_equivalence:
         reason = f"even midway between the bounds, the highest power reachable is {(yield 0.0):.6g}"
-    elif distance > 0:
-        reason = "none in the supported range is large enough"
-    elif math.isclose(level := (yield 0.0), power, rel_tol=1e-9):
+    elif distance > 0 or math.isnan(level := (yield 0.0)):
+        reason = "it would lie outside the supported range"
+    elif math.isclose(level, power, rel_tol=1e-9):
         return 0.0
     else:
         reason = f"the test's true level, its power with no effect, is {level:.6g}"
