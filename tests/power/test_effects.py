@@ -2,8 +2,11 @@
 
 import csv
 import io
+import subprocess
+import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from command import run
@@ -76,3 +79,26 @@ def test_bad_input_is_refused(variate, tmp_path, options, table, reason):
         (tmp_path / "results.csv").write_text(table)
         options += f" --input {tmp_path}/results.csv"
     assert reason in variate(f"effect {options}", status=2)
+
+
+def test_series_are_matched_by_their_labels():
+    found = effects.d(t=pd.Series({"a": 2.0, "b": 3.0}), n=pd.Series({"b": 9, "a": 16}))
+    assert found.estimate.tolist() == [0.5, 1]
+
+
+def test_one_answer_needs_no_numpy():
+    lines = [
+        "effect d --t 2 --n 9",
+        "effect r --r 0.5 --total 9",
+        "effect r2 --r2 0.5 --predictors 2 --total 9",
+        "power ttest --kind welch --delta 1 --sd 1 --sd2 2 --ratio 2 --power 0.8 --dropout 0.1",
+        "power tost --kind two --cv 0.2 --gmr 1 --power 0.8 --explain",
+        "power correlation --r 0.5 --r0 0.1 --power 0.8",
+        "power manova --means 0,0;1,0;0,1 --cov 4,1;1,4 --term all --power 0.8",
+    ]
+    code = (
+        "import sys; from variate_cli.app import app\n"
+        f"for line in {lines}: app(line.split(), standalone_mode=False)\n"
+        "sys.exit('numpy' in sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True, capture_output=True)

@@ -13,6 +13,7 @@ from typing import Any, TypeAlias
 from variate._kernels.special.normal_quantile import normal_quantile
 from variate._support.arguments import real_array
 from variate._support.arrays import Array, Indices
+from variate._support.labels import axes_of, matched
 from variate.errors import InputError, NoSolutionError
 
 Search: TypeAlias = Generator[float, float, float]
@@ -23,16 +24,29 @@ ROWS_AT_ONCE = 8192  # Bounds the memory that the open searches hold.
 
 
 def broadcast(*columns: Any) -> list[Any]:
-    """The columns as arrays of doubles with one shape. None stays None."""
+    """The columns as arrays of doubles with one shape. Series are matched by label; None stays."""
     import numpy as np
 
-    arrays = [real_array(column, contiguous=False) for column in columns if column is not None]
+    first = next((column for column in columns if _is_series(column)), None)
+    arrays = [_in_order(column, first) for column in columns if column is not None]
     try:
         shaped = iter(np.broadcast_arrays(*arrays))
     except ValueError:
         shapes = ", ".join(dict.fromkeys(str(array.shape) for array in arrays))
         raise InputError(f"the shapes {shapes} do not broadcast together") from None
     return [None if column is None else next(shaped) for column in columns]
+
+
+def _is_series(column: Any) -> bool:
+    return len(getattr(column, "axes", ())) == 1
+
+
+def _in_order(column: Any, first: Any) -> Array:
+    if _is_series(column) and column.axes[0] is not first.axes[0]:
+        (wanted,) = axes_of(first)
+        if axes_of(column) != (wanted,):
+            return matched(column, "a later argument", wanted, to="the first Series")
+    return real_array(column, contiguous=False)
 
 
 def any_of(flags: Any) -> bool:

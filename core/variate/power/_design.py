@@ -87,7 +87,7 @@ class Design:
 
     df1: float = 1
     information = 1.0  # Roughly what a step in size adds to F's ncp, at a distance of 1.
-    estimates_variance = True
+    error_df_each: float = 1  # What a subject adds to the error's df; inf for a known variance.
     draws_per_study = 4  # Roughly how many numbers one simulated study holds.
 
     def outcome(self, size: Numbers, effect: Numbers, alpha: Numbers) -> Outcome:
@@ -124,13 +124,10 @@ class Design:
     def _large_sample(self, power: float, alpha: float) -> tuple[float, float]:
         """The size needed at a distance of 1 with a known variance, and the cost of estimating it.
 
-        That adds about half the critical chi-square to the total (Guenther 1981).
+        That adds about half the critical chi-square to the error's df (Guenther 1981).
         """
         ncp, critical = large_sample_ncp(self.df1, self.alternative in ONE_SIDED, alpha, power)
-        return (
-            ncp / self.information,
-            self.estimates_variance * critical / 2 / self.allocation.growth,
-        )
+        return ncp / self.information, critical / 2 / self.error_df_each / self.allocation.growth
 
     def unsteady_sizes(self, power: float, alpha: float) -> Iterable[int]:
         """Rising sizes to try in turn, because the power may fall again after reaching `power`."""
@@ -156,7 +153,7 @@ class FTest(Design):
     def outcome(self, size: Numbers, effect: Numbers, alpha: Numbers) -> Outcome:
         total = self.allocation.total(size)
         ncp = self.scale.square(effect) * self.weight * total
-        return f_outcome(self.df1, total - self.fitted, ncp, alpha)
+        return f_outcome(self.df1, (total - self.fitted) * self.error_df_each, ncp, alpha)
 
     def rejections(self, rng: "Generator", studies: int, answer: "Answer") -> Any:
         explained = rng.noncentral_chisquare(answer.df1, answer.ncp, studies)

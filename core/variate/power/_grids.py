@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 from variate.errors import InputError, NoSolutionError
 from variate.power._answer import Answer
 from variate.power._design import Design
-from variate.power._solver import Question
+from variate.power._question import pose
+from variate.power._solver import solve_arrays, solve_one
 
 MOST_ROWS = 1_000_000
 FEW = 8000  # Solving this many rows one by one loses as much time as importing NumPy takes.
@@ -108,9 +109,9 @@ def _one_by_one(
     settings: dict[str, Any], design: Design, axes: Sequence[Any], dropout: float | None
 ) -> Iterator[GridRow]:
     for effect, alpha, power, size in product(*axes):
-        question = Question(design, size, effect, power, alpha, dropout)
+        question = pose(design, size, effect, power, alpha, dropout)
         try:
-            yield GridRow(settings, question.answer())
+            yield GridRow(settings, solve_one(question))
         except NoSolutionError as error:
             yield GridRow(settings, question.unanswered(), error.reason)
 
@@ -122,10 +123,10 @@ def _together(
     effect, alpha, power, size = (
         None if column[0] is None else column for column in zip(*combinations, strict=True)
     )
-    answers, failures = Question(design, size, effect, power, alpha, dropout).answers()
+    answers, failures = solve_arrays(pose(design, size, effect, power, alpha, dropout))
     columns = (_values(field) if hasattr(field, "shape") else repeat(field) for field in answers)
     for row, answer in enumerate(map(Answer._make, zip(*columns, strict=False))):
         if row in failures:
             effect, alpha, power, size = combinations[row]
-            answer = Question(design, size, effect, power, alpha, dropout).unanswered()
+            answer = pose(design, size, effect, power, alpha, dropout).unanswered()
         yield GridRow(settings, answer, failures.get(row))

@@ -1,7 +1,7 @@
 """The searches for a size, an effect and an alpha. Each yields trials and is sent their power."""
 
 import math
-from collections.abc import Generator, Iterable
+from collections.abc import Callable, Generator, Iterable
 from typing import TypeAlias
 
 from variate._kernels.special.normal_quantile import normal_quantile
@@ -15,7 +15,7 @@ Trial: TypeAlias = tuple[int, float]  # A size and its power.
 ALPHA_SCORES = -37.04, -1e-9
 
 
-def size_search(design: Design, effect: float, power: float, alpha: float) -> Search:
+def size_search(design: Design, _size: None, effect: float, power: float, alpha: float) -> Search:
     """The least size that reaches the power."""
     distance = design.scale.distance(effect)
     if not design.shows_equivalence and (distance <= 0 or power < alpha):
@@ -122,7 +122,7 @@ def _below_alpha(power: float, alpha: float) -> NoSolutionError:
     )
 
 
-def effect_search(design: Design, size: int, power: float, alpha: float) -> Search:
+def effect_search(design: Design, size: int, _effect: None, power: float, alpha: float) -> Search:
     """The distance that gives the power. An equivalence test's is negated, so that power rises."""
     farthest, error = design.scale.farthest, 1 / math.sqrt(size * design.information)
     start = design.guess_distance(size, power, alpha)
@@ -145,7 +145,7 @@ def effect_search(design: Design, size: int, power: float, alpha: float) -> Sear
     raise NoSolutionError(f"no {design.effect_name} gives power {power:g}: {reason}")
 
 
-def alpha_search(design: Design, power: float) -> Search:
+def alpha_search(design: Design, _size: int, _effect: float, power: float, _alpha: None) -> Search:
     """The normal score of the alpha that gives the power."""
     score = yield from reach(power, -1.645, 1.0, *ALPHA_SCORES)
     if math.isfinite(score):
@@ -161,3 +161,11 @@ def alpha_search(design: Design, power: float) -> Search:
         f"the size, effect and power are all given, so alpha was sought, but power {power:g} needs "
         f"an alpha of 0.5 or more, which is no test; leave out {remedy}"
     )
+
+
+# Each takes the design and then the size, effect, power and alpha, of which its own is None.
+SEARCHES: dict[str, Callable[..., Search]] = {
+    "size": size_search,
+    "effect": effect_search,
+    "alpha": alpha_search,
+}

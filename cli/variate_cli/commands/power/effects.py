@@ -19,7 +19,7 @@ def _number(*names: str, help: str) -> Any:
     return Option(*names, metavar="X", help=help)
 
 
-class Source(NamedTuple):
+class EffectOptions(NamedTuple):
     level: Annotated[float | None, _number("--level", help="The confidence level.")] = None
     table: Annotated[
         str | None,
@@ -40,7 +40,7 @@ def d(
     d: Annotated[float | None, _number("--d", help="Cohen's d, in place of --t.")] = None,
     n: Annotated[float | None, _number("-n", "--n", help="The (first) group's size.")] = None,
     n2: Annotated[float | None, _number("--n2", help="The second group's size, if any.")] = None,
-    source: Source,
+    common: EffectOptions,
     reading: ReadOptions,
 ) -> Report | Rows:
     """Cohen's d and Hedges' g, from a t test.
@@ -51,7 +51,7 @@ def d(
     Example: variate effect d --t 2.6 --n 10 --n2 10
     """
     given = {"t": t, "d": d, "n": n, "n2": n2}
-    return _answer("Cohen's d", effects.d, given, source, reading, optional=("t", "d", "n2"))
+    return _answer("Cohen's d", effects.d, given, common, reading, optional=("t", "d", "n2"))
 
 
 def eta2(
@@ -59,7 +59,7 @@ def eta2(
     f: Annotated[float | None, _number("--F", help="The F statistic.")] = None,
     df1: Annotated[float | None, _number("--df1", help="The term's degrees of freedom.")] = None,
     df2: Annotated[float | None, _number("--df2", help="The error's degrees of freedom.")] = None,
-    source: Source,
+    common: EffectOptions,
     reading: ReadOptions,
 ) -> Report | Rows:
     """(Partial) eta^2, from an F test.
@@ -69,14 +69,14 @@ def eta2(
 
     Example: variate effect eta2 --F 5 --df1 3 --df2 76
     """
-    return _answer("Eta squared", effects.eta2, {"F": f, "df1": df1, "df2": df2}, source, reading)
+    return _answer("Eta squared", effects.eta2, {"F": f, "df1": df1, "df2": df2}, common, reading)
 
 
 def r(
     *,
     r: Annotated[float | None, _number("--r", help="The sample's correlation.")] = None,
     total: Total = None,
-    source: Source,
+    common: EffectOptions,
     reading: ReadOptions,
 ) -> Report | Rows:
     """A correlation of N normal pairs.
@@ -85,7 +85,7 @@ def r(
 
     Example: variate effect r --r 0.45 --total 30
     """
-    return _answer("Correlation", effects.r, {"r": r, "total": total}, source, reading)
+    return _answer("Correlation", effects.r, {"r": r, "total": total}, common, reading)
 
 
 def r2(
@@ -95,7 +95,7 @@ def r2(
         float | None, _number("--predictors", help="How many, apart from the intercept.")
     ] = None,
     total: Total = None,
-    source: Source,
+    common: EffectOptions,
     reading: ReadOptions,
 ) -> Report | Rows:
     """A regression's R^2, with random normal predictors.
@@ -105,7 +105,7 @@ def r2(
     Example: variate effect r2 --r2 0.25 --predictors 5 --total 100
     """
     given = {"r2": r2, "predictors": predictors, "total": total}
-    return _answer("R squared", effects.r2, given, source, reading)
+    return _answer("R squared", effects.r2, given, common, reading)
 
 
 def rmsea(
@@ -113,7 +113,7 @@ def rmsea(
     chisq: Annotated[float | None, _number("--chisq", help="The model's chi-square.")] = None,
     df: Annotated[float | None, _number("--df", help="Its degrees of freedom.")] = None,
     total: Total = None,
-    source: Source,
+    common: EffectOptions,
     reading: ReadOptions,
 ) -> Report | Rows:
     """The root mean square error of approximation of a structural model.
@@ -124,21 +124,21 @@ def rmsea(
     Example: variate effect rmsea --chisq 214 --df 35 --total 400
     """
     given = {"chisq": chisq, "df": df, "total": total}
-    return _answer("RMSEA", effects.rmsea, given, source, reading)
+    return _answer("RMSEA", effects.rmsea, given, common, reading)
 
 
 def _answer(
     title: str,
     function: Callable[..., effects.EffectSize],
     given: Given,
-    source: Source,
+    common: EffectOptions,
     reading: ReadOptions,
     optional: tuple[str, ...] = (),
 ) -> Report | Rows:
     required = [name for name in given if name not in optional]
-    given = {**given, "level": source.level}
-    if source.table:
-        return _answer_table(function, given, required, source.table, reading)
+    given = {**given, "level": common.level}
+    if common.table:
+        return _answer_table(function, given, required, common.table, reading)
     if missing := [f"`{name}`" for name in required if given[name] is None]:
         raise InputError(f"give {listed(missing)}, or a table with --input")
     found = function(**{name: value for name, value in given.items() if value is not None})

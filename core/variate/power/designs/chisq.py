@@ -1,5 +1,6 @@
 """Pearson's chi-square test."""
 
+import math
 from typing import TYPE_CHECKING, Any
 
 from variate._support.rounds import Numbers
@@ -45,7 +46,7 @@ class ChiSquareTest(Design):
     name, title, size_name = "chisq", "Chi-square test", "total"
     assumptions = "independent observations"
     approximation = "the statistic follows the chi-square law only in large samples"
-    scale, estimates_variance = EffectScale("w"), False
+    scale, error_df_each = EffectScale("w"), math.inf
 
     def __init__(self, df: int) -> None:
         self.df1, self.draws_per_study = df, df + 1

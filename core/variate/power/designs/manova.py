@@ -115,7 +115,7 @@ def manova(
     return design
 
 
-def _roots(effects: profiles.RowList, cov: profiles.Covariance, term: str) -> list[float]:
+def _roots(effects: profiles.RowList, cov: profiles.FactoredCovariance, term: str) -> list[float]:
     """The eigenvalues of the hypothesis matrix for each subject, relative to the covariance."""
     if term == "between":
         deviation = math.sqrt(math.fsum(map(math.fsum, cov.matrix)))

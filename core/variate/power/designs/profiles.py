@@ -19,7 +19,7 @@ RowList: TypeAlias = list[list[float]]
 MOST_ROWS = 100  # Groups or measures. At this size the rotations below take about a second.
 
 
-class Covariance(NamedTuple):
+class FactoredCovariance(NamedTuple):
     matrix: RowList
     factor: RowList  # Row i holds the first i + 1 entries of the lower Cholesky factor's.
     labels: Labels
@@ -28,22 +28,22 @@ class Covariance(NamedTuple):
         return _forward_solve(self.factor, vector)
 
 
-def read_covariance(cov: Any) -> Covariance:
+def read_covariance(cov: Any) -> FactoredCovariance:
     """Anything but a plain and clearly definite matrix is left for `as_scale` to judge."""
     if _is_plain_table(cov) and len(cov) <= MOST_ROWS:
         matrix = [list(row) for row in cov]
         if matrix == transposed(matrix) and (factor := _cholesky(matrix)):
-            return Covariance(matrix, factor, None)
+            return FactoredCovariance(matrix, factor, None)
     from variate.scale import as_scale
 
     with about("`cov`"):
         scale = as_scale(cov)
     _check_count("measures", scale.dim)
     factor = [row[: i + 1] for i, row in enumerate(scale.factor.tolist())]
-    return Covariance(scale.matrix.tolist(), factor, scale.labels)
+    return FactoredCovariance(scale.matrix.tolist(), factor, scale.labels)
 
 
-def read_means(means: Any, cov: Covariance | None) -> RowList:
+def read_means(means: Any, cov: FactoredCovariance | None) -> RowList:
     """A row for each group. Labelled columns are put in the covariance's order."""
     if not (is_plain(means) or _is_plain_table(means)):
         labels = cov and cov.labels

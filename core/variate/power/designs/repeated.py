@@ -4,11 +4,10 @@ import math
 from typing import TYPE_CHECKING, Any, Literal
 
 from variate._support.labels import NamedArrayLike
-from variate._support.rounds import Numbers
 from variate.errors import InputError
 from variate.power._allocation import Allocation
 from variate.power._checks import choice, count, positive, refuse
-from variate.power._design import Design, FTest, Outcome, f_outcome
+from variate.power._design import Design, FTest
 from variate.power._scales import EffectScale
 from variate.power._tails import F, upper_tail
 from variate.power.designs import profiles
@@ -90,7 +89,7 @@ def _layout(
     groups: int | None,
     measures: int | None,
     means: profiles.RowList | None,
-    cov: profiles.Covariance | None,
+    cov: profiles.FactoredCovariance | None,
 ) -> tuple[int, int]:
     if means:
         require_groups(groups, len(means), "means")
@@ -120,7 +119,7 @@ def _summary(cov: profiles.RowList) -> tuple[float, float, float]:
     trace = math.fsum(contrasts[i][i] for i in range(size))
     squares = math.fsum((entry / trace) ** 2 for row in contrasts for entry in row)
     epsilon = max(1 / squares, 1) / (size - 1)
-    return math.sqrt(variance), rho, 1.0 if epsilon > 1 - 1e-12 else epsilon
+    return math.sqrt(variance), rho, 1 if epsilon > 1 - 1e-12 else epsilon
 
 
 def _checked(measures: int, rho: float | None, epsilon: float | None) -> tuple[float, float]:
@@ -144,16 +143,12 @@ class Repeated(FTest):
     covariance: profiles.RowList | None = None
 
     def __init__(self, term: str, groups: int, measures: int, rho: float, epsilon: float) -> None:
-        self.among_groups = 1 if term == "within" else groups - 1
         if term == "between":
-            self.among_measures, weight = 1.0, measures / (1 + (measures - 1) * rho)
+            weight = measures / (1 + (measures - 1) * rho)
         else:
-            self.among_measures, weight = (measures - 1) * epsilon, measures * epsilon / (1 - rho)
-        if self.among_measures % 1 == 0:
-            self.among_measures = int(self.among_measures)
-        super().__init__(
-            self.among_groups * self.among_measures, groups, Allocation(groups), weight
-        )
+            weight, self.error_df_each = measures * epsilon / (1 - rho), (measures - 1) * epsilon
+        self.among_groups = 1 if term == "within" else groups - 1
+        super().__init__(self.among_groups * self.error_df_each, groups, Allocation(groups), weight)
         self.name, self.title = f"repeated {term}", f"Repeated measures ({term})"
         self.test = f"the F test of the {term} term on {measures} repeated measures"
         self.assumptions = f"independent subjects, and normal measures that correlate by {rho:.4g}"
@@ -163,11 +158,6 @@ class Repeated(FTest):
                 self.test += ", with the Greenhouse-Geisser correction,"
                 self.approximation = "without sphericity, the statistic is not a noncentral F"
                 self.draws_per_study = measures * max(measures, groups)
-
-    def outcome(self, size: Numbers, effect: Numbers, alpha: Numbers) -> Outcome:
-        total = self.allocation.total(size)
-        df2 = (total - self.fitted) * self.among_measures
-        return f_outcome(self.df1, df2, effect * effect * self.weight * total, alpha)
 
     def rejections(self, rng: "Generator", studies: int, answer: "Answer") -> Any:
         if not self.approximation:
@@ -194,8 +184,7 @@ class Repeated(FTest):
         error_law = wishart(error_df, np.diag(variances), allow_singular=True)
         error = error_law.sample(studies, rng=rng, threads=1)
         trace = error.trace(axis1=1, axis2=2)
-        df = trace**2 / np.einsum(
-            "kij,kij->k", error, error
-        )  # The rank times the sample's epsilon.
+        # This is the rank times the sample's own epsilon.
+        df = trace**2 / np.einsum("kij,kij->k", error, error)
         ratio = explained / self.among_groups / (trace / error_df)
         return upper_tail(F, ratio, self.among_groups * df, error_df * df, 0.0) < answer.alpha
