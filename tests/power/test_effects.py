@@ -102,3 +102,10 @@ def test_one_answer_needs_no_numpy():
         "sys.exit('numpy' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True, capture_output=True)
+
+
+@pytest.mark.parametrize("form", ["json", "table"])
+def test_missing_values_suit_every_format(variate, tmp_path, form):
+    (tmp_path / "results.csv").write_text("r,total\n0.5,30\nNA,9\n0.1,\n")
+    found = variate(f"effect r --input {tmp_path}/results.csv --format {form}")
+    assert "0.1 - - - -" in found if form == "table" else found[1]["lower"] is None

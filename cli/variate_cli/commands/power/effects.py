@@ -21,7 +21,7 @@ def _number(*names: str, help: str) -> Any:
 
 class EffectOptions(NamedTuple):
     level: Annotated[float | None, _number("--level", help="The confidence level.")] = None
-    table: Annotated[
+    input_file: Annotated[
         str | None,
         Option(
             "--input",
@@ -137,8 +137,8 @@ def _answer(
 ) -> Report | Rows:
     required = [name for name in given if name not in optional]
     given = {**given, "level": common.level}
-    if common.table:
-        return _answer_table(function, given, required, common.table, reading)
+    if common.input_file:
+        return _answer_table(function, given, required, common.input_file, reading)
     if missing := [f"`{name}`" for name in required if given[name] is None]:
         raise InputError(f"give {listed(missing)}, or a table with --input")
     found = function(**{name: value for name, value in given.items() if value is not None})
