@@ -16,6 +16,7 @@ times √(σρ), and the skew operator f -> (σwf)'/w, whose subdiagonal is -γ(
 """
 
 from variate._kernels.libm import exp, isinf, sqrt
+from variate._kernels.mixture.terms import TWO_PI
 from variate._kernels.special.gamma import log_rising_excess
 
 
@@ -26,7 +27,7 @@ def half_step_ratio(z: float) -> float:
 
 def root_mass(first: float, second: float) -> float:
     """The integral of w."""
-    square = 3.5449077018110318 / half_step_ratio(0.5 * first)  # 2√π
+    square = sqrt(2 * TWO_PI) / half_step_ratio(0.5 * first)
     if not isinf(second):
         square *= half_step_ratio(0.5 * (first + second)) / half_step_ratio(0.5 * second)
     return sqrt(square)

@@ -5,7 +5,7 @@ cdef class CutWeight:
     cdef double[::1] depths, log_scales, scales, now, before, couplings, log_ends
 
     cdef void _find_span(self) noexcept nogil
-    @cython.locals(i=int)
+    @cython.locals(i=int, place=double, angle=double, slope=double)
     cdef void _place_nodes(self) noexcept nogil
     cdef void _set_node(self, int i, double depth, double height, double log_width) noexcept nogil
     @cython.locals(i=int)
@@ -16,6 +16,9 @@ cdef class CutWeight:
     cdef (double, double) _raise_degree(self, double centre, double coupling) noexcept nogil
     @cython.locals(k=int)
     cdef (double, double) _lower_tail(self, int n, double log_eta) noexcept nogil
+    @cython.locals(k=int)
+    cdef (double, double) _descend(self, int n) noexcept nogil
+    cdef double _log_times_x(self, double factor) noexcept nogil
 
 @cython.locals(most=int, degrees=int, further=int, weight=CutWeight, found=(double, double))
 cpdef (double, double) root_lower_tail(

@@ -6,8 +6,10 @@ downwards from a higher degree, as in Miller's algorithm. The time grows as the 
 """
 
 from array import array
+from typing import Final
 
 from variate._kernels.libm import cos, exp, expm1, fabs, inf, isinf, log, log1p, nan, pow, sin, sqrt
+from variate._kernels.mixture.terms import TWO_PI
 from variate._kernels.roots.ensemble import root_mass, skew_factor, squared_coupling
 from variate._support.arrays import Array
 
@@ -17,13 +19,17 @@ except ImportError:
     from variate._kernels import uncompiled as cython
 
 
+TAPER: Final = 60  # Nodes at each end of the rule, over which its steps shrink to exp(-30).
+RESCALE: Final = 1e-80
+
+
 class CutWeight:
     """ρ on (0, x), as a rule in the depth d, where t = x (1 - span d) and d is in (0, 1)."""
 
     def __init__(self, x: float, first: float, second: float, degrees: int) -> None:
         self.x, self.first, self.second, self.degrees = x, first, second, degrees
-        # Zeros lie up to twice as densely as Chebyshev's, and 120 nodes taper the rule's two ends.
-        self.count = 2 * (3 * degrees // 2 + 90)
+        # Zeros lie up to twice as densely as Chebyshev's, and the rule needs half as many again.
+        self.count = 2 * (3 * degrees // 2 + 30 + TAPER)
         self.depths, self.log_scales = _doubles(self.count), _doubles(self.count)
         self.scales = _doubles(self.count)
         self.now, self.before = _doubles(self.count), _doubles(self.count)
@@ -52,12 +58,15 @@ class CutWeight:
 
     def _place_nodes(self) -> None:
         """The trapezoidal rule in an angle, whose steps shrink geometrically towards both ends."""
-        even_steps = self.count - 120.0
-        step = 1.5707963267948966 / even_steps
+        even_steps = self.count - 2.0 * TAPER
+        step = 0.25 * TWO_PI / even_steps
         for i in range(self.count // 2):
-            near, far = exp(0.5 * (i - 59.5)), exp(0.5 * (i - 59.5 - even_steps))
-            angle = 2 * step * (log1p(near) - log1p(far)) if i < 140 else step * (i - 59.5)
-            slope = step * (near / (1 + near) - far / (1 + far)) if i < 140 else step
+            place = i + 0.5 - TAPER
+            angle, slope = step * place, step
+            if place < 80:  # Further in, the taper is below the rounding.
+                near, far = exp(0.5 * place), exp(0.5 * (place - even_steps))
+                angle = 2 * step * (log1p(near) - log1p(far))
+                slope = step * (near / (1 + near) - far / (1 + far))
             sine, cosine = sin(angle), cos(angle)
             log_width = log(2 * sine * cosine * slope)
             self._set_node(i, cosine * cosine, sine * sine, log_width)
@@ -77,9 +86,9 @@ class CutWeight:
         """A polynomial may overflow where the weight underflows, so each node has its own scale."""
         for i in range(self.count):
             if fabs(self.now[i]) > 1e40:
-                self.now[i] *= 1e-80
-                self.before[i] *= 1e-80
-                self.log_scales[i] += 184.20680743952366
+                self.now[i] *= RESCALE
+                self.before[i] *= RESCALE
+                self.log_scales[i] -= log(RESCALE)
                 self.scales[i] = _unless_negligible(self.log_scales[i])
 
     def _orthogonalise(self) -> None:
@@ -119,34 +128,42 @@ class CutWeight:
 
     def _lower_tail(self, n: int, log_eta: float) -> tuple[float, float]:
         """The logarithms of the cdf and the density, or NaN if the degrees are too few."""
-        x, first, second = self.x, self.first, self.second
+        log_coefficient, slope = self._descend(n)
+        first, second = self.first, self.second
+        mass = root_mass(first, second)
+        log_square = 0.5 * log_eta + log_coefficient
+        whole, flow = 0.5 * mass * mass, 1.0  # r(k), and γ(k) r(k + 1).
+        for k in range(n):
+            uncut = sqrt(squared_coupling(k + 1, first, second))
+            log_square += log_eta
+            log_eta += 2 * self._log_times_x(self.span * self.couplings[k + 1] / uncut)
+            gamma = uncut * skew_factor(k, first, second)
+            whole, flow = flow / gamma, gamma * whole
+        log_cdf = 0.5 * (log_square + 0.5 * log_eta - log(whole))
+        log_width = log(self.x) if isinf(second) else log(self.x) + log1p(-self.x)
+        return log_cdf, log_cdf + log(0.5 * slope) - log_width
+
+    def _descend(self, n: int) -> tuple[float, float]:
+        """The log of c(n)/√η(0), and σ times the derivative of log cdf²."""
         # `later` is the sum of v(j) c(j) over j > k, and `pushed` is γ(k) c(k + 1), both over c(k).
-        later, pushed, decay, log_ratio, slope = 0.0, 0.0, 1.0, 0.0, 0.0
+        later, pushed, decay, log_coefficient, slope = 0.0, 0.0, 1.0, 0.0, 0.0
         for k in range(self.degrees, -1, -1):
             v = exp(self.log_ends[k])
             pivot = v * (0.5 * v + later) + pushed
-            if k <= n:
-                log_ratio -= log(pivot)
-                slope += v * (v + later) if k == n else v * v
-            gamma = x * self.span * self.couplings[k] * skew_factor(k - 1, first, second)
-            later, pushed = gamma / pivot * (v + later), gamma * gamma / pivot
+            gamma = self.span * self.couplings[k] * skew_factor(k - 1, self.first, self.second)
+            ratio = self.x * gamma / pivot  # c(k) / c(k - 1)
             if k > n:
-                decay *= gamma / pivot
-        if not decay < 1e-13:  # The error is about a quarter of it.
-            return nan, nan
-        mass = root_mass(first, second)
-        log_square, whole, flow = 0.5 * log_eta, 0.5 * mass * mass, 1.0
-        for k in range(n):
-            uncut = sqrt(squared_coupling(k + 1, first, second))
-            log_shrink = log(x) + log(self.span * self.couplings[k + 1] / uncut)
-            gamma = uncut * skew_factor(k, first, second)
-            log_square += log_eta
-            log_ratio += log_shrink + log(gamma)
-            log_eta += 2 * log_shrink
-            whole, flow = flow / gamma, gamma * whole
-        log_cdf = 0.5 * (log_square + 0.5 * log_eta + log_ratio - log(whole))
-        log_width = log(x) if isinf(second) else log(x) + log1p(-x)
-        return log_cdf, log_cdf + log(0.5 * slope) - log_width
+                decay *= ratio
+            else:
+                log_coefficient += self._log_times_x(gamma / pivot) if k else -log(pivot)
+                slope += v * (v + later) if k == n else v * v
+            later, pushed = ratio * (v + later), ratio * self.x * gamma
+        # Cutting the degrees short errs by about a quarter of the decay.
+        return (log_coefficient, slope) if decay < 1e-13 else (nan, nan)
+
+    def _log_times_x(self, factor: float) -> float:
+        """The rounding of a separate log x would add up over the degrees."""
+        return log(self.x * factor) if self.x > 1e-200 else log(self.x) + log(factor)
 
 
 def root_lower_tail(
