@@ -29,7 +29,7 @@ class Frozen:
     def _freeze(self, **attributes: object) -> None:
         """Set the attributes. An array is copied, so that its owner cannot change the law."""
         for name, value in attributes.items():
-            vars(self)[name] = _read_only(value) if hasattr(value, "setflags") else value
+            vars(self)[name] = read_only(value)
 
     @classmethod
     def _shortcut(cls, verb: str) -> Shortcut | None:
@@ -176,8 +176,9 @@ def _dedented(docstring: str | None) -> str:
     return text.replace(f"\n{last}", "\n") if text and not last.strip() else docstring or ""
 
 
-def _read_only(array: Any) -> Any:
-    if array.flags.writeable:
-        array = array.copy()
-        array.setflags(write=False)
-    return array
+def read_only(value: Any) -> Any:
+    """A value that no one else can change. A view is copied too, as its base may be writeable."""
+    if hasattr(value, "setflags") and (value.flags.writeable or not value.flags.owndata):
+        value = value.copy()
+        value.setflags(write=False)
+    return value

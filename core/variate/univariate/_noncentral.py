@@ -59,6 +59,8 @@ class Noncentral(ScalarLaw):
     @classmethod
     def _shortcut(cls, verb: str) -> Shortcut | None:
         """Freezing a law takes longer than its cdf, and the kernel checks each row anyway."""
+        log_flag = "True" if verb.startswith("log") else "log"
+        verb = verb.removeprefix("log")
         if verb not in VERBS:
             return None
         family, code, two_shapes = cls.family, VERBS[verb], len(cls.parameters) == 3
@@ -86,7 +88,7 @@ class Noncentral(ScalarLaw):
 
         names = [parameter.name for parameter in cls.parameters]
         argument = "p" if verb in ("ppf", "isf") else "x"
-        return Shortcut(answer, (argument, names[0], *names[-2:], "log", "threads"))
+        return Shortcut(answer, (argument, names[0], *names[-2:], log_flag, "threads"))
 
     @classmethod
     def _ncp(

@@ -39,7 +39,8 @@ class Parameter(NamedTuple):
             return self._checked_vector(given)
         value = as_numbers(self.name, given)
         if isinstance(value, float):
-            if not self.allows(value):
+            plainly = self.least < value < self.most and not (self.whole and value % 1)
+            if not (plainly or self.allows(value)):
                 raise InputError(self.complaint(value))
         elif not (allowed := self.allows(value)).all():
             index = int(allowed.argmin())

@@ -1,5 +1,6 @@
 """A calculation over arrays that broadcast together, on threads."""
 
+import math
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -20,9 +21,12 @@ def common_shape(columns: Sequence[Values]) -> tuple[int, ...]:
 
 def flattened(columns: Sequence[Values], shape: tuple[int, ...]) -> list[Array]:
     """Each with one value for each row. A single number is repeated without a copy."""
+    count = math.prod(shape)
     return [
-        (column if np.shape(column) == shape else np.broadcast_to(column, shape)).reshape(-1)
-        for column in map(np.asarray, columns)
+        np.ndarray(count, float, np.array(column), strides=(0,))
+        if isinstance(column, float)
+        else (column if column.shape == shape else np.broadcast_to(column, shape)).reshape(-1)
+        for column in columns
     ]
 
 
@@ -40,15 +44,15 @@ def fill_rows(
     shape = common_shape(columns)
     flat = flattened(columns, shape)
     out = np.empty(len(flat[0]))
-    workers = thread_count(threads)
+    workers = 1 if threads is None and len(out) <= least_task else thread_count(threads)
     # An interrupt is heard only between tasks, so they stay short.
     size = min(max(len(out) // (8 * workers), least_task), 4 * least_task)
 
     def work(start: int) -> int | None:
         part = slice(start, start + size)
         fill([column[part] for column in flat], out[part])
-        failed = np.isnan(out[part])
-        return start + int(failed.argmax()) if failed.any() else None
+        first = start + int(out[part].argmax())  # A NaN counts as the largest.
+        return first if math.isnan(out[first]) else None
 
     for index in ordered_map(work, range(0, len(out), size), workers):
         if index is not None:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from variate._kernels.libm import exp
 from variate._support.arrays import Array, ArrayLike
+from variate._support.frozen import read_only
 from variate._support.parallel import thread_count
 from variate.errors import NoSolutionError, VariateError
 from variate.univariate._line import Line
@@ -36,7 +37,7 @@ class ScalarLaw(ScalarVerbs):
     """
 
     parameters: ClassVar[tuple[Parameter, ...]]
-    shape: tuple[int, ...]  # Of the broadcast parameters.
+    shape: tuple[int, ...] = ()  # Of the broadcast parameters.
     _values: tuple[Values, ...]
     _bounds = (0.0, math.inf)  # The ends of the support. `_check` may freeze others.
     # In place of `_draw`, a kernel(bits, rows, 0, out) may cycle through rows of parameters.
@@ -45,12 +46,12 @@ class ScalarLaw(ScalarVerbs):
     _overflow_remedy: ClassVar[str] = "these parameters put part of the law beyond 1e308"
 
     def __init__(self, *values: object) -> None:
-        checked = {p.name: p.checked(v) for p, v in zip(self.parameters, values, strict=True)}
-        self._freeze(**checked)
-        self._hold([vars(self)[name] for name in checked])
+        self._hold(tuple(map(Parameter.checked, self.parameters, values)))
         if not self.shape:
             self._check()
-        elif type(self)._check is not ScalarLaw._check:
+            return
+        self._hold([read_only(value) for value in self._values])
+        if type(self)._check is not ScalarLaw._check:
             self._facts(lambda _: (), 0)
 
     def __reduce__(self) -> tuple[type[Self], tuple[Values, ...]]:
@@ -210,13 +211,16 @@ class ScalarLaw(ScalarVerbs):
 
     def _hold(self, values: Sequence[Values]) -> Self:
         """Take these values as they are, with neither a check nor a copy."""
-        shape: tuple[int, ...] = ()
-        if arrays := [value for value in values if not isinstance(value, float | tuple)]:
+        attributes, arrays = vars(self), []
+        for place, value in enumerate(values):
+            attributes[self.parameters[place].name] = value
+            if not isinstance(value, (float, tuple)):
+                arrays.append(value)
+        attributes["_values"] = tuple(values)
+        if arrays:
             from variate.univariate._rows import common_shape
 
-            shape = common_shape(arrays)
-        named = {p.name: value for p, value in zip(self.parameters, values, strict=True)}
-        vars(self).update(named, _values=tuple(values), shape=shape)
+            attributes["shape"] = common_shape(arrays)
         return self
 
     def _columns(self) -> list[Values]:

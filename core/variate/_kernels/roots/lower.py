@@ -158,8 +158,9 @@ class CutWeight:
                 log_coefficient += self._log_times_x(gamma / pivot) if k else -log(pivot)
                 slope += v * (v + later) if k == n else v * v
             later, pushed = ratio * (v + later), ratio * self.x * gamma
-        # Cutting the degrees short errs by about a quarter of the decay.
-        return (log_coefficient, slope) if decay < 1e-13 else (nan, nan)
+        if not decay < 1e-13:  # Cutting the degrees short errs by about a quarter of it.
+            return nan, nan
+        return log_coefficient, slope
 
     def _log_times_x(self, factor: float) -> float:
         """The rounding of a separate log x would add up over the degrees."""
