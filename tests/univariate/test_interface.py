@@ -1,6 +1,7 @@
 """Edges, errors, broadcasting, moments and draws."""
 
 import math
+import pickle
 import subprocess
 import sys
 
@@ -183,3 +184,63 @@ def test_a_draw_depends_only_on_the_seed_and_its_place():
     whole = ncf.sample(3, 9, 2, 40_000, seed=7, threads=1)
     assert np.array_equal(ncf.sample(3, 9, 2, 20_000, seed=7, start=15_000), whole[15_000:35_000])
     assert np.array_equal(np.hstack(list(ncf.draws(3, 9, 2, 40_000, seed=7).map(abs, 2))), whole)
+
+
+def test_scipy_s_call_of_interval_is_an_error():
+    with pytest.raises(TypeError, match="positional"):
+        nct.interval(0.95, 10, 0.5)
+    with pytest.raises(TypeError, match="missing"):
+        nct(10, 0.5).interval(0.95)
+
+
+@pytest.mark.parametrize(("law", "parameters"), [(ncf, (3, 19, 2.5)), (nct, (5.5, [-1.5, 2]))])
+def test_a_frozen_law_has_scipy_s_methods(law, parameters):
+    frozen, peer = pickle.loads(pickle.dumps(law(*parameters))), getattr(stats, law.__name__)
+    for verb in ("cdf", "sf", "pdf", "logcdf", "logsf", "logpdf", "ppf", "isf"):
+        expected = getattr(peer, verb)(0.7, *parameters)
+        assert getattr(frozen, verb)(0.7) == pytest.approx(expected, rel=1e-10)
+        assert getattr(law, verb)(0.7, *parameters) == pytest.approx(expected, rel=1e-10)
+    for verb in ("mean", "var", "std", "median", "support"):
+        np.testing.assert_allclose(getattr(frozen, verb)(), getattr(peer, verb)(*parameters))
+
+
+def test_a_frozen_law_keeps_its_own_parameters():
+    ncp = np.ones(3)
+    law = ncx2(2, np.broadcast_to(ncp, (2, 3)))
+    ncp[:] = 5
+    assert (law.mean() == 3).all()
+
+
+def test_each_draw_may_have_its_own_parameters():
+    ncp = np.linspace(0, 60, 12_000).reshape(2, -1)
+    draws = ncx2.sample([[0.4], [3]], ncp, 3, seed=2)
+    assert draws.shape == (3, 2, 6000)
+    assert stats.kstest(stats.ncx2.cdf(draws, [[0.4], [3]], ncp).ravel(), "uniform").pvalue > 1e-3
+    assert np.array_equal(ncx2.sample([[0.4], [3]], ncp, 1, seed=2, start=2), draws[2:])
+    assert ncx2.sample(3, [], 2).shape == (2, 0)
+
+
+def test_a_generator_is_advanced():
+    rng, twin = np.random.default_rng(4), np.random.default_rng(4)
+    first, second = nct.sample(3, 1, 2, rng=rng), nct.sample(3, 1, 2, rng=rng)
+    assert np.array_equal(first, nct(3, 1).sample(2, rng=twin))
+    assert not np.isin(first, second).any()
+    with pytest.raises(InputError, match="not both"):
+        nct.sample(3, 1, seed=1, rng=rng)
+
+
+def test_no_degrees_of_freedom_leave_an_atom_at_zero():
+    law = ncx2(0, 3)
+    assert law.cdf(0) == pytest.approx(math.exp(-1.5), rel=1e-15)
+    assert (law.sample(40_000, seed=1) == 0).mean() == pytest.approx(math.exp(-1.5), abs=0.007)
+    assert law.stats()[:2] == (3, 12)
+    assert ncx2.stats(0, 0) == (0, 0, None, None, 0)
+
+
+@pytest.mark.parametrize(
+    ("law", "limit"),
+    [(nct(INF, 1.5), stats.norm(1.5)), (ncf(3, INF, 2), stats.ncx2(3, 2, scale=1 / 3))],
+)
+def test_an_infinite_denominator_gives_the_limit(law, limit):
+    assert law.stats() == pytest.approx((*limit.stats("mvsk"), limit.median()), rel=1e-12)
+    assert stats.kstest(law.sample(20_000, seed=1), limit.cdf).pvalue > 1e-3

@@ -5,7 +5,6 @@ import io
 import json
 import math
 import subprocess
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -14,7 +13,6 @@ from scipy import stats
 from command import EXECUTABLE, run, run_json
 from variate import nct
 
-REFERENCE = Path(__file__).parent.parent / "reference"
 EXPONENTIAL = ["--df", 2, "--ncp", 0]  # sf(x) = exp(-x/2)
 
 
@@ -92,6 +90,11 @@ def test_ncp_and_interval_take_tables():
         ("cdf --ncp 0 --input -", "x,df\n1,2\n\n1,-2\n", "line 4: df must"),
         ("cdf --ncp 0 --input -", "x,df\n1,two\n", "line 2, column df"),
         ("cdf --ncp 0 --input -", "x,dof\n1,2\n", "give --df"),
+        ("cdf 0,5 --df 2 --ncp 0", "", "use a decimal point"),
+        ("ncp 9 -1 --df 2 --p 0.5,2", "", "error: p must lie strictly"),
+        ("ppf 2 --df 2,3 --ncp 0", "", "df = 2: p must"),
+        ("cdf --df 1:2000 --ncp 1:2000", "", "4,000,000 combinations"),
+        ("cdf --df 2,3 --ncp 0 --input -", "x\n1\n", "--df takes one value"),
         ("cdf --df 2 --ncp 0 --input -", "x,lambda\n1,2\n", "given twice"),
     ],
 )
@@ -119,19 +122,37 @@ def test_a_reported_seed_repeats_the_draws():
     assert [float(row["x"]) for row in records(done)] == expected.tolist()
 
 
-@pytest.mark.parametrize("family", ["ncbeta", "ncf", "ncx2", "nct"])
-def test_validate_values_accepts_the_reference_tables(family):
-    options = ["--distribution", family, "--rtol", 1e-13]
-    assert run_json("validate", "values", REFERENCE / f"{family}.csv", *options)["ok"]
+def test_stats_shows_the_variance_and_a_summary_of_draws_the_sd():
+    options = ["--df", 3, "--ncp", 2, "--format", "table"]
+    shown = dict(line.split()[-2:] for line in run("ncx2", "stats", *options).stdout.splitlines())
+    assert (shown["mean"], shown["variance"]) == ("5", "14")
+    summary = run("ncx2", "sample", *options, "-n", 20_000, "--seed", 1).stdout.splitlines()
+    (sd,) = (line.split()[1:] for line in summary if line.startswith("sd"))
+    assert list(map(float, sd)) == pytest.approx([14**0.5] * 2, rel=0.03)
 
 
-def test_validate_values_lists_the_worst_rows():
-    rows = [(2, math.exp(-1)), (4, math.exp(-2) * (1 + 1e-6)), (6, "NaN"), (4000, 0)]
-    table = "x,df,ncp,sf\n" + "".join(f"{x},2,0,{sf}\n" for x, sf in rows)
-    found = run_json("validate", "values", "-", "--distribution", "ncx2", stdin=table, status=1)
-    assert "2 of 4 rows" in found["checks"][0]["detail"]
-    errors = [(row["line"], row["error"]) for row in found["worst"][:2]]
-    assert errors == [(4, "Infinity"), (3, pytest.approx(1e-6))]
+@pytest.mark.parametrize("last", [2, 1500])
+def test_lists_and_ranges_give_a_row_for_each_combination(last):
+    rows = records(run("nct", "cdf", "1:2", "--df", "4,inf", "--ncp", f"0:{last / 500}:0.002"))
+    assert list(rows[0]) == ["x", "df", "ncp", "cdf"]
+    x, df, ncp, found = np.array([list(row.values()) for row in rows], float).T
+    assert len({*zip(x, df, ncp, strict=True)}) == len(rows) == 4 * (last + 1)
+    expected = np.where(df == 4, stats.nct.cdf(x, 4, ncp), stats.norm.cdf(x, ncp))
+    np.testing.assert_allclose(found, expected, rtol=1e-10)
+
+
+def test_stats_and_draws_take_lists():
+    found = run_json("ncx2", "stats", "--df", "1,2", "--ncp", 3)
+    assert [(row["df"], row["mean"]) for row in found] == [(1, 4), (2, 5)]
+    rows = records(run("nct", "sample", "--df", 3, "--ncp", "0,1", "-n", 2, "--seed", 1))
+    expected = nct.sample(3, [0, 1], 2, seed=1)[:, 1].tolist()
+    assert [float(row["x[ncp=1]"]) for row in rows] == expected
+
+
+def test_a_table_may_hold_a_vector_in_each_row():
+    table = 'x,weights\n3,1 1\n3,"[2, 2]"\n3,0.5\n'
+    found = [float(row["sf"]) for row in records(run("gchisq", "sf", "--input", "-", stdin=table))]
+    assert found == pytest.approx(stats.chi2.sf([3, 1.5, 6], [2, 2, 1]), rel=1e-12)
 
 
 def test_validate_engine_passes_and_names_its_limits():

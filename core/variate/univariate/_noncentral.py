@@ -1,17 +1,17 @@
 """What the four noncentral laws share: one kernel for every verb, and inference about the ncp."""
 
 import math
-from functools import partial
 from typing import ClassVar
 
 from variate._kernels.mixture import verbs
 from variate._kernels.mixture.family import Family
+from variate._kernels.mixture.numbers import QuickVerb, evaluate_numbers
 from variate._kernels.mixture.verbs import NCP_OF_CDF, NCP_OF_SF, evaluate, evaluate_all
 from variate._support.arrays import Array, ArrayLike
 from variate._support.frozen import Shortcut
 from variate._support.parallel import thread_count
 from variate.errors import InputError, NoSolutionError
-from variate.univariate._parameters import NUMBER, as_numbers, check_argument
+from variate.univariate._parameters import as_numbers, check_argument
 from variate.univariate._verbs import Interval
 from variate.univariate.base import Parameter, ScalarLaw, Values
 
@@ -63,46 +63,33 @@ class Noncentral(ScalarLaw):
         verb = verb.removeprefix("log")
         if verb not in VERBS:
             return None
-        family, code, two_shapes = cls.family, VERBS[verb], len(cls.parameters) == 3
 
-        def answer(
+        def general(
             x: Values, first: Values, second: Values, ncp: Values, log: bool, threads: int | None
         ) -> Values:
-            if (
-                isinstance(x, NUMBER)
-                and isinstance(first, NUMBER)
-                and isinstance(second, NUMBER)
-                and isinstance(ncp, NUMBER)
-                and (threads is None or threads == 1)
-            ):
-                try:
-                    value = evaluate(family, code, x, first, second, ncp, log)
-                    if value == value:
-                        return value
-                except OverflowError:
-                    pass
-            given = (first, second, ncp) if two_shapes else (first, ncp)
+            given = (first, second, ncp) if len(cls.parameters) == 3 else (first, ncp)
             values = [as_numbers(p.name, v) for p, v in zip(cls.parameters, given, strict=True)]
             law = object.__new__(cls)._hold(values)
             return (law if law.shape else cls(*values))._evaluate(verb, x, log, threads)
 
         names = [parameter.name for parameter in cls.parameters]
         argument = "p" if verb in ("ppf", "isf") else "x"
+        answer = QuickVerb(cls.family, VERBS[verb], general).answer
         return Shortcut(answer, (argument, names[0], *names[-2:], log_flag, "threads"))
 
     @classmethod
     def _ncp(
         cls, x: ArrayLike, shapes: tuple[ArrayLike, ...], p: ArrayLike, threads: int | None
     ) -> Values:
-        return cls._solve(NCP_OF_CDF, x, shapes, as_numbers("p", p), threads, as_limit=False)
+        return cls._solve(NCP_OF_CDF, x, shapes, p, threads, as_limit=False)
 
     @classmethod
     def _interval(
         cls, x: ArrayLike, shapes: tuple[ArrayLike, ...], level: ArrayLike, threads: int | None
     ) -> Interval:
         tail = (1 - LEVEL.checked(level)) / 2
-        limit = partial(cls._solve, x=x, shapes=shapes, p=tail, threads=threads, as_limit=True)
-        return Interval(limit(NCP_OF_SF), limit(NCP_OF_CDF))
+        lower = cls._solve(NCP_OF_SF, x, shapes, tail, threads, as_limit=True)
+        return Interval(lower, cls._solve(NCP_OF_CDF, x, shapes, tail, threads, as_limit=True))
 
     @classmethod
     def _solve(
@@ -116,8 +103,11 @@ class Noncentral(ScalarLaw):
     ) -> Values:
         """The ncp at which a tail at x is p. The limit of an interval may stop at an ncp of 0."""
         family = cls.family
-        named = zip(cls.parameters, shapes, strict=False)
-        columns = [as_numbers("x", x), *(as_numbers(each.name, value) for each, value in named), p]
+        ncp = evaluate_numbers(family, code, x, shapes[0], shapes[-1], p, False)
+        if math.isfinite(ncp) and (threads is None or threads == 1):
+            return ncp
+        names = "x", *(each.name for each in cls.parameters[:-1]), "p"
+        columns = list(map(as_numbers, names, (x, *shapes, p)))
         stops_at_zero = as_limit and family.least_ncp == 0
 
         def single(x: float, *row: float) -> float:

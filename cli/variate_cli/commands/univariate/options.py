@@ -19,7 +19,7 @@ from variate_cli.input.sweep import MOST_VALUES, read_sweep
 
 # Other names for a parameter, as an option or a column.
 SYNONYMS = {"ncp": ("lambda",)}
-SEVERAL = " Any X may be a list (2,5) or a range (0:10:2), to get an answer for each."
+SEVERAL = " Here and above, X may be a list (2,5) or a range (0:10:2), to get an answer for each."
 
 
 class Choices(tuple[Any, ...]):
@@ -104,7 +104,8 @@ def _options(family: str, with_ncp: bool) -> FamilyOptions:
     law = distribution(family).frozen
     parameters = [each for each in law.parameters if with_ncp or each.name != "ncp"]
     helps = described_parameters(law)
-    for name, default in Arguments.of(law.__init__).defaults.items():
+    defaults = Arguments.of(law.__init__).defaults
+    for name, default in defaults.items():
         if "default" not in helps.get(name, "").lower():
             helps[name] = f"{helps.get(name, '')} Default: {default:g}."
     annotations = {}
@@ -112,7 +113,8 @@ def _options(family: str, with_ncp: bool) -> FamilyOptions:
         help = helps.get(each.name, "") + SEVERAL * (each is parameters[-1])
         option = choices_option(each.name, help, each.whole, each.vector)
         annotations[each.name] = Annotated[Choices | None, option]
-    example = " ".join(f"--{each.name} {each.example}" for each in parameters)
+    needed = (each for each in parameters if each.name not in defaults)
+    example = " ".join(f"--{each.name} {each.example}" for each in needed)
     return FamilyOptions(annotations, {"{parameters}": example})
 
 

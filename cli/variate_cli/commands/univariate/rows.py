@@ -20,7 +20,7 @@ from variate_cli.output.rows import ExtendedRows
 
 # What tables, SciPy and R call a quantity. These are tried where no column has its own name.
 OTHER_NAMES = {
-    "x": ("t", "f", "q", "r"),
+    "x": ("t", "f", "q"),
     "p": ("q",),
     "ncp": ("delta", "nc"),
     "df1": ("dfn",),

@@ -96,9 +96,8 @@ class Judge(NamedTuple):
         if found.rows:
             detail += f"; largest relative error {found.worst[0]['error']:.2g}"
         if found.unsupported:
-            lines = listed([str(row["line"]) for row in found.skipped[:3]])
-            lines += " and others" if found.unsupported > 3 else ""
-            detail += f"; {counted(found.unsupported, 'row')} outside our range (line {lines})"
+            detail += f"; {counted(found.unsupported, 'row')} outside our range"
+            detail += f", starting at line {found.skipped[0]['line']}"
         return Check(column.name, found.rows > 0 and not found.beyond, detail)
 
     def sections(self, column: ResultColumn, found: Findings) -> Iterator[Section]:

@@ -9,9 +9,8 @@ factors after the power of cosh u vary slowly, so Gauss's rule integrates the ta
 """
 
 from variate._kernels.libm import atan2, cos, exp, expm1, fabs, log, log1p, sqrt
-from variate._kernels.mixture.terms import TWO_PI
 from variate._kernels.random.variates import Bits, chi_square, normal
-from variate._kernels.roots.ensemble import half_step_ratio
+from variate._kernels.roots.ensemble import PI, half_step_ratio
 from variate._support.arrays import Array
 
 try:
@@ -27,7 +26,7 @@ if not cython.compiled:
 def _build_panel() -> None:
     """The Gauss-Legendre rule on (0, 1), by Newton's method."""
     for i in range(PANEL_SIZE):
-        x = cos(0.5 * TWO_PI * (i + 0.75) / (PANEL_SIZE + 0.5))
+        x = cos(PI * (i + 0.75) / (PANEL_SIZE + 0.5))
         for _ in range(5):
             value, older = 1.0, 0.0
             for k in range(PANEL_SIZE):
@@ -57,14 +56,14 @@ def correlation_tail(r: float, total: float, rho: float) -> tuple[float, float]:
     while 3 * panels < reach:
         panels += 1
     width, area = reach / panels, 0.0
-    leading = 0.5 * sqrt(TWO_PI) / half_step_ratio(total - 1)  # √(π/2) Γ(n - 1) / Γ(n - 1/2)
+    leading = sqrt(0.5 * PI) / half_step_ratio(total - 1)  # √(π/2) Γ(n - 1) / Γ(n - 1/2)
     for panel in range(panels):
         for i in range(PANEL_SIZE):
             growth = expm1(width * (panel + PANEL_NODES[i]))
             swell = growth * (growth + tangent * (2 + growth)) / (2 + 2 * growth)
             slow = _slow_factors(start * (1 + growth), total, rho, leading)
             area += PANEL_WEIGHTS[i] * slow * exp(-power * log1p(swell))
-    log_power, constant = -0.5 * power * log1p(sine * sine), 2 * power / TWO_PI
+    log_power, constant = -0.5 * power * log1p(sine * sine), power / PI
     tail = 0.5 if r == rho == 0 else constant * area * width
     density = constant * _slow_factors(start, total, rho, leading) / narrowing
     return log(tail) + log_power, log(density) + log_power

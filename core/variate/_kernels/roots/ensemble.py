@@ -15,9 +15,12 @@ Before the cut it is r(k). Both files that evaluate this use v(k), the k-th new 
 times √(σρ), and the skew operator f -> (σwf)'/w, whose subdiagonal is -γ(k).
 """
 
+from typing import Final
+
 from variate._kernels.libm import exp, isinf, sqrt
-from variate._kernels.mixture.terms import TWO_PI
 from variate._kernels.special.gamma import log_rising_excess
+
+PI: Final = 3.141592653589793
 
 
 def half_step_ratio(z: float) -> float:
@@ -27,7 +30,7 @@ def half_step_ratio(z: float) -> float:
 
 def root_mass(first: float, second: float) -> float:
     """The integral of w."""
-    square = sqrt(2 * TWO_PI) / half_step_ratio(0.5 * first)
+    square = 2 * sqrt(PI) / half_step_ratio(0.5 * first)
     if not isinf(second):
         square *= half_step_ratio(0.5 * (first + second)) / half_step_ratio(0.5 * second)
     return sqrt(square)

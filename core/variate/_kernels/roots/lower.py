@@ -9,8 +9,7 @@ from array import array
 from typing import Final
 
 from variate._kernels.libm import cos, exp, expm1, fabs, inf, isinf, log, log1p, nan, pow, sin, sqrt
-from variate._kernels.mixture.terms import TWO_PI
-from variate._kernels.roots.ensemble import root_mass, skew_factor, squared_coupling
+from variate._kernels.roots.ensemble import PI, root_mass, skew_factor, squared_coupling
 from variate._support.arrays import Array
 
 try:
@@ -59,7 +58,7 @@ class CutWeight:
     def _place_nodes(self) -> None:
         """The trapezoidal rule in an angle, whose steps shrink geometrically towards both ends."""
         even_steps = self.count - 2.0 * TAPER
-        step = 0.25 * TWO_PI / even_steps
+        step = 0.5 * PI / even_steps
         for i in range(self.count // 2):
             place = i + 0.5 - TAPER
             angle, slope = step * place, step
