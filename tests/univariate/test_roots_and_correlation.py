@@ -32,7 +32,9 @@ def test_every_row_of_the_tables(name):
     law, columns, parameters = table(name)
     for quantity in QUANTITIES:
         found = compare_values(law, quantity, [columns["x"], *parameters], columns[quantity])
-        assert found.errors.max() < 2e-12, quantity
+        # The rounding in a lower tail grows with the number of roots, which reaches 200 here.
+        limits = np.where((columns["cdf"] < 0.1) & (name != "pearson"), 1e-11, 2e-12)
+        assert (found.errors < limits).all(), quantity
 
 
 @pytest.mark.parametrize("name", ["maxeig", "roy", "pearson"])
@@ -73,10 +75,10 @@ def test_thousands_of_dimensions_reach_the_tracy_widom_limit():
 
 
 def test_the_two_methods_meet_where_the_weights_underflow():
-    """Below a cdf of 1e-6 the lower tail changes its method."""
+    """With 600 roots, the lower tail changes its method at a cdf of 6e-5."""
     law = maxeig(600, 610)
-    x = law.ppf([0.99e-6, 1.01e-6])
-    assert (x[1] - x[0]) * law.pdf(x).mean() == pytest.approx(0.02e-6, rel=1e-4)
+    x = law.ppf([5.99e-5, 6.01e-5])
+    assert (x[1] - x[0]) * law.pdf(x).mean() == pytest.approx(0.02e-5, rel=1e-5)
 
 
 def test_moments_against_closed_forms():

@@ -74,6 +74,7 @@ class Validation(Report):
         checks: Sequence[Check],
         fields: Record | None = None,
         more: View = tuple,
+        evidence: Mapping[str, Sequence[str]] | None = None,  # Lines for JUnit, by check.
     ) -> None:
         checks = [check._replace(detail=with_flags(check.detail)) for check in checks]
 
@@ -92,6 +93,7 @@ class Validation(Report):
         )
         self.subject = subject
         self.checks = checks
+        self.evidence = evidence or {}
 
 
 class MatrixReport(Report):

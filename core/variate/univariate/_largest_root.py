@@ -18,8 +18,8 @@ DIM = Parameter("dim", 1, 1e9, whole=True, example="3")
 # Below this cdf, the one-pass method would lose more than a digit or two.
 LOG_SMALL_CDF = math.log(0.1)
 # With more roots than this, the lower tail's own method takes over a millisecond. So it waits
-# until the other gives up, at a cdf of 1e-6.
-MANY_ROOTS = 300
+# until the cdf is below the number of roots times the second figure, where the other errs by 1e-8.
+MANY_ROOTS, LEAST_CDF_PER_ROOT = 300, 1e-7
 
 
 def degrees_of_freedom(name: str, example: str) -> Parameter:
@@ -68,12 +68,15 @@ class LargestRoot(ScalarLaw):
         log_cdf, log_sf, log_density = root_tails(x, *roots, log_front, log_sf, cut)
         if log_sf < -1:
             return True, log_sf, log_density
-        if math.isnan(log_cdf) or (log_cdf < LOG_SMALL_CDF and self._size <= MANY_ROOTS):
+        usable = log_cdf > math.log(LEAST_CDF_PER_ROOT * self._size)
+        if not usable or (log_cdf < LOG_SMALL_CDF and self._size <= MANY_ROOTS):
             lower = root_lower_tail(x, *roots, self._one_root(x, "cdf", multiple=2))
             if not math.isnan(lower[0]):
                 return False, *lower
-        if math.isnan(log_cdf):
-            raise NoSolutionError(f"the cdf at {x!r} is below 1e-6, and its digits cannot be had")
+        if not usable:
+            raise NoSolutionError(
+                f"the cdf at {x!r} is small, and this near 1 its digits cannot be had"
+            )
         return False, log_cdf, log_density
 
     def _guess(self, score: float) -> float:

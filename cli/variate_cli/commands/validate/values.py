@@ -214,5 +214,5 @@ def values(
         list(map(judge.check, columns, totals)),
         fields,
         lambda: chain.from_iterable(map(judge.sections, columns, totals)),
-        # evidence={c.name: _evidence(total) for c, total in zip(columns, totals, strict=True)},
+        evidence={c.name: _evidence(total) for c, total in zip(columns, totals, strict=True)},
     )

@@ -19,10 +19,11 @@ def write_validation(validation: Validation, sink: Sink) -> None:
     for check in validation.checks:
         case = SubElement(suite, "testcase", classname=subject, name=printable(check.name))
         detail = printable(check.detail)
+        text = "\n".join([detail, *map(printable, validation.evidence.get(check.name, ()))])
         if check.ok:
-            SubElement(case, "system-out").text = detail
+            SubElement(case, "system-out").text = text
         else:
-            SubElement(case, "failure", message=detail).text = detail
+            SubElement(case, "failure", message=detail).text = text
     indent(suites)
     sink.write(tostring(suites, encoding="utf-8", xml_declaration=True) + b"\n")
 

@@ -19,7 +19,7 @@ except ImportError:
 
 
 TAPER: Final = 60  # Nodes at each end of the rule, over which its steps shrink to exp(-30).
-RESCALE: Final = 1e-80
+LOG_RESCALE: Final = 184.0  # Whole, so that adding it to a node's log scale rounds nothing.
 
 
 class CutWeight:
@@ -85,9 +85,9 @@ class CutWeight:
         """A polynomial may overflow where the weight underflows, so each node has its own scale."""
         for i in range(self.count):
             if fabs(self.now[i]) > 1e40:
-                self.now[i] *= RESCALE
-                self.before[i] *= RESCALE
-                self.log_scales[i] -= log(RESCALE)
+                self.now[i] *= exp(-LOG_RESCALE)
+                self.before[i] *= exp(-LOG_RESCALE)
+                self.log_scales[i] += LOG_RESCALE
                 self.scales[i] = _unless_negligible(self.log_scales[i])
 
     def _orthogonalise(self) -> None:
