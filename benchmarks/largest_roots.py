@@ -78,7 +78,8 @@ def errors(law, usual, row):
 
 
 def main(folder):
-    print("| Regime | variate, median | variate, largest | Approximation, median |\n|---|---|---|---|")
+    print("| Regime | variate, median | variate, largest | Approximation, median |")
+    print("|---|---|---|---|")
     for law, usual in ((maxeig, tracy_widom), (roy, f_bound), (pearson, fisher_z)):
         table = csv.DictReader((folder / f"{law.__name__}.csv").read_text().splitlines())
         for regime, rows in groupby(table, lambda row: row["regime"]):

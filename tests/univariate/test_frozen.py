@@ -3,6 +3,7 @@
 import inspect
 import pickle
 import pydoc
+import re
 import subprocess
 import sys
 
@@ -10,6 +11,7 @@ import numpy as np
 import pytest
 
 import write_stubs
+from variate import ncbeta
 from variate._support.frozen import Frozen, Unfrozen
 
 
@@ -92,3 +94,9 @@ assert cdf is variate.ncx2.cdf and variate.nct(3, 0).cdf(0) == 0.5
 variate.validate.matrix.validate_matrix
 """
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_a_verb_that_solves_for_the_last_parameter_shows_the_others():
+    assert list(inspect.signature(ncbeta.ncp).parameters) == ["x", "a", "b", "p", "threads"]
+    assert re.findall(r"^(\w+) :", ncbeta.ncp.__doc__, re.M) == ["x", "a", "b", "p", "threads"]
+    assert pickle.loads(pickle.dumps(ncbeta.interval)) is ncbeta.interval

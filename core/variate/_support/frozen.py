@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 # The entries under a numpydoc heading "Parameters", which end at a blank line.
 PARAMETERS_SECTION = re.compile(r"^Parameters\n-+\n(.*?)(?=\n\n|\Z)", re.MULTILINE | re.DOTALL)
-ENTRY_BREAK = re.compile(r"\n(?=\S)")
 
 
 class Shortcut(NamedTuple):
@@ -53,8 +52,9 @@ class Unfrozen(ModuleType, Generic[Law]):
     """A law without its parameters: a module of functions, which can be called to freeze it.
 
     Bind it to its `name` in the module that defines the class, where pickle will look for it.
-    Static and class methods, such as a `fit`, are passed on as they are. A function is built when
-    it is first used, which keeps a command's start-up short.
+    Static and class methods, such as a `fit`, are passed on as they are. But in one that solves
+    for the law's last parameter, an argument `shapes` stands for the others, as `a, b` do in
+    `ncbeta.ncp(x, a, b, p)`. A function is built when it is first used, to keep start-up short.
     """
 
     def __init__(self, name: str, frozen: type[Law]) -> None:
@@ -98,8 +98,11 @@ class Unfrozen(ModuleType, Generic[Law]):
         function: Callable[..., Any] = getattr(self.frozen, verb)
         if isinstance(written, FunctionType):
             function = _with_parameters(self.frozen, written)
-            function.__module__ = self.__module__
-            function.__qualname__ = f"{self.__name__}.{verb}"
+        elif isinstance(written, classmethod) and "shapes" in function.__annotations__:
+            function = _with_shapes(self.frozen, written.__func__)
+        else:
+            return function
+        function.__module__, function.__qualname__ = self.__module__, f"{self.__name__}.{verb}"
         return function
 
 
@@ -121,53 +124,80 @@ class Arguments(NamedTuple):
     def passed_on(self) -> str:
         return ", ".join([*self.positional, *(f"{name}={name}" for name in self.keyword_only)])
 
+    def compiled(self, name: str, body: str, **scope: object) -> Any:
+        """A function of these arguments that returns `body`.
+
+        It is compiled from text, as `namedtuple`'s constructor is. So it has a true signature,
+        and Python itself binds the arguments, many times faster than `Signature.bind` would.
+        """
+        names = [*self.positional, *(["*", *self.keyword_only] if self.keyword_only else [])]
+        header = ", ".join(f"{n}=_defaults[{n!r}]" if n in self.defaults else n for n in names)
+        scope["_defaults"] = self.defaults
+        exec(f"def {name}({header}): return {body}", scope)
+        return scope[name]
+
 
 def described_parameters(law: type[Frozen]) -> dict[str, str]:
     """What the class's docstring says of each parameter."""
-    section = PARAMETERS_SECTION.search(_dedented(law.__doc__))
-    entries = (entry.partition("\n") for entry in ENTRY_BREAK.split(section[1] if section else ""))
     return {
         name: " ".join(text.split())
-        for heading, _, text in entries
+        for heading, _, text in (entry.partition("\n") for entry in _entries(law.__doc__))
         for name in heading.partition(" :")[0].split(", ")
     }
 
 
-def _with_parameters(law: type[Frozen], method: Callable[..., Any]) -> Callable[..., Any]:
-    """`method` as a function of its required arguments, the law's parameters, and then the rest.
-
-    It is compiled from text, as `namedtuple`'s constructor is. So it has a true signature, and
-    Python itself binds the arguments, many times faster than `Signature.bind` would.
-    """
+def _with_parameters(law: type[Frozen], method: Callable[..., Any]) -> Any:
+    """`method` as a function of its required arguments, the law's parameters, and then the rest."""
     own, laws = Arguments.of(method), Arguments.of(law.__init__)
-    defaults = own.defaults | laws.defaults
-    required = [name for name in own.positional if name not in defaults]
-    names = [*required, *laws.positional, *own.positional[len(required) :]]
-    if keyword_only := own.keyword_only + laws.keyword_only:
-        names += ["*", *keyword_only]
-    header = ", ".join(f"{n}=_defaults[{n!r}]" if n in defaults else n for n in names)
-    body = f"_law({laws.passed_on()}).{method.__name__}({own.passed_on()})"
-    scope: dict[str, Any] = {"_law": law, "_defaults": defaults}
-    if shortcut := law._shortcut(method.__name__):
-        body, scope["_shortcut"] = f"_shortcut({', '.join(shortcut.arguments)})", shortcut.function
-    exec(f"def {method.__name__}({header}): return {body}", scope)
-    function: Callable[..., Any] = scope[method.__name__]
-    function.__annotations__ = law.__init__.__annotations__ | method.__annotations__
-    function.__doc__ = _with_entries(_dedented(method.__doc__), _dedented(law.__doc__), required)
+    place = sum(name not in own.defaults for name in own.positional)
+    joined = Arguments(
+        own.positional[:place] + laws.positional + own.positional[place:],
+        own.keyword_only + laws.keyword_only,
+        own.defaults | laws.defaults,
+    )
+    name = method.__name__
+    if quick := law._shortcut(name):
+        function = joined.compiled(name, f"_quick({', '.join(quick.arguments)})", _quick=quick[0])
+    else:
+        body = f"_law({laws.passed_on()}).{name}({own.passed_on()})"
+        function = joined.compiled(name, body, _law=law)
+    return _described(function, law, method, slice(place, place), _entries(law.__doc__))
+
+
+def _with_shapes(law: type[Frozen], method: Callable[..., Any]) -> Any:
+    """A class method, with all but the last of the law's parameters in the place of `shapes`."""
+    own, shapes = Arguments.of(method), Arguments.of(law.__init__).positional[:-1]
+    place = own.positional.index("shapes")
+    joined = own._replace(positional=own.positional[:place] + shapes + own.positional[place + 1 :])
+    passed = own.passed_on().replace("shapes", f"({', '.join(shapes)},)")
+    function = joined.compiled(method.__name__, f"_law.{method.__name__}({passed})", _law=law)
+    return _described(function, law, method, slice(place, place + 1), _entries(law.__doc__)[:-1])
+
+
+def _described(
+    function: Any, law: type[Frozen], method: Callable[..., Any], place: slice, entries: list[str]
+) -> Any:
+    """Give it the method's docstring, with the law's `entries` at their place in it."""
+    doc, own = _dedented(method.__doc__), _entries(method.__doc__)
+    section = "\n".join(
+        ["Parameters\n----------", *own[: place.start], *entries, *own[place.stop :]]
+    )
+    if own:
+        doc = PARAMETERS_SECTION.sub(lambda _: section, doc)
+    elif entries:
+        summary, heading, rest = doc.partition("\n\nReturns\n")
+        doc = f"{summary}\n\n{section}{heading}{rest}"
+    annotations = law.__init__.__annotations__ | method.__annotations__
+    kept = {*function.__code__.co_varnames, "return"}
+    function.__annotations__ = {name: kind for name, kind in annotations.items() if name in kept}
+    function.__doc__ = doc
     return function
 
 
-def _with_entries(method_doc: str, law_doc: str, required: list[str]) -> str:
-    """A method's docstring, with the law's parameters described in their place among its own."""
-    laws, own = PARAMETERS_SECTION.search(law_doc), PARAMETERS_SECTION.search(method_doc)
-    if not laws:
-        return method_doc
-    if not own:
-        summary, heading, rest = method_doc.partition("\n\nReturns\n")
-        return f"{summary}\n\n{laws[0]}{heading}{rest}"
-    entries = ENTRY_BREAK.split(own[1])
-    entries.insert(len(required), laws[1])
-    return method_doc.replace(own[1], "\n".join(entries))
+def _entries(docstring: str | None) -> list[str]:
+    """Each parameter's heading, with the indented lines below it."""
+    section = PARAMETERS_SECTION.search(_dedented(docstring))
+    return re.split(r"\n(?=\S)", section[1]) if section else []
 
 
 def _dedented(docstring: str | None) -> str:

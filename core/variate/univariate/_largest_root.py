@@ -65,7 +65,7 @@ class LargestRoot(ScalarLaw):
         roots = self._size, self._first, self._second
         log_front = log_density + math.log(Line(*self._bounds).stretch(x))
         cut = math.exp(self._one_root(x, "sf", multiple=2))
-        log_cdf, log_sf, log_density = root_tails(x, *roots, log_front, log_sf, cut)
+        log_cdf, log_sf, log_density = root_tails(x, *roots, (log_front, log_sf, cut))
         if log_sf < -1:
             return True, log_sf, log_density
         usable = log_cdf > math.log(LEAST_CDF_PER_ROOT * self._size)

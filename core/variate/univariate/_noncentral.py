@@ -1,7 +1,7 @@
 """What the four noncentral laws share: one kernel for every verb, and inference about the ncp."""
 
 import math
-from typing import ClassVar
+from typing import ClassVar, TypeAlias
 
 from variate._kernels.mixture import verbs
 from variate._kernels.mixture.family import Family
@@ -14,6 +14,8 @@ from variate.errors import InputError, NoSolutionError
 from variate.univariate._parameters import as_numbers, check_argument
 from variate.univariate._verbs import Interval
 from variate.univariate.base import Parameter, ScalarLaw, Values
+
+Shapes: TypeAlias = tuple[ArrayLike, ...]
 
 VERBS = {"cdf": verbs.CDF, "sf": verbs.SF, "pdf": verbs.PDF, "ppf": verbs.PPF, "isf": verbs.ISF}
 PROBABILITY = Parameter("p", 0, 1, ends="()")
@@ -40,6 +42,69 @@ class Noncentral(ScalarLaw):
 
     def __init_subclass__(cls) -> None:
         cls._bounds = cls.family.lowest, cls.family.highest
+
+    @classmethod
+    def ncp(
+        cls, x: ArrayLike, shapes: Shapes, p: ArrayLike, *, threads: int | None = None
+    ) -> Values:
+        """The noncentrality at which the cdf at x is p.
+
+        Parameters
+        ----------
+        x : array_like
+            The point.
+        shapes : tuple of array_like
+            The other parameters.
+        p : array_like
+            The cdf that is wanted there.
+        threads : int, optional
+            By default, every usable CPU.
+
+        Returns
+        -------
+        float or ndarray
+
+        Examples
+        --------
+        >>> from variate import ncf
+        >>> round(ncf.ncp(2.7, 3, 76, 0.2), 4)
+        11.3789
+        """
+        return cls._solve(NCP_OF_CDF, x, shapes, p, threads, as_limit=False)
+
+    @classmethod
+    def interval(
+        cls, x: ArrayLike, shapes: Shapes, *, level: ArrayLike = 0.95, threads: int | None = None
+    ) -> Interval:
+        """An equal-tailed confidence interval for the noncentrality, having observed x.
+
+        SciPy's `interval`, the central range of the law itself, is `ppf([0.025, 0.975])` here.
+
+        Parameters
+        ----------
+        x : array_like
+            The observed statistic.
+        shapes : tuple of array_like
+            The other parameters.
+        level : array_like
+            The confidence level.
+        threads : int, optional
+            By default, every usable CPU.
+
+        Returns
+        -------
+        Interval
+            Where the ncp cannot be negative, a limit that would be is 0.
+
+        Examples
+        --------
+        >>> from variate import ncf
+        >>> [round(limit, 4) for limit in ncf.interval(5, 3, 76, level=0.95)]
+        [1.8666, 32.5631]
+        """
+        tail = (1 - LEVEL.checked(level)) / 2
+        lower = cls._solve(NCP_OF_SF, x, shapes, tail, threads, as_limit=True)
+        return Interval(lower, cls._solve(NCP_OF_CDF, x, shapes, tail, threads, as_limit=True))
 
     def _answer(self, verb: str, x: float, log: bool) -> float:
         values = self._values
@@ -78,25 +143,11 @@ class Noncentral(ScalarLaw):
         return Shortcut(answer, (argument, names[0], *names[-2:], log_flag, "threads"))
 
     @classmethod
-    def _ncp(
-        cls, x: ArrayLike, shapes: tuple[ArrayLike, ...], p: ArrayLike, threads: int | None
-    ) -> Values:
-        return cls._solve(NCP_OF_CDF, x, shapes, p, threads, as_limit=False)
-
-    @classmethod
-    def _interval(
-        cls, x: ArrayLike, shapes: tuple[ArrayLike, ...], level: ArrayLike, threads: int | None
-    ) -> Interval:
-        tail = (1 - LEVEL.checked(level)) / 2
-        lower = cls._solve(NCP_OF_SF, x, shapes, tail, threads, as_limit=True)
-        return Interval(lower, cls._solve(NCP_OF_CDF, x, shapes, tail, threads, as_limit=True))
-
-    @classmethod
     def _solve(
         cls,
         code: int,
         x: ArrayLike,
-        shapes: tuple[ArrayLike, ...],
+        shapes: Shapes,
         p: Values,
         threads: int | None,
         as_limit: bool,

@@ -9,8 +9,7 @@ from variate._support.arrays import ArrayLike
 from variate._support.frozen import Unfrozen
 from variate.univariate._moments import ORDERS, in_decimals, shifted
 from variate.univariate._noncentral import Noncentral, noncentrality, shape
-from variate.univariate._verbs import Interval
-from variate.univariate.base import Moments, Values
+from variate.univariate.base import Moments
 
 if TYPE_CHECKING:
     from decimal import Decimal
@@ -46,58 +45,6 @@ class NoncentralBeta(Noncentral):
 
     def __init__(self, a: ArrayLike, b: ArrayLike, ncp: ArrayLike) -> None:
         super().__init__(a, b, ncp)
-
-    @classmethod
-    def ncp(
-        cls, x: ArrayLike, a: ArrayLike, b: ArrayLike, p: ArrayLike, *, threads: int | None = None
-    ) -> Values:
-        """The noncentrality at which the cdf at x is p.
-
-        Parameters
-        ----------
-        x, a, b, p : array_like
-            A value of beta, its shapes, and the cdf that is wanted there.
-        threads : int, optional
-
-        Returns
-        -------
-        float or ndarray
-
-        Examples
-        --------
-        >>> round(ncbeta.ncp(0.4, 2, 3, 0.1), 4)
-        7.6983
-        """
-        return cls._ncp(x, (a, b), p, threads)
-
-    @classmethod
-    def interval(
-        cls,
-        x: ArrayLike,
-        a: ArrayLike,
-        b: ArrayLike,
-        *,
-        level: ArrayLike = 0.95,
-        threads: int | None = None,
-    ) -> Interval:
-        """An equal-tailed confidence interval for the noncentrality, having observed x.
-
-        Parameters
-        ----------
-        x, a, b, level : array_like
-            The observed beta, its shapes, and the confidence level.
-        threads : int, optional
-
-        Returns
-        -------
-        Interval
-
-        Examples
-        --------
-        >>> round(ncbeta.interval(0.7, 2, 30, level=0.9).upper, 4)
-        198.9813
-        """
-        return cls._interval(x, (a, b), level, threads)
 
     def _moments(self) -> Moments:
         return in_decimals(raw_moments, *self._values)

@@ -9,8 +9,7 @@ from variate._support.arrays import ArrayLike
 from variate._support.frozen import Unfrozen
 from variate.univariate._moments import ORDERS, in_decimals
 from variate.univariate._noncentral import Noncentral, noncentrality, shape
-from variate.univariate._verbs import Interval
-from variate.univariate.base import Moments, Values
+from variate.univariate.base import Moments
 from variate.univariate.ncx2 import raw_moments as chi_square_moments
 
 if TYPE_CHECKING:
@@ -45,64 +44,6 @@ class NoncentralF(Noncentral):
 
     def __init__(self, df1: ArrayLike, df2: ArrayLike, ncp: ArrayLike) -> None:
         super().__init__(df1, df2, ncp)
-
-    @classmethod
-    def ncp(
-        cls,
-        x: ArrayLike,
-        df1: ArrayLike,
-        df2: ArrayLike,
-        p: ArrayLike,
-        *,
-        threads: int | None = None,
-    ) -> Values:
-        """The noncentrality at which the cdf at x is p.
-
-        Parameters
-        ----------
-        x, df1, df2, p : array_like
-            A value of F, its degrees of freedom, and the cdf that is wanted there.
-        threads : int, optional
-
-        Returns
-        -------
-        float or ndarray
-
-        Examples
-        --------
-        >>> round(ncf.ncp(2.7, 3, 76, 0.2), 4)
-        11.3789
-        """
-        return cls._ncp(x, (df1, df2), p, threads)
-
-    @classmethod
-    def interval(
-        cls,
-        x: ArrayLike,
-        df1: ArrayLike,
-        df2: ArrayLike,
-        *,
-        level: ArrayLike = 0.95,
-        threads: int | None = None,
-    ) -> Interval:
-        """An equal-tailed confidence interval for the noncentrality, having observed x.
-
-        Parameters
-        ----------
-        x, df1, df2, level : array_like
-            The observed F, its degrees of freedom, and the confidence level.
-        threads : int, optional
-
-        Returns
-        -------
-        Interval
-
-        Examples
-        --------
-        >>> round(ncf.interval(5, 3, 76, level=0.9).upper, 4)
-        28.8154
-        """
-        return cls._interval(x, (df1, df2), level, threads)
 
     def _moments(self) -> Moments:
         return in_decimals(raw_moments, *self._values)

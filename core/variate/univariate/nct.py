@@ -9,8 +9,7 @@ from variate._support.arrays import ArrayLike
 from variate._support.frozen import Unfrozen
 from variate.univariate._moments import in_decimals
 from variate.univariate._noncentral import Noncentral, noncentrality, shape
-from variate.univariate._verbs import Interval
-from variate.univariate.base import Moments, Values
+from variate.univariate.base import Moments
 
 if TYPE_CHECKING:
     from decimal import Decimal
@@ -42,52 +41,6 @@ class NoncentralT(Noncentral):
 
     def __init__(self, df: ArrayLike, ncp: ArrayLike) -> None:
         super().__init__(df, ncp)
-
-    @classmethod
-    def ncp(
-        cls, x: ArrayLike, df: ArrayLike, p: ArrayLike, *, threads: int | None = None
-    ) -> Values:
-        """The noncentrality at which the cdf at x is p.
-
-        Parameters
-        ----------
-        x, df, p : array_like
-            A value of t, its degrees of freedom, and the cdf that is wanted there.
-        threads : int, optional
-
-        Returns
-        -------
-        float or ndarray
-
-        Examples
-        --------
-        >>> round(nct.ncp(2.2, 10, 0.2), 4)
-        3.0803
-        """
-        return cls._ncp(x, (df,), p, threads)
-
-    @classmethod
-    def interval(
-        cls, x: ArrayLike, df: ArrayLike, *, level: ArrayLike = 0.95, threads: int | None = None
-    ) -> Interval:
-        """An equal-tailed confidence interval for the noncentrality, having observed x.
-
-        Parameters
-        ----------
-        x, df, level : array_like
-            The observed t, its degrees of freedom, and the confidence level.
-        threads : int, optional
-
-        Returns
-        -------
-        Interval
-
-        Examples
-        --------
-        >>> round(nct.interval(2.5, 18, level=0.9).upper, 4)
-        4.2485
-        """
-        return cls._interval(x, (df,), level, threads)
 
     def _moments(self) -> Moments:
         return in_decimals(raw_moments, *self._values)

@@ -32,9 +32,9 @@ class RoysRoot(LargestRoot):
     """
 
     parameters = (DIM, degrees_of_freedom("df1", "2"), degrees_of_freedom("df2", "20"))
+    _bounds = (0.0, 1.0)
     df1: float
     df2: float
-    _bounds = (0.0, 1.0)
 
     def __init__(self, dim: ArrayLike, df1: ArrayLike, df2: ArrayLike) -> None:
         super().__init__(dim, df1, df2)

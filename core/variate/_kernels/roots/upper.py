@@ -6,6 +6,8 @@ far each quantity falls short of its value before the cut, so a small tail keeps
 lower tail is a difference, and loses about as many digits as it has leading zeros.
 """
 
+from typing import TypeAlias
+
 from variate._kernels.libm import exp, fabs, inf, isinf, log, nan, sqrt
 from variate._kernels.roots.ensemble import centre_drift, root_mass, skew_factor, squared_coupling
 from variate._kernels.special.pairs import exact_product, exact_sum
@@ -15,34 +17,23 @@ try:
 except ImportError:
     from variate._kernels import uncompiled as cython
 
+RootTriple: TypeAlias = tuple[float, float, float]
 
-def root_tails(
-    x: float,
-    size: int,
-    first: float,
-    second: float,
-    log_front: float,
-    log_beyond: float,
-    cut: float,
-) -> tuple[float, float, float]:
+
+def root_tails(x: float, size: int, first: float, second: float, start: RootTriple) -> RootTriple:
     """The logarithms of the cdf, the sf and the density. NaN where the cdf is below 1e-6.
 
-    The last three arguments are the logs of σw and of the integral of w beyond x, both before w is
-    scaled, and the integral of ρ beyond x.
+    `start` holds the logs of σw and of the integral of w beyond x, both before w is scaled,
+    and then the integral of ρ beyond x.
     """
     with cython.nogil:
-        return _sweep_degrees(x, size, first, second, log_front, log_beyond, cut)
+        return _sweep_degrees(x, size, first, second, start)
 
 
 def _sweep_degrees(
-    x: float,
-    size: int,
-    first: float,
-    second: float,
-    log_front: float,
-    log_beyond: float,
-    cut: float,
-) -> tuple[float, float, float]:
+    x: float, size: int, first: float, second: float, start: RootTriple
+) -> RootTriple:
+    log_front, log_beyond, cut = start
     if not cut < 1:
         return nan, nan, nan
     bend, rate = (0.0, 1.0) if isinf(second) else (1.0, first + second)  # σ = t (1 - bend t)
