@@ -2,7 +2,7 @@ import pytest
 
 from variate import gibbs, invwishart
 from variate._kernels.mcmc.normal_sweep import sweep_normal
-from variate.validate.gibbs_checks import checks
+from variate.validate._gibbs_checks import checks
 
 
 def failures(seed=1):

@@ -4,7 +4,7 @@ import pytest
 from simulated_draws import bartlett
 from variate import invwishart, wishart
 from variate.multivariate import _bartlett_law, products
-from variate.validate.wishart_checks import checks
+from variate.validate._wishart_checks import checks
 
 
 def failures(seed=1):

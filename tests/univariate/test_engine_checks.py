@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 from variate import maxeig, ncbeta, ncf, nct, ncx2, pearson, roy, wilks
-from variate.validate import noncentral_checks, scalar_checks
+from variate.validate import _noncentral_checks, _scalar_checks
 
 
 def checks(seed):
-    return [*noncentral_checks.checks(seed), *scalar_checks.checks(seed)]
+    return [*_noncentral_checks.checks(seed), *_scalar_checks.checks(seed)]
 
 
 def test_a_sound_engine_passes_and_shows_its_limits():

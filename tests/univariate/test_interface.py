@@ -234,6 +234,7 @@ def test_no_degrees_of_freedom_leave_an_atom_at_zero():
     assert law.cdf(0) == pytest.approx(math.exp(-1.5), rel=1e-15)
     assert (law.sample(40_000, seed=1) == 0).mean() == pytest.approx(math.exp(-1.5), abs=0.007)
     assert law.stats()[:2] == (3, 12)
+    assert ncx2.interval(0, 0) == pytest.approx((0, -2 * math.log(0.025)))
     assert ncx2.stats(0, 0) == (0, 0, None, None, 0)
 
 

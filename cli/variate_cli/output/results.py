@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
-from variate.validate.verdict import Check, all_ok
+from variate.validate._verdict import Check, all_ok
 from variate_cli.output.flags import with_flags
 from variate_cli.output.text import csv_lines
 

@@ -146,7 +146,7 @@ def described_parameters(law: type[Frozen]) -> dict[str, str]:
     }
 
 
-def _with_parameters(law: type[Frozen], method: Callable[..., Any]) -> Any:
+def _with_parameters(law: type[Frozen], method: Callable[..., Any]) -> Callable[..., Any]:
     """`method` as a function of its required arguments, the law's parameters, and then the rest."""
     own, laws = Arguments.of(method), Arguments.of(law.__init__)
     place = sum(name not in own.defaults for name in own.positional)
@@ -164,7 +164,7 @@ def _with_parameters(law: type[Frozen], method: Callable[..., Any]) -> Any:
     return _described(function, law, method, slice(place, place), _entries(law.__doc__))
 
 
-def _with_shapes(law: type[Frozen], method: Callable[..., Any]) -> Any:
+def _with_shapes(law: type[Frozen], method: Callable[..., Any]) -> Callable[..., Any]:
     """A class method, with all but the last of the law's parameters in the place of `shapes`."""
     own, shapes = Arguments.of(method), Arguments.of(law.__init__).positional[:-1]
     place = own.positional.index("shapes")
@@ -175,8 +175,12 @@ def _with_shapes(law: type[Frozen], method: Callable[..., Any]) -> Any:
 
 
 def _described(
-    function: Any, law: type[Frozen], method: Callable[..., Any], place: slice, entries: list[str]
-) -> Any:
+    function: Callable[..., Any],
+    law: type[Frozen],
+    method: Callable[..., Any],
+    place: slice,
+    entries: list[str],
+) -> Callable[..., Any]:
     """Give it the method's docstring, with the law's `entries` at their place in it."""
     doc, own = _dedented(method.__doc__), _entries(method.__doc__)
     section = "\n".join(

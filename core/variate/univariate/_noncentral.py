@@ -104,6 +104,8 @@ class Noncentral(ScalarLaw):
         """
         tail = (1 - LEVEL.checked(level)) / 2
         lower = cls._solve(NCP_OF_SF, x, shapes, tail, threads, as_limit=True)
+        if cls.family.allows_zero_df:  # Its atom at 0 agrees with every ncp down to 0.
+            lower *= as_numbers("x", x) > 0
         return Interval(lower, cls._solve(NCP_OF_CDF, x, shapes, tail, threads, as_limit=True))
 
     def _answer(self, verb: str, x: float, log: bool) -> float:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from variate._support.arrays import Array
-from variate.validate.verdict import Check
+from variate.validate._verdict import Check
 
 MOST_VARIABLES, MOST_DRAWS = 16, 2000  # Of each half chain. A copy shows in any part of it.
 MOST_HALVES = 2000

@@ -12,7 +12,7 @@ from variate._support.wording import counted, listed
 from variate.diagnostics import MAX_RHAT, MIN_ESS, Summary, summarize
 from variate.errors import InputError
 from variate.validate._copied_chains import separate_chains
-from variate.validate.verdict import Check, all_ok
+from variate.validate._verdict import Check, all_ok
 
 FEWEST_DRAWS = 6  # In a chain, for an effective sample size.
 

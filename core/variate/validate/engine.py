@@ -1,8 +1,8 @@
 """The sanity check of an installation."""
 
 from variate._random.streams import resolve_seed
-from variate.validate import gibbs_checks, noncentral_checks, scalar_checks, wishart_checks
-from variate.validate.verdict import Check
+from variate.validate import _gibbs_checks, _noncentral_checks, _scalar_checks, _wishart_checks
+from variate.validate._verdict import Check
 
 DEFAULT_SEED = 1
 
@@ -26,5 +26,5 @@ def validate_engine(seed: int = DEFAULT_SEED) -> list[Check]:
     True
     """
     seed = resolve_seed(seed)
-    parts = scalar_checks, noncentral_checks, wishart_checks, gibbs_checks
+    parts = _scalar_checks, _noncentral_checks, _wishart_checks, _gibbs_checks
     return [check for part in parts for check in part.checks(seed)]

@@ -12,7 +12,7 @@ from variate.errors import InputError
 from variate.scale._degrees import SINGULAR_REMEDY, check_df
 from variate.scale._entries import check_finite, labels_of, square_matrix, symmetrised
 from variate.scale._spectrum import Spectrum
-from variate.validate.verdict import Check, all_ok
+from variate.validate._verdict import Check, all_ok
 
 
 class MatrixVerdict(NamedTuple):

@@ -14,8 +14,8 @@ from variate._support.wording import counted, listed
 from variate.errors import InputError, VariateError
 from variate.univariate import LAWS
 from variate.univariate.base import Parameter
+from variate.validate._verdict import Check
 from variate.validate.values import compare_values
-from variate.validate.verdict import Check
 from variate_cli.commands.univariate.options import (
     Settings,
     distribution,

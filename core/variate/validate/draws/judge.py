@@ -11,13 +11,13 @@ from variate._support.arrays import Array
 from variate.errors import InputError
 from variate.multivariate.standardise import Matrices, MatrixError, even_chunks
 from variate.scale import ScaleLike, as_scale, check_df
+from variate.validate._verdict import Check, all_ok
 from variate.validate.draws.battery import DEPENDENCE, LARGEST_DF, REPEATS, TESTS_OF_A_LAW, findings
 from variate.validate.draws.blur import Claim
 from variate.validate.draws.causes import likely_mistake
 from variate.validate.draws.rounding import FULL_DIGITS, Rounding, infer_rounding
 from variate.validate.draws.scores import Scorer
 from variate.validate.draws.tally import Tally
-from variate.validate.verdict import Check, all_ok
 
 KEPT_ENTRIES = 2**21  # The first draws are kept, to look for a cause if a test fails.
 DIGITS = "digits"
