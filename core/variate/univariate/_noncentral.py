@@ -5,8 +5,14 @@ from typing import ClassVar, TypeAlias
 
 from variate._kernels.mixture import verbs
 from variate._kernels.mixture.family import Family
-from variate._kernels.mixture.numbers import QuickVerb, evaluate_numbers
-from variate._kernels.mixture.verbs import NCP_OF_CDF, NCP_OF_SF, evaluate, evaluate_all
+from variate._kernels.mixture.quick import QuickVerb
+from variate._kernels.mixture.verbs import (
+    NCP_OF_CDF,
+    NCP_OF_SF,
+    evaluate,
+    evaluate_all,
+    evaluate_if_numbers,
+)
 from variate._support.arrays import Array, ArrayLike
 from variate._support.frozen import Shortcut
 from variate._support.parallel import thread_count
@@ -156,7 +162,7 @@ class Noncentral(ScalarLaw):
     ) -> Values:
         """The ncp at which a tail at x is p. The limit of an interval may stop at an ncp of 0."""
         family = cls.family
-        ncp = evaluate_numbers(family, code, x, shapes[0], shapes[-1], p, False)
+        ncp = evaluate_if_numbers(family, code, x, shapes[0], shapes[-1], p, False)
         if math.isfinite(ncp) and (threads is None or threads == 1):
             return ncp
         names = "x", *(each.name for each in cls.parameters[:-1]), "p"

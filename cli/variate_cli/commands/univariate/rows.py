@@ -11,7 +11,7 @@ from variate._support.wording import listed
 from variate.errors import InputError, VariateError, located
 from variate.univariate.base import Parameter
 from variate_cli.commands.univariate.options import SYNONYMS, Settings
-from variate_cli.commands.univariate.values import Question
+from variate_cli.commands.univariate.values import VerbCall
 from variate_cli.input.frame import Frame
 from variate_cli.input.options import ReadOptions
 from variate_cli.input.table import InputTable, open_table
@@ -30,7 +30,7 @@ OTHER_NAMES = {
 }
 
 
-class Source(NamedTuple):
+class ArgumentSource(NamedTuple):
     """Where an argument of a verb comes from: a column of the table, or else a fixed value."""
 
     parameter: Parameter
@@ -39,7 +39,7 @@ class Source(NamedTuple):
 
 
 class Binding(NamedTuple):
-    sources: Sequence[Source]
+    sources: Sequence[ArgumentSource]
 
     @property
     def columns(self) -> list[int]:
@@ -75,7 +75,7 @@ def bind(table: InputTable, argument: str, settings: Settings) -> Binding:
                 f"{table.name} has no column {name}, only {listed(table.columns)}; {remedy}"
             )
         value = choices[0] if choices else settings.defaults.get(name)
-        sources.append(Source(parameter, column, value))
+        sources.append(ArgumentSource(parameter, column, value))
     return Binding(sources)
 
 
@@ -120,19 +120,17 @@ def over_rows(function: Callable[..., Sequence[Any]], arguments: Sequence[Any]) 
     return [np.hstack(column) for column in zip(*results, strict=True)] or [np.empty(0)]
 
 
-def answer_table(
-    question: Question, source: str, reading: ReadOptions, threads: int | None
-) -> Rows:
+def answer_table(call: VerbCall, source: str, reading: ReadOptions, threads: int | None) -> Rows:
     table = open_table(source, reading)
-    binding = bind(table, question.argument, question.settings)
+    binding = bind(table, call.argument, call.settings)
 
     def blocks(convert: Callable[[RowBlock], Converted]) -> Iterator[Converted]:
         def work(frame: Frame) -> Converted:
             arguments = binding.arguments(frame)
             with located(lambda row: f"{frame.place(row)}: "):
-                results = over_rows(question.ask, arguments)
+                results = over_rows(call.ask, arguments)
             return convert(ExtendedRows(frame, binding.columns, results))
 
         return ordered_map(work, table.frames(), threads)
 
-    return Rows([*table.columns, *question.answers], blocks)
+    return Rows([*table.columns, *call.answers], blocks)

@@ -16,7 +16,7 @@ FEW = 4000  # Answering this many one by one takes as long as importing NumPy.
 BLOCK_ROWS = 1 << 17
 
 
-class Question(NamedTuple):
+class VerbCall(NamedTuple):
     """A verb of the library, called with the argument and then the parameters by name."""
 
     function: Callable[..., Any]
@@ -39,28 +39,26 @@ class Piece(NamedTuple):
     start: int = 0
 
 
-def answer_values(question: Question, values: Sequence[float], threads: int | None) -> Rows:
+def answer_values(call: VerbCall, values: Sequence[float], threads: int | None) -> Rows:
     whole = Piece(values, lambda index: f"value {index + 1}" if len(values) > 1 else "")
-    return _rows(question, [whole], threads, len(values))
+    return _rows(call, [whole], threads, len(values))
 
 
-def answer_stream(question: Question, reading: ReadOptions, threads: int | None) -> Rows:
+def answer_stream(call: VerbCall, reading: ReadOptions, threads: int | None) -> Rows:
     from variate_cli.input.shapes.values import Values, read_values
 
     def piece(batch: Values) -> Piece:
         return Piece(batch.values, lambda index: f"{batch.name}, line {batch.line(index)}")
 
-    rows = _rows(question, map(piece, read_values("-", reading)), threads, None)
+    rows = _rows(call, map(piece, read_values("-", reading)), threads, None)
     if os.isatty(0):
         note("Type the values, one per line, and end with Ctrl-D.")
     return rows
 
 
-def _rows(
-    question: Question, pieces: Iterable[Piece], threads: int | None, count: int | None
-) -> Rows:
+def _rows(call: VerbCall, pieces: Iterable[Piece], threads: int | None, count: int | None) -> Rows:
     """A row for each value and each combination of the options. A lone combination can go bare."""
-    combinations, varying = question.settings.combinations(), question.settings.varying
+    combinations, varying = call.settings.combinations(), call.settings.varying
     size = max(BLOCK_ROWS // len(combinations), 1)
 
     def blocks(bare: bool, convert: Callable[[RowBlock], Converted]) -> Iterator[Converted]:
@@ -71,11 +69,11 @@ def _rows(
         )
         tasks = parts if count is None else list(parts)
         return ordered_map(
-            lambda piece: convert(_block(question, combinations, piece, bare)), tasks, threads
+            lambda piece: convert(_block(call, combinations, piece, bare)), tasks, threads
         )
 
     return Rows(
-        [question.argument, *varying, *question.answers],
+        [call.argument, *varying, *call.answers],
         partial(blocks, False),
         None if varying else partial(blocks, True),
         count and count * len(combinations),
@@ -83,9 +81,9 @@ def _rows(
 
 
 def _block(
-    question: Question, combinations: Sequence[dict[str, Any]], piece: Piece, bare: bool
+    call: VerbCall, combinations: Sequence[dict[str, Any]], piece: Piece, bare: bool
 ) -> RowBlock:
-    varying = question.settings.varying
+    varying = call.settings.varying
 
     def place(row: int) -> str:
         value, combination = divmod(row, len(combinations))
@@ -100,13 +98,13 @@ def _block(
         x = np.asarray(piece.values).repeat(len(combinations))
         swept = {n: np.resize([float(each[n]) for each in combinations], len(x)) for n in varying}
         with located(place):
-            results = question.ask(x, *(combinations[0] | swept).values())
+            results = call.ask(x, *(combinations[0] | swept).values())
         return Numbers(*(x, *swept.values(), *results)[bare:])
     rows: list[tuple[float, ...]] = []
     try:
         for value in piece.values:
             for each in combinations:
-                row = (value, *map(each.__getitem__, varying), *question.ask(value, *each.values()))
+                row = (value, *map(each.__getitem__, varying), *call.ask(value, *each.values()))
                 rows.append(row[bare:])
     except VariateError as error:
         raise type(error)(f"{place(len(rows))}{error.reason}") from error

@@ -16,7 +16,7 @@ from variate_cli.commands.univariate.options import (
     choices_option,
     distribution,
 )
-from variate_cli.commands.univariate.values import Question, answer_stream, answer_values
+from variate_cli.commands.univariate.values import VerbCall, answer_stream, answer_values
 from variate_cli.framework.options import Threads
 from variate_cli.input.options import ReadOptions
 from variate_cli.input.sweep import read_sweep
@@ -59,16 +59,16 @@ class Points(NamedTuple):
         return values
 
 
-def _answer(question: Question, points: Points) -> Rows:
+def _answer(call: VerbCall, points: Points) -> Rows:
     if points.input is not None:
         if points.x:
             raise InputError("give the values either as arguments or with --input, not both")
         from variate_cli.commands.univariate.rows import answer_table
 
-        return answer_table(question, points.input, points.reading, points.threads)
+        return answer_table(call, points.input, points.reading, points.threads)
     if points.x:
-        return answer_values(question, points.values(), points.threads)
-    return answer_stream(question, points.reading, points.threads)
+        return answer_values(call, points.values(), points.threads)
+    return answer_stream(call, points.reading, points.threads)
 
 
 def _verb(verb: str, argument: str, summary: str) -> Callable[..., Rows]:
@@ -86,7 +86,7 @@ def _verb(verb: str, argument: str, summary: str) -> Callable[..., Rows]:
         law = distribution(family)
         function = partial(getattr(law, verb), log=log)
         name = f"log{verb}" if log and argument == "x" else verb
-        return _answer(Question(function, argument, Settings.of(law, parameters), (name,)), points)
+        return _answer(VerbCall(function, argument, Settings.of(law, parameters), (name,)), points)
 
     command.__doc__ = f"{summary}\n\nExample: variate {{family}} {verb} 0.25 0.5 {{parameters}}"
     return command
@@ -112,7 +112,7 @@ def ncp(
     """
     law = distribution(family)
     settings = Settings.of(law, {**shapes, "p": p}, PROBABILITY)
-    return _answer(Question(law.ncp, "x", settings, ("ncp",)), points)
+    return _answer(VerbCall(law.ncp, "x", settings, ("ncp",)), points)
 
 
 def interval(
@@ -130,7 +130,7 @@ def interval(
     """
     law = distribution(family)
     settings = Settings.of(law, {**shapes, "level": level}, LEVEL, level=DEFAULT_LEVEL)
-    question = Question(law.interval, "x", settings, ("lower", "upper"))
+    call = VerbCall(law.interval, "x", settings, ("lower", "upper"))
     if len(values := points.values()) == 1 and points.input is None and not settings.varying:
         return Report(law.interval(*values, **settings.combinations()[0])._asdict())
-    return _answer(question, points)
+    return _answer(call, points)

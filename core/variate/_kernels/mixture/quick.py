@@ -2,26 +2,9 @@
 
 from collections.abc import Callable
 
-from variate._kernels.libm import isnan, nan
+from variate._kernels.libm import isnan
 from variate._kernels.mixture.family import Family
-from variate._kernels.mixture.verbs import evaluate
-
-
-def evaluate_numbers(
-    family: Family, verb: int, x: object, first: object, second: object, last: object, as_log: bool
-) -> float:
-    """`evaluate` if the arguments are floats or integers that fit a double, and otherwise NaN."""
-    if (
-        isinstance(x, (float, int))
-        and isinstance(first, (float, int))
-        and isinstance(second, (float, int))
-        and isinstance(last, (float, int))
-    ):
-        try:
-            return evaluate(family, verb, x, first, second, last, as_log)
-        except OverflowError:
-            pass
-    return nan
+from variate._kernels.mixture.verbs import evaluate_if_numbers
 
 
 class QuickVerb:
@@ -34,7 +17,7 @@ class QuickVerb:
         self, x: object, first: object, second: object, last: object, as_log: bool, threads: object
     ) -> object:
         if threads is None or threads == 1:
-            value = evaluate_numbers(self.family, self.verb, x, first, second, last, as_log)
+            value = evaluate_if_numbers(self.family, self.verb, x, first, second, last, as_log)
             if not isnan(value):
                 return value
         return self.general(x, first, second, last, as_log, threads)

@@ -1,0 +1,5 @@
+@cython.final
+cdef class QuickVerb:
+    cdef Family family
+    cdef int verb
+    cdef object general
