@@ -1,7 +1,7 @@
 """The Gibbs samplers, the summary, and the commands' start-up.
 
 A sampler's cost is CPU seconds per effective draw, by the least bulk ESS among its variables.
-Neither side's time includes computing that ESS.
+Neither side's time includes computing that ESS, except ours in the rows "with its summary".
 """
 
 import os
@@ -17,6 +17,13 @@ from variate import diagnostics, gibbs
 from variate._support.arrays import Array
 
 PAIR = "a ~ dnorm(0, 1); b ~ dnorm(0.8 * a, 1 / 0.36)"
+HIERARCHICAL = """model {
+    for (i in 1:n) { y[i] ~ dnorm(inprod(X[i, ], b[group[i], ]), precision) }
+    for (j in 1:groups) { b[j, 1:k] ~ dmnorm(B, Omega) }
+    for (c in 1:k) { B[c] ~ dnorm(0, 1e-12) }
+    Omega ~ dscaled.wishart(reach, 2); D <- inverse(Omega)
+    precision ~ dgamma(1e-9, 1e-9); sigma <- 1 / sqrt(precision)
+}"""
 R_COST = """
 start <- proc.time(); draws <- work(); used <- sum((proc.time() - start)[1:2])
 cat("\\n", used / min(apply(as.matrix(draws), 2, posterior::ess_bulk)))
@@ -29,6 +36,15 @@ def per_effective_draw(sample: Callable[[], Array]) -> Callable[[], float]:
         draws = sample()
         used = time.process_time() - start
         return used / min(row.ess_bulk for row in diagnostics.summarize(draws))
+
+    return run
+
+
+def with_summary(sample: Callable[[], gibbs.Run]) -> Callable[[], float]:
+    def run() -> float:
+        start = time.process_time()
+        least = min(row.ess_bulk for row in sample().summary)
+        return (time.process_time() - start) / least
 
     return run
 
@@ -103,34 +119,51 @@ def load(name: str) -> Array:
 
 def normals() -> Iterator[Comparison]:
     cov = np.array([[1, 0.8], [0.8, 1]])
-    yield Comparison(
-        "Gibbs, bivariate normal with correlation 0.8",
-        per_effective_draw(lambda: gibbs.normal(cov, n=100_000, seed=1, threads=1).draws),
-        {
-            "JAGS": jags(
-                f"{PAIR}; seen ~ dnorm(b, 1e-12)",
-                "list(seen = 0)",
-                'c("a", "b")',
-                100_000,
-            ),
-            "NumPy loop": per_effective_draw(lambda: numpy_normal(cov, 30_000)),
-        },
-        target=10,
-        rounds=3,
+    plain = jags(f"{PAIR}; seen ~ dnorm(b, 1e-12)", "list(seen = 0)", 'c("a", "b")', 100_000)
+    truncated = jags(
+        f"{PAIR}; i ~ dinterval(a, 1); j ~ dinterval(b, 1)",
+        "list(i = 1, j = 1), list(a = 2, b = 2)",
+        'c("a", "b")',
+        50_000,
     )
-    yield Comparison(
-        "Gibbs, the same truncated to x > 1",
-        per_effective_draw(lambda: gibbs.normal(cov, lower=1, n=100_000, threads=1).draws),
-        {
-            "JAGS": jags(
-                f"{PAIR}; i ~ dinterval(a, 1); j ~ dinterval(b, 1)",
-                "list(i = 1, j = 1), list(a = 2, b = 2)",
-                'c("a", "b")',
-                50_000,
-            )
-        },
-        rounds=3,
-    )
+    loop = per_effective_draw(lambda: numpy_normal(cov, 30_000))
+    for work, lower, peers, target in (
+        ("bivariate normal with correlation 0.8", -np.inf, {"JAGS": plain, "NumPy loop": loop}, 10),
+        ("the same truncated to x > 1", 1.0, {"JAGS": truncated}, 2),
+    ):
+        sample = partial(gibbs.normal, cov, lower=lower, n=100_000, seed=1, threads=1)
+        ours = per_effective_draw(lambda sample=sample: sample().draws)
+        yield Comparison(f"Gibbs, {work}", ours, peers, target, rounds=3)
+        only_jags = {"JAGS": peers["JAGS"]}
+        yield Comparison(f"Gibbs, {work}, with its summary", with_summary(sample), only_jags, 3, 3)
+
+
+def _hierarchical(work: str, y: Array, x: Array, group: Array, n: int) -> Comparison:
+    """JAGS has its glm module, whose scaled Wishart is our prior. Both sides are judged on B, D,
+    sigma and every b, and only our time includes the burn-in."""
+    path = scratch(f"groups-{x.shape}.csv")
+    np.savetxt(path, np.column_stack([y, np.unique(group, return_inverse=True)[1] + 1, x]))
+    code = f"""load.module("glm", quiet = TRUE)
+    d <- as.matrix(read.table("{path}")); y <- d[, 1]; X <- cbind(1, d[, -(1:2)])
+    known <- list(y = y, X = X, group = d[, 2], n = length(y), groups = max(d[, 2]), k = ncol(X),
+                  reach = 10 * sd(y) / c(1, apply(X, 2, sd)[-1]))
+    model <- jags.model(textConnection("{HIERARCHICAL}"), known, list(precision = 1 / var(y)),
+                        n.adapt = 100, quiet = TRUE)
+    update(model, 200, progress.bar = "none")
+    monitors <- c("B", "D", "sigma", "b")
+    work <- function() coda.samples(model, monitors, {n}, progress.bar = "none")[[1]]
+    """
+    ours = per_effective_draw(lambda: gibbs.hierarchical(y, x, group, seed=1, threads=1).draws)
+    return Comparison(f"Gibbs, hierarchical, {work}", ours, {"JAGS": r_cost(code, "rjags")}, 10, 1)
+
+
+def hierarchical_models() -> Iterator[Comparison]:
+    chicks = np.loadtxt(DATA / "chickweight.csv", delimiter=",", skiprows=1, quotechar='"')
+    yield _hierarchical("chickweight", chicks[:, 0], chicks[:, 1:2], chicks[:, 2], 3000)
+    rng = np.random.default_rng(1)
+    group, x = rng.integers(100, size=600), rng.normal(size=(600, 3))
+    y = (x * rng.normal(1, [1, 0.3, 0.02], (100, 3))[group]).sum(axis=1) + rng.normal(size=600)
+    yield _hierarchical("100 small groups, 4 coefficients, one tiny variance", y, x, group, 1500)
 
 
 def _independent(work: str, y: Array, x: Array, n: int, target: float) -> Comparison:
@@ -210,7 +243,7 @@ def summaries() -> Iterator[Comparison]:
 def commands() -> Iterator[Comparison]:
     """At most 2.5 times as long as an empty R process."""
     empty = {"empty Rscript": rscript("1")}
-    air, prices = DATA / "airquality.csv", DATA / "eustock_prices.csv"
+    air = DATA / "airquality.csv"
     yield Comparison(
         "`gibbs covariance` on airquality, whole process",
         variate("gibbs", "covariance", air),
@@ -218,13 +251,14 @@ def commands() -> Iterator[Comparison]:
         0.4,
         9,
     )
-    yield Comparison(
-        "`risk` on the EuStock prices, whole process",
-        variate("risk", prices, "--prices"),
-        empty,
-        0.4,
-        9,
-    )
 
 
-JOBS = [normals, independent_priors, missing_data, cost_of_rows, summaries, commands]
+JOBS = [
+    normals,
+    hierarchical_models,
+    independent_priors,
+    missing_data,
+    cost_of_rows,
+    summaries,
+    commands,
+]

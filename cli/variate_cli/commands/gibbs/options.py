@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Annotated, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 from typer import Argument, Option
 
@@ -30,14 +30,26 @@ Columns = Annotated[
 ]
 
 
+def _for_sampling(option: Any) -> Any:
+    option.rich_help_panel = "Sampling options"
+    return option
+
+
+def _count(name: str, least: int, help: str) -> Any:
+    return _for_sampling(count_option(name, least=least, help=help))
+
+
+def _for_prior(name: str, metavar: str, help: str) -> Any:
+    return Option(name, metavar=metavar, help=help, rich_help_panel="Prior options")
+
+
 class RunOptions(NamedTuple):
-    n: Annotated[int, count_option("-n", least=1, help="Kept draws per chain.")] = 2000
-    chains: Annotated[int, count_option("--chains", least=1, help="How many chains.")] = 4
+    n: Annotated[int, _count("-n", 1, "Kept draws per chain.")] = 2000
+    chains: Annotated[int, _count("--chains", 1, "How many chains.")] = 4
     burn_in: Annotated[
-        int | None,
-        count_option("--burn-in", help="Sweeps to drop. Default: 500, or 0 for direct draws."),
+        int | None, _count("--burn-in", 0, "Sweeps to drop. Default: 500, or 0 for direct draws.")
     ] = None
-    thin: Annotated[int, count_option("--thin", least=1, help="Keep one sweep in N.")] = 1
+    thin: Annotated[int, _count("--thin", 1, "Keep one sweep in N.")] = 1
     seed: Seed = None
     threads: Threads = None
     variables: Annotated[
@@ -46,7 +58,9 @@ class RunOptions(NamedTuple):
     ] = None
     draws: Annotated[
         str | None,
-        file_option("--draws", help="Save the draws too. With -, the summary goes to stderr."),
+        _for_sampling(
+            file_option("--draws", help="Save the draws too. With -, the summary goes to stderr.")
+        ),
     ] = None
     plot: Plot = None
 
@@ -70,36 +84,37 @@ class RunOptions(NamedTuple):
 class PriorOptions(NamedTuple):
     prior: Annotated[
         str | None,
-        Option(
-            "--prior",
-            metavar="KIND",
-            help="On the mean: flat, conjugate or independent. Default: as the options imply.",
+        _for_prior(
+            "--prior", "KIND", "On the mean: flat, conjugate or independent. Default: as implied."
         ),
     ] = None
     prior_df: Annotated[
         float | None,
-        Option(
-            metavar="N",
-            help="The inverse Wishart's df. Default: p. Above p + 2 it needs --prior-scale.",
+        _for_prior(
+            "--prior-df", "N", "The inverse Wishart's df. Default: p. Above p + 2, add its scale."
         ),
     ] = None
     prior_scale: Annotated[
-        str | None, Option(metavar="M", help="Its scale. Default: the residual covariance.")
+        str | None, _for_prior("--prior-scale", "M", "Its scale. Default: the residual covariance.")
     ] = None
     prior_mean: Annotated[
         str | None,
-        Option(metavar="M", help="The centre of mu, or of B: k x p, stacked, or one number."),
+        _for_prior(
+            "--prior-mean", "M", "The centre of mu, or of B: k x p, stacked, or one number."
+        ),
     ] = None
     prior_kappa: Annotated[
         str | None,
-        Option(
-            metavar="M", help="Conjugate: the rows that --prior-mean is worth, or a k x k matrix."
+        _for_prior(
+            "--prior-kappa",
+            "M",
+            "Conjugate: the rows that this centre is worth, or a k x k matrix.",
         ),
     ] = None
     prior_cov: Annotated[
         str | None,
-        Option(
-            metavar="M", help="Independent: the covariance about --prior-mean, of mu or stacked B."
+        _for_prior(
+            "--prior-cov", "M", "Independent: the covariance about this centre, with B stacked."
         ),
     ] = None
 
