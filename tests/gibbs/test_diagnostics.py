@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from scipy import signal, stats
 
 from variate import InputError, diagnostics
-from variate.diagnostics._variable import sort_with_order
+from variate.diagnostics._batch import sort_with_order
 
 CHAINS = Path(__file__).parents[1] / "reference" / "chains"
 EXPECTED = pd.read_csv(CHAINS / "expected.csv").to_dict("records")
@@ -60,7 +60,7 @@ def test_units_change_nothing_else(unit):
 def test_sorting_values_that_differ_only_in_their_last_bits(gap):
     values = np.random.default_rng(3).normal(size=3000) + gap * (np.arange(3000) > 5)
     ordered, order = np.empty(3000), np.empty(3000, np.int64)
-    sort_with_order(values, ordered, order)
+    sort_with_order(values[None], ordered[None], order[None])
     assert np.array_equal(ordered, np.sort(values))
     assert np.array_equal(values[order], ordered)
     assert len(set(order)) == len(values)
@@ -77,3 +77,20 @@ def test_degenerate_draws():
 def test_unusable_draws(draws):
     with pytest.raises(InputError, match="draws must"):
         diagnostics.rhat(draws)
+
+
+@pytest.mark.parametrize("n", [3, 5, 301])
+def test_a_variable_gets_the_same_figures_in_any_company(n):
+    noise = np.random.default_rng(4).normal(size=(3, n))
+    kinds = [noise, noise.cumsum(axis=1), noise * 0, noise.round(), noise * 1e200, noise + np.inf]
+    together = diagnostics.summarize(np.stack(kinds, axis=-1))
+    alone = [diagnostics.summarize(draws[:, :, None])[0] for draws in kinds]
+    np.testing.assert_allclose([r[1:-1] for r in together], [r[1:-1] for r in alone], rtol=1e-13)
+
+
+def test_long_runs_and_slow_chains_take_other_routes_to_the_same_figures(monkeypatch):
+    draws = signal.lfilter([1], [1, -0.9], np.random.default_rng(5).normal(size=(3, 777)))
+    (expected,) = diagnostics.summarize(draws[:, :, None])
+    monkeypatch.setattr(diagnostics._batch, "MOST_TABULATED", 100)
+    monkeypatch.setattr(diagnostics._batch, "DIRECT_LAGS", 4)
+    assert diagnostics.summarize(draws[:, :, None])[0][1:-1] == pytest.approx(expected[1:-1], 1e-11)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -45,7 +46,7 @@ def as_factor(column: Any, name: str = "the groups") -> Factor:
             levels = sorted(set(spelled.values()))
     places = {level: place for place, level in enumerate(levels)}
     code = {cell: places[level] for cell, level in spelled.items()}.get
-    return Factor(tuple(levels), np.array([code(cell, -1) for cell in cells], np.int64))
+    return Factor(tuple(levels), np.fromiter(map(code, cells, repeat(-1)), np.int64, len(cells)))
 
 
 def named_columns(table: Any, labels: Sequence[str] | None) -> dict[str, Any]:
@@ -95,8 +96,8 @@ def _is_factor(column: Any, name: str) -> bool:
     kind = np.asarray(column).dtype.kind
     if kind in "mM":
         raise DataError(f"{name} holds dates or times; turn them into numbers, such as days")
-    if kind not in "OUST":
-        return kind == "b"
+    if kind != "O" and (kind not in "UST" or hasattr(column, "dtype")):
+        return kind in "bUST"
     cells = [cell for cell in dict.fromkeys(_cells(column, name)) if not _is_missing(cell)]
     text = [cell for cell in cells if isinstance(cell, str | bool | np.bool_)]
     if 0 < len(text) < len(cells):
@@ -108,7 +109,7 @@ def _numbers(column: Any, name: str) -> Array:
     if np.asarray(column).dtype.kind in "OUST":
         column = [math.nan if _is_missing(cell) else cell for cell in _cells(column, name)]
     with about(name):
-        values = real_array(column, contiguous=False)
+        values = real_array(column)
     if values.ndim != 1:
         raise InputError(f"{name} must be one column, not shape {values.shape}")
     return values
@@ -117,10 +118,10 @@ def _numbers(column: Any, name: str) -> Array:
 def _cells(column: Any, name: str) -> list[Any]:
     """As Python values. Masked ones are None."""
     array = column if isinstance(column, np.ndarray) else np.asarray(column, dtype=object)
-    cells = array.tolist()
-    if array.ndim != 1 or not set(map(type, cells)).isdisjoint((list, dict, np.ndarray)):
+    cells: list[Any] = array.tolist()
+    if array.ndim != 1 or (array.dtype == object and {list, dict} & set(map(type, cells))):
         raise InputError(f"{name} must be one column, with one value in each row")
-    return list(cells)
+    return cells
 
 
 def _is_missing(cell: Any) -> bool:

@@ -6,6 +6,7 @@ and those of several (chains, n, variables). A diagnostic is NaN where it is und
 that are constant, not finite, or too few.
 """
 
+from variate.diagnostics._batch import QUANTILES
 from variate.diagnostics._summary import (
     MAX_RHAT,
     MIN_ESS,
@@ -18,7 +19,6 @@ from variate.diagnostics._summary import (
     rhat_basic,
     summarize,
 )
-from variate.diagnostics._variable import QUANTILES
 
 __all__ = [
     "MAX_RHAT",

@@ -10,11 +10,11 @@ import numpy as np
 from variate._support.arguments import real_array
 from variate._support.arrays import Array, ArrayLike
 from variate._support.parallel import ordered_map, thread_count
-from variate.diagnostics._variable import Describer, score_table
+from variate.diagnostics._batch import Describer, score_table
 from variate.errors import InputError
 
 MAX_RHAT, MIN_ESS = 1.01, 400.0  # As Vehtari et al. (2021) recommend.
-DRAWS_PER_TASK = 100_000
+DRAWS_PER_TASK = 2**16  # With the two working arrays, a batch of these stays in the cache.
 MOST_WORKING_DRAWS = 2**25  # Each thread needs 16 bytes for each draw of one variable.
 
 
@@ -81,7 +81,7 @@ def summarize(
     """
     array = _as_draws(draws, ("chains", "n", "variables"))
     chains, length, count = array.shape
-    names = [f"x[{i + 1}]" for i in range(count)] if variables is None else variables
+    names = [f"x[{i + 1}]" for i in range(count)] if variables is None else list(variables)
     if len(names) != count:
         raise InputError(f"there are {len(names)} names for the {count} variables of the draws")
     scores = score_table(chains, length)
@@ -91,9 +91,11 @@ def summarize(
 
     def describe(first: int) -> list[Summary]:
         if not hasattr(own, "describer"):
-            own.describer = Describer(chains, length, scores)
-        chosen = range(first, min(first + step, count))
-        return [Summary(names[i], *own.describer.figures(array[:, :, i])) for i in chosen]
+            own.describer = Describer(min(step, count), chains, length, scores)
+        chosen = slice(first, first + step)
+        values = np.ascontiguousarray(array[:, :, chosen].transpose(2, 0, 1))
+        figures = own.describer.figures(values.reshape(len(values), -1)).tolist()
+        return [Summary(name, *row) for name, row in zip(names[chosen], figures, strict=True)]
 
     parts = ordered_map(describe, range(0, count, step), threads)
     return [row for part in parts for row in part]
@@ -228,7 +230,8 @@ def rhat_basic(draws: ArrayLike) -> float:
         return math.nan
     standard = (_as_draws(draws, ("chains", "n")) - row.mean) / row.sd
     chains, length = standard.shape
-    return Describer(chains, length, np.empty(0)).basic_rhat(standard)
+    rhats, _ = Describer(0, chains, length, np.empty(0)).mixing(standard.reshape(1, -1))
+    return float(rhats[0])
 
 
 def _summarize_one(draws: ArrayLike) -> Summary:

@@ -10,11 +10,10 @@ from variate._support.arguments import real_array
 from variate._support.arrays import ArrayLike
 from variate._support.wording import counted, listed
 from variate.diagnostics import MAX_RHAT, MIN_ESS, Summary, summarize
+from variate.diagnostics._batch import FEWEST_FOR_ESS
 from variate.errors import InputError
 from variate.validate._copied_chains import separate_chains
 from variate.validate._verdict import Check, all_ok
-
-FEWEST_DRAWS = 6  # In a chain, for an effective sample size.
 
 
 class ChainReport(NamedTuple):
@@ -88,7 +87,7 @@ def validate_chains(
     chains, length, _ = np.shape(draws)
     moving = [row for row in summary if row.sd > 0]
     checks = [_usable(summary, moving, chains, length)]
-    if moving and length >= FEWEST_DRAWS:
+    if moving and length >= FEWEST_FOR_ESS:
         places = [place for place, row in enumerate(summary) if row.sd > 0]
         checks += [
             _within("R-hat", moving, lambda row: row.rhat, max_rhat, 1),
@@ -107,8 +106,8 @@ def _usable(summary: list[Summary], moving: list[Summary], chains: int, length: 
     shape = f"{counted(chains, 'chain')} of {counted(length, 'draw')}"
     if broken := [row.variable for row in summary if math.isnan(row.mean)]:
         return Check("draws", False, f"missing or infinite values in {listed(broken)}")
-    if length < FEWEST_DRAWS:
-        return Check("draws", False, f"{shape}; diagnostics need at least {FEWEST_DRAWS} a chain")
+    if length < FEWEST_FOR_ESS:
+        return Check("draws", False, f"{shape}; an ESS needs at least {FEWEST_FOR_ESS} a chain")
     if not moving:
         return Check("draws", False, f"{shape}, in which no variable ever changes")
     constant = [row.variable for row in summary if row.sd == 0]

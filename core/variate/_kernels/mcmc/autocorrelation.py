@@ -1,6 +1,6 @@
 """The autocorrelation time of split chains: Vehtari et al. (2021), section 3.2."""
 
-from variate._kernels.libm import inf, nan, sqrt
+from variate._kernels.libm import inf, log, nan, sqrt
 from variate._kernels.linalg.shapes import require_shapes
 from variate._kernels.mcmc.inner_product import inner_product
 from variate._support.arrays import Array
@@ -12,66 +12,67 @@ except ImportError:
 
 
 class HalfChains:
-    """The halves of the chains that lie end to end in `series`, without any middle draw.
+    """Splits `chains` chains of n draws in two, without any middle draw."""
 
-    The caller fills `series`, calls `centre`, and can then ask for R-hat or the time.
-    """
-
-    def __init__(self, series: Array, chains: int, direct_lags: int) -> None:
+    def __init__(self, chains: int, n: int, direct_lags: int) -> None:
         import numpy as np
 
-        self.series, self.count = series, 2 * chains
-        self.n = len(series) // chains
-        self.length = self.n // 2
-        require_shapes(len(series) == chains * self.n and self.length >= 2 and direct_lags >= 2)
+        require_shapes(chains >= 1 and n >= 4 and direct_lags >= 4)
+        self.count, self.n, self.length = 2 * chains, n, n // 2
         self.means = np.zeros(self.count)
-        self.sums = np.zeros(direct_lags)
+        self.sums = np.zeros(direct_lags)  # Σ x[i] x[i + lag] over the halves, as far as `known`.
         self.ones = np.ones(1024)  # Also the length of a piece that stays in the nearest cache.
 
-    def centre(self) -> None:
-        """Take each half's mean from it."""
-        piece = self.ones.shape[0]
-        with cython.nogil:
-            for half in range(self.count):
-                start, total, done = self._start(half), 0.0, 0
-                while done < self.length:
-                    size = min(piece, self.length - done)
-                    total += inner_product(self.series, start + done, self.ones, 0, size)
-                    done += size
-                mean = self.means[half] = total / self.length
-                for i in range(start, start + self.length):
-                    self.series[i] -= mean
-            self.known = 0
-            self._add_lags()
+    def measure(self, series: Array, rhats: Array, times: Array, betweens: Array) -> None:
+        """Centre the halves of the variables that lie end to end in `series`, and measure each.
 
-    def rhat(self) -> float:
-        return split_rhat(self.means, self.sums[0], self.length)
-
-    def autocorrelation_time(self) -> float:
-        """NaN for constant draws, and infinite if they are still correlated at `direct_lags`.
-
-        Most chains forget within a few lags, so lags are summed only as they are needed.
+        Most chains forget within a few lags, so lags are summed only as they are needed. A time
+        is infinite if that would take over `direct_lags`, and NaN if the draws are constant.
+        `betweens` gets the variance of the halves' means.
         """
-        time = nan
+        size, variables = self.count // 2 * self.n, times.shape[0]
+        require_shapes(series.shape[0] == variables * size)
+        require_shapes(rhats.shape[0] == variables and betweens.shape[0] == variables)
+        self.series = series
         with cython.nogil:
-            if self.sums[0] > 0.0 or _variance_of(self.means) > 0.0:
-                time = self._geyer()
-                while time == inf and self.known + 4 <= self.sums.shape[0]:
+            for variable in range(variables):
+                self.first, self.known = variable * size, 0
+                self._centre()
+                self._add_lags()
+                between = betweens[variable] = _variance_of(self.means)
+                rhats[variable] = split_rhat(self.means, self.sums[0], self.length)
+                time = self._geyer(self.sums, self.known, between)
+                while time == inf and self._may_end_soon(between):
                     self._add_lags()
-                    time = self._geyer()
-        return time
+                    time = self._geyer(self.sums, self.known, between)
+                times[variable] = time
 
-    def time_from(self, sums: Array) -> float:
-        """The same from Σ x[i] x[i + lag] at every lag, summed over the halves."""
+    def time_from(self, sums: Array, between: float) -> float:
+        """The autocorrelation time, given the sums at every lag."""
         require_shapes(len(sums) >= self.length)
-        own = self.sums
-        self.sums, self.known = sums, len(sums)
-        time = self._geyer()
-        self.sums, self.known = own, 0
-        return time
+        return self._geyer(sums, len(sums), between)
+
+    def _centre(self) -> None:
+        piece = self.ones.shape[0]
+        for half in range(self.count):
+            start, total, done = self._start(half), 0.0, 0
+            while done < self.length:
+                size = min(piece, self.length - done)
+                total += inner_product(self.series, start + done, self.ones, 0, size)
+                done += size
+            mean = self.means[half] = total / self.length
+            for i in range(start, start + self.length):
+                self.series[i] -= mean
+
+    def _may_end_soon(self, between: float) -> bool:
+        """Whether the correlation, decaying as it has so far, falls to 5% within `direct_lags`."""
+        room, last = self.sums.shape[0], self.known - 1
+        spread = between * self.count * self.length
+        correlation = (self.sums[last] + spread) / (self.sums[0] + spread)
+        return self.known < room and (correlation <= 0.0 or log(correlation) * room < -3.0 * last)
 
     def _start(self, half: int) -> int:
-        return half // 2 * self.n + half % 2 * (self.n - self.length)
+        return self.first + half // 2 * self.n + half % 2 * (self.n - self.length)
 
     def _add_lags(self) -> None:
         """Sum the next lags: a quarter as many as are known, and at least four."""
@@ -90,27 +91,29 @@ class HalfChains:
                     )
                 done += piece
 
-    def _geyer(self) -> float:
+    def _geyer(self, sums: Array, known: int, between: float) -> float:
         """Geyer's initial monotone sequence estimate, or infinity if it needs more lags.
 
         The last lag, and chains too short for a second pair of lags, are treated as in R's
         posterior, so that the two agree.
         """
         draws = 1.0 * self.count * self.length
-        within = self.sums[0] / (draws - self.count)
-        pooled = self.sums[0] / draws + _variance_of(self.means)
+        within = sums[0] / (draws - self.count)
+        pooled = sums[0] / draws + between
+        if pooled == 0.0:
+            return nan
         even = 1.0
-        pair = smallest = 2.0 - (within - self.sums[1] / draws) / pooled
+        pair = smallest = 2.0 - (within - sums[1] / draws) / pooled
         total = 0.0
         lag = 0
         while lag < self.length - 5 and pair > 0.0:
             smallest = min(smallest, pair)
             total += smallest
             lag += 2
-            if lag + 1 >= self.known:
+            if lag + 1 >= known:
                 return inf
-            even = 1.0 - (within - self.sums[lag] / draws) / pooled
-            pair = even + 1.0 - (within - self.sums[lag + 1] / draws) / pooled
+            even = 1.0 - (within - sums[lag] / draws) / pooled
+            pair = even + 1.0 - (within - sums[lag + 1] / draws) / pooled
         if lag == 0:
             return 2.0
         return 2.0 * total - 1.0 + (even if even > 0.0 or pair >= 0.0 else 0.0)

@@ -15,7 +15,8 @@ from variate._kernels.linalg.dense import cholesky
 from variate._kernels.linalg.shapes import require_shapes
 from variate._kernels.mcmc.conjugate import draw_given_precision
 from variate._kernels.mcmc.inner_product import inner_product
-from variate._kernels.random.variates import Bits, normal
+from variate._kernels.random.bulk import normals_into
+from variate._kernels.random.variates import Bits
 from variate._support.arrays import Array
 
 
@@ -155,11 +156,11 @@ class GroupEffects:
         With w = V⁻¹ (r - R B - S z - e), u is L (z + S' w), and the residual is e + σ² w.
         """
         k = self.k  # The last column of `whitened` is free again, and holds w.
-        for i in range(k * self.groups):
-            self.all_deviations[i] = normal(self.bits)
-            self.all_residuals[i] = sigma * normal(self.bits)
+        normals_into(self.bits, self.all_deviations, 0, k * self.groups)
+        normals_into(self.bits, self.all_residuals, 0, k * self.groups)
         for i in range(k):
             for g in range(self.groups):
+                self.residuals[i, g] *= sigma
                 self.whitened[k, i, g] = self.columns[k, i, g] - self.residuals[i, g]
             for m in range(k):
                 weight = self.mean[m]

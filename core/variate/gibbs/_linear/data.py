@@ -43,7 +43,7 @@ class RegressionData:
             raise DataError(f"a model can have at most {MOST_COLUMNS:,} columns; choose fewer")
         self.intercept = intercept
         ones = np.ones((len(y.values), int(intercept)))
-        rows = np.empty((len(y.values), self.k + self.p))
+        rows = np.empty((len(y.values), self.k + self.p), order="F")  # Most passes are by column.
         np.concatenate([ones, *([x.values] if x else []), y.values], axis=1, out=rows)
         complete, incomplete = self._sort_rows(rows)
         self.observed = len(complete) + np.isfinite(incomplete[:, self.k :]).sum(axis=0)

@@ -26,7 +26,7 @@ class GroupedData:
         used = ~empty & (groups.codes >= 0)
         if x is not None:
             used &= ~np.isnan(x.values).any(axis=1)
-            x = x._replace(values=x.values[used])
+            x = x._replace(values=x.values.T.compress(used, axis=1).T)
         self.count = int(used.sum())
         self.rows = RowCounts(self.count, 0, int(empty.sum()), int((~used & ~empty).sum()))
         groups = groups.within(used)
@@ -38,10 +38,10 @@ class GroupedData:
         self.predictors, self.k = pooled.predictors, pooled.k
         self._check_size()
         ones = np.ones((self.count, int(intercept)))
-        rows = np.column_stack([ones, *([x.values] if x else []), y.values[used]])
+        columns = np.vstack([ones.T, *([x.values.T] if x else []), y.values[used].T])
         self.origin = pooled.origin
-        self.units = self._units(rows, intercept)
-        rows = np.ascontiguousarray((rows - self.origin) / self.units)
+        self.units = self._units(columns, intercept)
+        rows = np.ascontiguousarray((columns.T - self.origin) / self.units)
         triangles = np.zeros((len(self.groups), self.k + 1, self.k + 1))
         absorb_rows(rows, groups.codes[used], triangles)
         self.columns = triangles[:, : self.k].T.copy()
@@ -76,8 +76,8 @@ class GroupedData:
         rank = np.linalg.matrix_rank(rest.reshape(-1, self.k), tol=1e-9 * np.sqrt(self.count))
         return int(counts.sum() - (self.k - rank))
 
-    def _units(self, rows: Array, intercept: bool) -> Array:
-        sds = np.array([(column - column[0]).std(ddof=1) for column in rows.T])
+    def _units(self, columns: Array, intercept: bool) -> Array:
+        sds = np.array([(column - column[0]).std(ddof=1) for column in columns])
         sds[: int(intercept)] = 1.0
         for j in np.flatnonzero(sds == 0)[:1].tolist():
             name = (*self.predictors, self.response)[j]

@@ -8,7 +8,9 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from variate._kernels.mcmc.covariance_rows import write_covariance_rows
 from variate._support.arrays import Array, Indices
+from variate.multivariate import products
 
 Known = Mapping[str, float]  # Fields of a variable's summary, from a closed form.
 
@@ -79,10 +81,11 @@ def covariance_quantities(name: str, axis: str, labels: Sequence[str]) -> list[Q
 
 def covariance_rows(factors: Array) -> Array:
     """A row of draws for each variable of `covariance_quantities`, from lower factors."""
-    sigma = (factors @ factors.mT.copy()).T
-    sds = np.sqrt(sigma.diagonal()).T
-    i, j = np.triu_indices(len(sds), 1)
-    return np.vstack([sigma[np.triu_indices(len(sds))], sigma[i, j] / (sds[i] * sds[j])])
+    count, dim, _ = factors.shape
+    matrices, rows = np.empty_like(factors), np.empty((dim * dim, count))
+    products.gram(factors, dim, True, matrices, 1)
+    write_covariance_rows(matrices, np.empty((dim, count)), rows)
+    return rows
 
 
 class Model(ABC):
