@@ -141,6 +141,13 @@ def test_each_row_can_have_its_own_mean_and_covariance():
             np.testing.assert_allclose(law.logpdf(draws[:4])[:, k], expected)
 
 
+def test_a_long_array_of_laws_keeps_its_order_on_any_number_of_threads():
+    variances = np.arange(1.0, 40_001).reshape(-1, 1, 1)
+    draws = [wishart.sample(1e12, variances, seed=1, threads=count)[0] for count in (1, 2)]
+    assert np.array_equal(*draws)
+    np.testing.assert_allclose(draws[0], 1e12 * variances, rtol=1e-5)
+
+
 def test_options_apply_to_each_law_of_an_array():
     draws = wishart.sample(9, SCALES, 4000, seed=1, project=[1, 1], jitter=1)
     expected = 9 * (SCALES.sum(axis=(1, 2)) + 2)

@@ -181,6 +181,8 @@ def test_a_mean_and_a_table_are_matched_by_name():
     table = pd.DataFrame(law.sample(4, seed=1), columns=names)
     assert np.array_equal(law.logpdf(table[["c", "a", "b"]]), law.logpdf(table.to_numpy()))
     assert np.array_equal(mvnormal.mean(law.cov, mean=table[["c", "a", "b"]]), table)
+    shuffled = mvnormal.sample(law.cov, mean=table[["c", "a", "b"]], seed=1)
+    assert np.array_equal(shuffled, mvnormal.sample(law.cov, mean=table, seed=1))
 
 
 def test_a_singular_normal_stays_in_its_subspace():

@@ -13,7 +13,7 @@ from variate_cli.output.console import progress
 from variate_cli.output.results import Section, Table, matrix_table
 
 if TYPE_CHECKING:
-    from variate._support.running import Tally
+    from variate._support.running import RunningTally
 
 COLUMN_NAMES = {"matrix": "W", "cholesky": "L", "correlation": "Cor", "eigenvalues": "eigenvalue"}
 FEW_DRAWS = 10
@@ -110,17 +110,17 @@ def _summary(emitted: Emitted) -> Iterator[Section]:
     yield "For the draws themselves, add --format csv or -o FILE."
 
 
-def _tally_and_keep(emitted: Emitted, places: Indices) -> tuple["Tally", Array]:
+def _tally_and_keep(emitted: Emitted, places: Indices) -> tuple["RunningTally", Array]:
     """The tally of these entries of every draw, and their first values, a row for each entry."""
     from variate._support.running import pooled, tally
 
     kept = np.empty((len(places), min(emitted.draws.count, MOST_SORTED // len(places))))
 
-    def work(block: Array) -> tuple["Tally", Array]:
+    def work(block: Array) -> tuple["RunningTally", Array]:
         chosen = block.reshape(len(block), -1).take(places, axis=1)
         return tally(chosen), chosen
 
-    def tallies() -> Iterator["Tally"]:
+    def tallies() -> Iterator["RunningTally"]:
         seen = 0
         with progress("draws", emitted.draws.count) as advance:
             for part, chosen in emitted.draws.map(work, emitted.threads):

@@ -10,7 +10,7 @@ import numpy as np
 from variate._support.arrays import Array
 
 
-class Tally(NamedTuple):
+class RunningTally(NamedTuple):
     """`spread` is the root mean square about the mean. No square is kept, so none overflows."""
 
     size: int
@@ -22,25 +22,27 @@ class Tally(NamedTuple):
         return self.spread * (math.sqrt(self.size / (self.size - 1)) if self.size > 1 else math.nan)
 
 
-def tally(block: Array) -> Tally:
+def tally(block: Array) -> RunningTally:
     """Of the draws along the first axis."""
     entries = block.reshape(len(block), -1).T.copy()  # NumPy sums fastest along a row.
     with np.errstate(all="ignore"):
         units = np.abs(entries).max(axis=1).clip(np.finfo(float).tiny, np.finfo(float).max)
         entries /= units[:, None]
         mean, spread = units * entries.mean(axis=1), units * entries.std(axis=1)
-    return Tally(len(block), mean.reshape(block.shape[1:]), spread.reshape(block.shape[1:]))
+    return RunningTally(len(block), mean.reshape(block.shape[1:]), spread.reshape(block.shape[1:]))
 
 
-def pooled(tallies: Iterable[Tally]) -> Tally:
+def pooled(tallies: Iterable[RunningTally]) -> RunningTally:
     """The tally of all the blocks together, as in `pooled(draws.map(tally, threads))`."""
     return reduce(_merge, tallies)
 
 
-def _merge(first: Tally, second: Tally) -> Tally:
+def _merge(first: RunningTally, second: RunningTally) -> RunningTally:
     size = first.size + second.size
     a, b = math.sqrt(first.size / size), math.sqrt(second.size / size)
     with np.errstate(all="ignore"):
         within = np.hypot(a * first.spread, b * second.spread)
         between = a * b * first.mean - a * b * second.mean
-        return Tally(size, a * a * first.mean + b * b * second.mean, np.hypot(within, between))
+        return RunningTally(
+            size, a * a * first.mean + b * b * second.mean, np.hypot(within, between)
+        )

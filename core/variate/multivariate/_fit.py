@@ -27,6 +27,8 @@ LEAST_SPREAD = 1e-24  # Equal matrices leave a spread of about their rounding er
 
 
 class WishartFit(NamedTuple):
+    """The estimates, the log likelihood there, and how many matrices were fitted."""
+
     df: float
     scale: Array
     loglik: float

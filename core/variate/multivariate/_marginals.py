@@ -54,7 +54,7 @@ def normal_cdf(z: Array) -> Array:
     return np.asarray(np.vectorize(math.erfc)(-z / math.sqrt(2)) / 2)
 
 
-class Pair(NamedTuple):
+class VariablePair(NamedTuple):
     """Two variables of a scale. Each law of the pair is simple given one row's chi-square, q."""
 
     unit: float  # The product of their standard deviations.
@@ -62,7 +62,7 @@ class Pair(NamedTuple):
     residual: float  # √(1 - rho²).
 
     @classmethod
-    def of(cls, scale: Scale, row: int, column: int) -> "Pair | None":
+    def of(cls, scale: Scale, row: int, column: int) -> "VariablePair | None":
         unit = math.sqrt(scale.matrix[row, row]) * math.sqrt(scale.matrix[column, column])
         if not abs(scale.matrix[row, column]) < unit:
             return None

@@ -102,7 +102,7 @@ class InverseWishart(BartlettLaw):
         if index[0] == index[1]:
             unit = self.scale.matrix[index]
             return _marginals.inverse_chi_square(df, unit) if emit == "matrix" else None
-        pair = _marginals.Pair.of(self.scale, *index)
+        pair = _marginals.VariablePair.of(self.scale, *index)
         # Inverting a 2 x 2 block only turns the sign of its correlation, and of its scale's.
         return pair and (pair.inverse_entry(df) if emit == "matrix" else pair.correlation(df + 1))
 

@@ -193,7 +193,7 @@ class Wishart(BartlettLaw):
         if row == column:
             unit, shift = self.scale.matrix[index], self._shift[index]
             return _marginals.chi_square(self.df, unit, shift) if emit == "matrix" else None
-        pair = _marginals.Pair.of(self.scale, row, column)
+        pair = _marginals.VariablePair.of(self.scale, row, column)
         if not pair or self._shift[row, row] or self._shift[column, column]:
             return None
         return pair.wishart_entry(self.df) if emit == "matrix" else pair.correlation(self.df)

@@ -16,6 +16,8 @@ from variate.validate._verdict import Check, all_ok
 
 
 class MatrixVerdict(NamedTuple):
+    """What `validate_matrix` found: its `checks`, whether all are `ok`, and the `eigenvalues`."""
+
     checks: list[Check]  # They stop where a failure leaves the next ones without meaning.
     eigenvalues: Array | None  # In rising order, for a symmetric matrix.
 

@@ -24,6 +24,8 @@ REMEMBERED_STEPS = 6
 
 
 class Repair(NamedTuple):
+    """The `matrix` that `nearest_valid` found, and how far it is from the one that was given."""
+
     matrix: Array
     distance: float  # Between the correlation matrices, in the Frobenius norm.
     largest_change: float  # Of one correlation.
