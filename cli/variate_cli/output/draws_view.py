@@ -1,5 +1,6 @@
 """Draws of a matrix or vector law for a terminal: a few in full, many as a summary."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from variate._random.streams import Draws
 from variate._support.arrays import Array, Indices
+from variate._support.parallel import ordered_map
 from variate.multivariate.base import MultivariateLaw
 from variate.multivariate.sampling import Emit
 from variate_cli.output.console import progress
@@ -100,7 +102,8 @@ def _summary(emitted: Emitted) -> Iterator[Section]:
         yield law.moments_exist
 
     # Each quantile is one of the draws, so a -inf or a huge value needs no arithmetic.
-    quantiles = np.quantile(kept, LEVELS, axis=1, method="inverted_cdf", overwrite_input=True)
+    list(ordered_map(np.ndarray.sort, list(kept), emitted.threads))  # Faster than np.quantile.
+    quantiles = kept[:, [math.ceil(level * kept.shape[1]) - 1 for level in LEVELS]].T
     some = f" of the first {kept.shape[1]:,} draws" if kept.shape[1] < draws.count else ""
     rows = list(zip(names, *quantiles.tolist(), strict=True))
     yield Table(["", *(f"{100 * level:g}%" for level in LEVELS)], rows, f"Quantiles{some}", 4)
@@ -117,17 +120,17 @@ def _tally_and_keep(emitted: Emitted, places: Indices) -> tuple["RunningTally", 
     kept = np.empty((len(places), min(emitted.draws.count, MOST_SORTED // len(places))))
 
     def work(block: Array) -> tuple["RunningTally", Array]:
-        chosen = block.reshape(len(block), -1).take(places, axis=1)
-        return tally(chosen), chosen
+        chosen = block.reshape(len(block), -1).T[places]
+        return tally(chosen.T), chosen
 
     def tallies() -> Iterator["RunningTally"]:
         seen = 0
         with progress("draws", emitted.draws.count) as advance:
             for part, chosen in emitted.draws.map(work, emitted.threads):
-                room = kept[:, seen : seen + len(chosen)]
-                room[...] = chosen[: room.shape[1]].T
-                seen += len(chosen)
-                advance(len(chosen))
+                room = kept[:, seen : seen + part.size]
+                room[...] = chosen[:, : room.shape[1]]
+                seen += part.size
+                advance(part.size)
                 yield part
 
     return pooled(tallies()), kept

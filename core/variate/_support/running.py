@@ -26,9 +26,13 @@ def tally(block: Array) -> RunningTally:
     """Of the draws along the first axis."""
     entries = block.reshape(len(block), -1).T.copy()  # NumPy sums fastest along a row.
     with np.errstate(all="ignore"):
-        units = np.abs(entries).max(axis=1).clip(np.finfo(float).tiny, np.finfo(float).max)
+        largest = np.maximum(entries.max(axis=1), -entries.min(axis=1))
+        units = largest.clip(np.finfo(float).tiny, np.finfo(float).max)
         entries /= units[:, None]
-        mean, spread = units * entries.mean(axis=1), units * entries.std(axis=1)
+        centres = entries.mean(axis=1)
+        entries -= centres[:, None]
+        squares = np.einsum("ij,ij->i", entries, entries)
+        mean, spread = units * centres, units * np.sqrt(squares / len(block))
     return RunningTally(len(block), mean.reshape(block.shape[1:]), spread.reshape(block.shape[1:]))
 
 

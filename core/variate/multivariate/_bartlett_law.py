@@ -45,7 +45,12 @@ class BartlettLaw(MatrixLaw):
 
     @classmethod
     def fit(
-        cls, matrices: Matrices, df: float | None = None, *, labels: Labels = None
+        cls,
+        matrices: Matrices,
+        df: float | None = None,
+        *,
+        labels: Labels = None,
+        threads: int | None = None,
     ) -> WishartFit:
         """The parameters under which the matrices are most likely.
 
@@ -57,6 +62,8 @@ class BartlettLaw(MatrixLaw):
             Estimated unless it is given.
         labels : tuple of str, optional
             The names of the variables, for messages.
+        threads : int, optional
+            For an array. By default, every usable CPU.
 
         Returns
         -------
@@ -69,7 +76,7 @@ class BartlettLaw(MatrixLaw):
         >>> round(wishart.fit(wishart.sample(6, [[2, 0.5], [0.5, 1]], 10_000, seed=1)).df)
         6
         """
-        return likelihood_of(cls, matrices, labels).fit(df)
+        return likelihood_of(cls, matrices, labels, threads).fit(df)
 
     @property
     def relative_spectrum(self) -> RelativeSpectrum | None:
@@ -83,8 +90,8 @@ class BartlettLaw(MatrixLaw):
         raise NotImplementedError
 
     @staticmethod
-    def _summed(stack: Array, factors: Array) -> Array:
-        """The sum that the likelihood depends on. `factors` are standardised by the identity."""
+    def _summed(stack: Array) -> Array:
+        """The sum that the likelihood depends on."""
         raise NotImplementedError
 
     @staticmethod
@@ -147,7 +154,16 @@ class BartlettLaw(MatrixLaw):
         scores[:, rows == columns] = chi_square_scores(pivots, self.df - self._df_steps)
         return np.where(pivots[:, -1:] > 0, scores, np.nan)
 
-    def _entropy_and_logdet(self) -> tuple[float, float]:
+    def _summary(self, name: str) -> Any:
+        """Spare a call for the entropy the work of the moments, and the other way round."""
+        if name == "entropy":
+            return self._entropy_and_logdet()[0]
+        if name == "mode":
+            return super()._summary(name)
+        with np.errstate(over="ignore"):
+            return self._entry_moments(1.0)[name == "variance"]
+
+    def _entropy_and_logdet(self) -> tuple[float | None, float | None]:
         # The log density is affine in the deviance and in log|B|, and E tr B = p.
         log_ratio = expected_log_ratio(self.df, self.dim)
         return -self._combined(-log_ratio, log_ratio), self._logdet(log_ratio)

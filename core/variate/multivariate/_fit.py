@@ -1,5 +1,7 @@
 """Maximum likelihood for the scale and the degrees of freedom, in one pass over the matrices."""
 
+from collections.abc import Iterator
+from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -8,6 +10,7 @@ import numpy as np
 from variate._kernels.linalg import whitening
 from variate._support.arrays import Array
 from variate._support.labels import Labels
+from variate._support.parallel import ordered_map
 from variate._support.roots import find_root
 from variate.errors import InputError, NoSolutionError
 from variate.multivariate._multigamma import expected_log_ratio
@@ -70,17 +73,18 @@ class Likelihood(NamedTuple):
 
 
 def likelihood_of(
-    law: "type[BartlettLaw]", matrices: Matrices, labels: Labels = None
+    law: "type[BartlettLaw]", matrices: Matrices, labels: Labels = None, threads: int | None = 1
 ) -> Likelihood:
     chunks = even_chunks(matrices)
     first = next(chunks, None)
     if first is None:
         raise InputError("there are no matrices to fit")
-    plain = law._standardiser_for(identity(first[1].shape[1], labels))
 
-    def summed(start: int, stack: Array) -> Array:
+    def totals(standardiser: Standardiser, chunk: tuple[int, Array]) -> tuple[int, Array, float]:
+        """How many matrices, their sum as the law forms it, and the sum of their deviances."""
+        start, stack = chunk
         check_sound(stack, start, labels)
-        factors = plain(stack)
+        factors = standardiser(stack)
         for index in np.flatnonzero(factors[:, -1, -1] == 0)[:1]:
             raise MatrixError(
                 "not positive definite, so its likelihood is zero; "
@@ -88,26 +92,37 @@ def likelihood_of(
                 start + int(index),
             )
         with np.errstate(over="ignore", invalid="ignore"):
-            return law._summed(stack, factors)
+            return len(stack), law._summed(stack), factor_deviances(factors, 1.0)[0].sum()
 
-    def centre_of(mean: Array) -> Scale:
-        return law._centre(as_scale(mean, labels=labels, name="the matrices' mean"))
+    def centre_of(count: int, total: Array) -> Scale:
+        return law._centre(as_scale(total / count, labels=labels, name="the matrices' mean"))
 
     # Deviances from a nearby matrix are small, so their mean keeps the digits that a difference of
     # log determinants would lose at a large df. The first chunk's centre is that matrix.
-    nearby = law._standardiser_for(centre_of(summed(*first) / len(first[1])))
+    plain = law._standardiser_for(identity(first[1].shape[1], labels))
+    nearby = law._standardiser_for(centre_of(*totals(plain, first)[:2]))
+    # An iterator may reuse its buffer, so only an array is read ahead by threads.
+    every = chain([first], chunks)
+    work, is_stream = partial(totals, nearby), isinstance(matrices, Iterator)
     count, total, deviance = 0, np.zeros(first[1].shape[1:]), 0.0
-    for start, stack in chain([first], chunks):
-        total += summed(start, stack)
-        deviance += deviances(nearby, stack, 1.0)[0].sum()
-        count += len(stack)
-    centre = centre_of(total / count)
+    for size, summed, own in (
+        map(work, every) if is_stream else ordered_map(work, [*every], threads)
+    ):
+        count, deviance = count + size, deviance + own
+        with np.errstate(over="ignore", invalid="ignore"):
+            total += summed
+    centre = centre_of(count, total)
     offset = deviances(nearby, centre.matrix[None], 1.0)[0][0]
     return Likelihood(law, count, centre, float(deviance / count - offset))
 
 
 def deviances(standardiser: Standardiser, stack: Array, df: float) -> tuple[Array, Array]:
     """Each matrix's deviance tr B - p - log|B|, infinite outside the support, and log|B|."""
-    deviance, log_ratio = np.empty(len(stack)), np.empty(len(stack))
-    whitening.deviances(standardiser(stack), df, deviance, log_ratio)
+    return factor_deviances(standardiser(stack), df)
+
+
+def factor_deviances(factors: Array, df: float) -> tuple[Array, Array]:
+    """The same, from the standardised factors A of B = A A' / df."""
+    deviance, log_ratio = np.empty(len(factors)), np.empty(len(factors))
+    whitening.deviances(factors, df, deviance, log_ratio)
     return deviance, log_ratio

@@ -33,7 +33,7 @@ class VectorStats(NamedTuple):
 
 
 class MultivariateVerbs(Frozen):
-    """The public methods, each a few lines over one of three hooks."""
+    """The public methods, each a few lines over one of these hooks."""
 
     shape: tuple[int, ...]  # Of one draw.
     labels: Labels  # Of the variables.
@@ -47,6 +47,9 @@ class MultivariateVerbs(Frozen):
 
     def _stats(self) -> MatrixStats | VectorStats:
         raise NotImplementedError
+
+    def _summary(self, name: str) -> Any:
+        return getattr(self._stats(), name)
 
     def sample(
         self,
@@ -188,7 +191,7 @@ class MultivariateVerbs(Frozen):
         """
         return self._stats()
 
-    def mean(self) -> Array | None:
+    def mean(self) -> Any:
         """The mean.
 
         Returns
@@ -201,9 +204,9 @@ class MultivariateVerbs(Frozen):
         >>> wishart(5, [[2]]).mean().tolist()
         [[10.0]]
         """
-        return self._stats().mean
+        return self._summary("mean")
 
-    def mode(self) -> Array | None:
+    def mode(self) -> Any:
         """The point at which the density is highest.
 
         Returns
@@ -216,9 +219,9 @@ class MultivariateVerbs(Frozen):
         >>> wishart(5, [[2]]).mode().tolist()
         [[6.0]]
         """
-        return self._stats().mode
+        return self._summary("mode")
 
-    def var(self) -> Array | None:
+    def var(self) -> Any:
         """The variance of each entry.
 
         Returns
@@ -231,7 +234,7 @@ class MultivariateVerbs(Frozen):
         >>> wishart(8, [[1]]).var().tolist()
         [[16.0]]
         """
-        return self._stats().variance
+        return self._summary("variance")
 
     def std(self) -> Array | None:
         """The standard deviation of each entry.
@@ -262,4 +265,4 @@ class MultivariateVerbs(Frozen):
         >>> round(wishart(2, [[0.5]]).entropy(), 12)
         1.0
         """
-        return self._stats().entropy
+        return self._summary("entropy")

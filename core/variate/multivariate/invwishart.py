@@ -121,9 +121,11 @@ class InverseWishart(BartlettLaw):
         return Standardiser(scale, inverse=True)
 
     @staticmethod
-    def _summed(stack: Array, factors: Array) -> Array:
+    def _summed(stack: Array) -> Array:
         """Of the matrices' inverses, which makes the centre their harmonic mean."""
-        return summed_gram(factors, inverse=True)
+        factors = Standardiser(identity(stack.shape[1]), inverse=True)(stack)
+        with products.blas():
+            return summed_gram(factors, inverse=True)
 
     @staticmethod
     def _centre(mean: Scale) -> Scale:

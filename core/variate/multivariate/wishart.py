@@ -161,9 +161,7 @@ class Wishart(BartlettLaw):
         excess = self.df - (self.dim + 1)  # Below 0, the density has no maximum.
         with np.errstate(over="ignore"):
             mean, variance = self._entry_moments(1.0)
-            if not self._has_density:
-                return MatrixStats(mean, None, variance, None, None)
-            mode = excess * self.scale.matrix if excess >= 0 else None
+            mode = excess * self.scale.matrix if excess >= 0 and self._has_density else None
         return MatrixStats(mean, mode, variance, *self._entropy_and_logdet())
 
     def _entry_moments(self, units: Array | float) -> MeanAndVariance:
@@ -179,6 +177,9 @@ class Wishart(BartlettLaw):
     def _trace_moments(self, unit: float) -> MeanAndVariance:
         scale, shift = self.scale.matrix / unit, self._shift / unit
         return np.trace(self.df * scale + shift), 2 * np.sum(scale * (self.df * scale + 2 * shift))
+
+    def _entropy_and_logdet(self) -> tuple[float | None, float | None]:
+        return super()._entropy_and_logdet() if self._has_density else (None, None)
 
     def _logdet_variance(self) -> float | None:
         return super()._logdet_variance() if self._has_density else None
@@ -229,8 +230,8 @@ class Wishart(BartlettLaw):
         return Standardiser(scale, inverse=False)
 
     @staticmethod
-    def _summed(stack: Array, factors: Array) -> Array:
-        return np.asarray(stack.sum(axis=0))
+    def _summed(stack: Array) -> Array:
+        return np.asarray(np.einsum("nij->ij", stack))
 
     @staticmethod
     def _centre(mean: Scale) -> Scale:
