@@ -2,27 +2,25 @@
 
 import json
 import sys
+from math import inf
 from statistics import NormalDist
 
 import pytest
 from typer.testing import CliRunner
 
-from variate import power
+from variate import nct, power
 from variate_cli.app import app
 from variate_cli.commands.power import POWER_VERBS
 from variate_cli.commands.power.grid import answer_grid
 from variate_cli.commands.power.options import CohensF, Goal, PerGroup
 from variate_cli.output.results import Report
 
-NORMAL = NormalDist()
-
 
 class ZTest(power.Design):
     name = title = "z test"
 
     def outcome(self, size, effect, alpha):
-        critical = -power.each(NORMAL.inv_cdf, alpha)
-        return power.Outcome(power.each(NORMAL.cdf, effect * size**0.5 - critical))
+        return power.Outcome(nct.sf(nct.isf(alpha, inf, 0), inf, effect * size**0.5))
 
 
 def ztest(*, f: CohensF = None, n: PerGroup = None, goal: Goal) -> Report:
@@ -34,7 +32,7 @@ def ztest(*, f: CohensF = None, n: PerGroup = None, goal: Goal) -> Report:
 
 
 def test_the_library_solves_for_each_quantity():
-    shift = NORMAL.inv_cdf(0.95) + NORMAL.inv_cdf(0.8)
+    shift = NormalDist().inv_cdf(0.95) + NormalDist().inv_cdf(0.8)
     assert power.solve(ZTest(), effect=[0.5, 0.25], power=0.8).n.tolist() == [25, 99]
     assert power.solve(ZTest(), size=25, power=0.8).effect == pytest.approx(shift / 5)
     assert power.solve(ZTest(), size=25, effect=shift / 5).power == pytest.approx(0.8)

@@ -84,6 +84,20 @@ def test_a_lower_tail_has_a_negative_ncp_and_critical_value(variate):
     assert (found["ncp"], found["critical"]) == pytest.approx((-2.5, -1.710882079909428))
 
 
+@pytest.mark.parametrize(
+    ("options", "key", "value"),
+    [
+        ("hotelling --kind two --dim 3 --distance 2 --n 10 --n2 40", "ncp", 4 * 10 * 40 / 50),
+        ("factorial --df1 1 --groups 4 --eta2 0.2 --total 40", "ncp", 40 * 0.2 / 0.8),
+        # With four pairs and no correlation, r is uniform between -1 and 1.
+        ("correlation --r -0.5 --total 4", "critical", -0.95),
+        ("correlation --r 0.5 --total 4 --alternative less", "critical", -0.9),
+    ],
+)
+def test_the_statistic_follows_its_definition(variate, options, key, value):
+    assert variate(f"power {options} --format json")[key] == pytest.approx(value)
+
+
 def test_a_solved_alpha_of_a_half_or_more_is_refused():
     done = run(*f"{MEANS} --sd 5 --sizes 1,1,2 --power 0.8".split(), status=1)
     assert "0.5 or more" in done.stderr and "--ratio" in done.stderr and not done.stdout

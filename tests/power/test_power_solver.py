@@ -1,6 +1,7 @@
 """Properties of the solver."""
 
 import pickle
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -106,6 +107,7 @@ def test_a_grid_in_bulk_equals_one_solved_row_by_row(monkeypatch):
         (power.ttest("welch", sd=1, sd2=1, n2=3), 2.06),
         (power.ttest("welch", sd=3, sd2=1, n2=2), 9),
         (power.ttest("welch", sd=1, sd2=1, ratio=0.1), 2),
+        (power.ttest("welch", sd=1, sd2=0.75, n2=3), 1.3),  # It peaks between two rungs.
         (power.tost("crossover", cv=0.5), 0.95),
         (power.tost("two", cv=0.3), 1.27),
     ],
@@ -151,3 +153,9 @@ def test_a_critical_correlation_that_rounds_to_one_costs_no_digits():
 def test_an_effect_outside_the_bounds_has_no_size():
     with pytest.raises(NoSolutionError, match=r"inside the bounds; .* is 0\.0[1-4]"):
         power.solve(power.tost("two", cv=0.2, ratio=0.6), effect=0.78, power=0.8)
+
+
+def test_welchs_bound_is_never_below_his_power():
+    for n, n2, sd2 in product((2, 4, 12), (2, 30), (0.1, 1, 10)):
+        design = power.ttest("welch", sd=1, sd2=sd2, n2=n2)
+        assert design.power_bound(n, sd2, 0.05) >= power.solve(design, size=n, effect=sd2).power

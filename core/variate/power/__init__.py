@@ -10,7 +10,6 @@ Describe the study with a design, and `solve` for whichever quantity is left out
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from variate._support.rounds import each
 from variate.power._answer import Answer
 from variate.power._conversions import f2_from_r2, f_from_means
 from variate.power._design import Design, Outcome
@@ -67,7 +66,6 @@ __all__ = [
     "chisq",
     "contrast",
     "correlation",
-    "each",
     "explain",
     "f2_from_r2",
     "f_from_means",

@@ -23,6 +23,11 @@ ONE_SIDED = "greater", "less"
 class Outcome(NamedTuple):
     """A test's power, with those facts about its statistic that apply.
 
+    Attributes
+    ----------
+    power : float or ndarray
+    ncp, df1, df2, critical : float, ndarray or None
+
     Examples
     --------
     >>> Outcome(0.8, critical=1.96).df1 is None
@@ -60,13 +65,15 @@ class Design:
 
     Examples
     --------
-    >>> from statistics import NormalDist
-    >>> from variate.power import each, solve
+    An upper one-sided z test. `nct` takes numbers and arrays alike, and so must `outcome`.
+
+    >>> import math
+    >>> from variate import nct, power
     >>> class ZTest(Design):
     ...     def outcome(self, size, effect, alpha):
-    ...         critical = -each(NormalDist().inv_cdf, alpha)
-    ...         return Outcome(each(NormalDist().cdf, effect * size**0.5 - critical))
-    >>> solve(ZTest(), effect=[0.5, 0.25], power=0.8).n.tolist()
+    ...         critical = nct.isf(alpha, math.inf, 0)
+    ...         return power.Outcome(nct.sf(critical, math.inf, effect * size**0.5))
+    >>> power.solve(ZTest(), effect=[0.5, 0.25], power=0.8).n.tolist()
     [25, 99]
     """
 

@@ -10,7 +10,7 @@ from itertools import combinations
 from operator import mul
 from typing import Any, NamedTuple, TypeAlias
 
-from variate._support.labels import Labels, matched
+from variate._support.labels import Labels, axes_of, matched
 from variate.errors import InputError, about
 from variate.power._checks import is_plain
 
@@ -47,9 +47,8 @@ def read_means(means: Any, cov: FactoredCovariance | None) -> RowList:
     """A row for each group. Labelled columns are put in the covariance's order."""
     if not (is_plain(means) or _is_plain_table(means)):
         labels = cov and cov.labels
-        wanted = (None, labels) if len(getattr(means, "shape", "  ")) == 2 else (labels,)
-        is_mapping = not hasattr(means, "shape") and hasattr(means, "keys")
-        means = matched(means, "`means`", *wanted[is_mapping:], to="`cov`").tolist()
+        wanted = (None, labels) if len(axes_of(means)) == 2 else (labels,)
+        means = matched(means, "`means`", *wanted, to="`cov`").tolist()
     rows = [means] if is_plain(means) else means
     if not (_is_plain_table(rows) and all(math.isfinite(x) for row in rows for x in row)):
         raise InputError("`means` must be finite numbers, in a row of one length for each group")
