@@ -159,3 +159,8 @@ def test_welchs_bound_is_never_below_his_power():
     for n, n2, sd2 in product((2, 4, 12), (2, 30), (0.1, 1, 10)):
         design = power.ttest("welch", sd=1, sd2=sd2, n2=n2)
         assert design.power_bound(n, sd2, 0.05) >= power.solve(design, size=n, effect=sd2).power
+
+
+def test_a_design_takes_single_numbers_and_says_what_takes_several():
+    with pytest.raises(InputError, match=r"`sd` must be one number.*power\.grid"):
+        power.ttest("two", sd=np.array([1, 2]))

@@ -19,16 +19,24 @@ def count(name: str, value: int, least: int) -> int:
     return whole_number(f"`{name}`", value, least, MOST)
 
 
-def positive(name: str, value: float | None) -> float:
+def number(name: str, value: Any) -> float:
     if value is None:
         raise InputError(f"this design needs `{name}`")
-    if not (hasattr(value, "__float__") and 0 < value < math.inf):
-        raise InputError(f"`{name}` must be positive and finite, not {value}")
+    if not hasattr(value, "__float__") or getattr(value, "ndim", 0):
+        raise InputError(f"`{name}` must be one number, not {value!r}; power.grid can try several")
+    if not math.isfinite(value):
+        raise InputError(f"`{name}` must be finite, not {value}")
+    return float(value)
+
+
+def positive(name: str, value: Any) -> float:
+    if number(name, value) <= 0:
+        raise InputError(f"`{name}` must be positive, not {value}")
     return float(value)
 
 
 def share(name: str, value: float) -> float:
-    if not (hasattr(value, "__float__") and 0 <= value < 1):
+    if not 0 <= number(name, value) < 1:
         raise InputError(f"`{name}` must be at least 0 and below 1, not {value}")
     return float(value)
 

@@ -82,6 +82,10 @@ def pose(
     design: Design, size: Any, effect: Any, power: Any, alpha: Any, dropout: float | None
 ) -> PowerQuestion:
     """The arguments of `solve`, completed by what the design fixes and by the default alpha."""
+    if not isinstance(design, Design):
+        raise InputError(
+            f'the first argument must be a design, such as ttest("two"), not {design!r}'
+        )
     if design.effect is not None or design.size is not None:
         size, effect = _own(design, "size", size), _own(design, "effect", effect)
     missing = (size is None) + (effect is None) + (power is None)

@@ -51,7 +51,7 @@ def ttest(
     icc: Annotated[Sweep | None, grid_option("--icc", help="The intraclass correlation.")] = None,
     goal: Goal,
 ) -> Report:
-    """t tests, including Welch's, non-inferiority and cluster trials.
+    """t tests, Welch's test, non-inferiority and cluster trials.
 
     Give the effect as --d, the difference in means over the standard deviation, or as --delta with
     --sd. Both tails of a two-sided test count. With --margin M, the alternative "greater" is that

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from variate import pearson
 from variate._support.rounds import Numbers, each
 from variate.errors import InputError
-from variate.power._checks import Alternative, side_of
+from variate.power._checks import Alternative, number, side_of
 from variate.power._design import Design, Outcome
 from variate.power._scales import FisherZ
 from variate.power._tails import T, chance_above, critical_value
@@ -39,7 +39,7 @@ def correlation(r0: float = 0.0, alternative: Alternative = "two-sided") -> Desi
     >>> solve(correlation(), effect=0.3, power=0.8).total
     84
     """
-    if not -1 < r0 < 1:
+    if not -1 < number("r0", r0) < 1:
         raise InputError(f"`r0` must lie strictly between -1 and 1, not {r0}")
     return CorrelationTest(r0, alternative)
 

@@ -11,7 +11,7 @@ from variate._support.rounds import Numbers, each
 from variate.errors import InputError
 from variate.power._allocation import one_or_two_groups
 from variate.power._checks import choice, positive, refuse
-from variate.power._design import Outcome
+from variate.power._design import Design, Outcome
 from variate.power._scales import Difference, Ratio
 from variate.power._tails import T, critical_value
 from variate.power.designs.ttest import TTest
@@ -38,7 +38,7 @@ def tost(
     bounds: Sequence[float] | None = None,
     n2: int | None = None,
     ratio: float | None = None,
-) -> "Equivalence":
+) -> Design:
     """Two one-sided tests, which show that an effect lies between two bounds.
 
     With `sd` the effect is a difference. With `cv` the data are log-normal, and the effect is a
@@ -106,7 +106,11 @@ def _checked_bounds(bounds: Sequence[float] | None, is_ratio: bool) -> tuple[flo
         if is_ratio:
             return BIOEQUIVALENCE_BOUNDS
         raise InputError("give `sd` and `bounds` for a difference, or `cv` for a ratio")
-    if len(bounds) != 2 or not -math.inf < bounds[0] < bounds[1] < math.inf:
+    if (
+        not hasattr(bounds, "__len__")
+        or len(bounds) != 2
+        or not -math.inf < bounds[0] < bounds[1] < math.inf
+    ):
         raise InputError("`bounds` must be two finite numbers, the lower one first")
     if is_ratio and not 0 < bounds[0] < 5:  # Beyond that they were meant as percentages.
         raise InputError("with `cv`, `bounds` are ratios, such as 0.8 and 1.25")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from variate._support.labels import NamedArrayLike
 from variate.errors import InputError
 from variate.power._allocation import Allocation
-from variate.power._checks import choice, count, positive, refuse
+from variate.power._checks import choice, count, number, positive, refuse
 from variate.power._design import Design, FTest
 from variate.power._scales import EffectScale
 from variate.power._tails import F, upper_tail
@@ -126,11 +126,11 @@ def _checked(measures: int, rho: float | None, epsilon: float | None) -> tuple[f
     if rho is None:
         raise InputError("give `rho`, the correlation between a subject's measurements, or `cov`")
     least = 1 / (measures - 1)
-    if not -least < rho < 1:
+    if not -least < number("rho", rho) < 1:
         raise InputError(
             f"with {measures} measures, `rho` must lie strictly between {-least:g} and 1, not {rho}"
         )
-    if epsilon is not None and not least <= epsilon <= 1:
+    if epsilon is not None and not least <= number("epsilon", epsilon) <= 1:
         raise InputError(
             f"with {measures} measures, `epsilon` must lie between {least:g} and 1, not {epsilon}"
         )

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from variate._support.rounds import Numbers
 from variate.errors import InputError
 from variate.power._allocation import Allocation, one_or_two_groups
-from variate.power._checks import Alternative, choice, positive, refuse, side_of
+from variate.power._checks import Alternative, choice, number, positive, refuse, side_of
 from variate.power._design import Design, Outcome, t_outcome, t_rejects
 from variate.power._scales import Difference
 
@@ -112,9 +112,7 @@ def _null_value(side: int, margin: float | None) -> float:
             '`margin` needs a one-sided test: give `alternative="greater"` if a higher value is '
             'better, or `alternative="less"` if a lower one is'
         )
-    if not math.isfinite(margin):
-        raise InputError(f"`margin` must be finite, not {margin}")
-    return 0.0 - side * margin
+    return 0.0 - side * number("margin", margin)
 
 
 def _cluster_mean_sd(cluster_size: float | None, icc: float | None) -> float:
@@ -123,9 +121,9 @@ def _cluster_mean_sd(cluster_size: float | None, icc: float | None) -> float:
         return 1.0
     if cluster_size is None or icc is None:
         raise InputError("a cluster trial needs both `cluster_size` and `icc`")
-    if not 1 <= cluster_size < math.inf:
+    if number("cluster_size", cluster_size) < 1:
         raise InputError(f"`cluster_size` must be at least 1, not {cluster_size}")
-    if not 0 <= icc <= 1:
+    if not 0 <= number("icc", icc) <= 1:
         raise InputError(f"`icc` must lie between 0 and 1, not {icc}")
     return math.sqrt(icc + (1 - icc) / cluster_size)
 
