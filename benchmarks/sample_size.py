@@ -31,6 +31,17 @@ def library():
             yield Comparison(f"{work}, one call each", ours, peers, 10, rounds=3)
 
 
+def powers():
+    effects, sizes = np.array(EFFECTS)[:, None], np.arange(2, 202)
+    setup = f"g <- expand.grid(n = 2:201, d = {R_EFFECTS})"
+    yield Comparison(
+        "200,000 powers, t test, library",
+        call(lambda: power.solve(power.ttest("two"), effect=effects, size=sizes)),
+        {"pwr": r_call(setup, "pwr.t.test(n = g$n, d = g$d)", "pwr")},
+        rounds=3,
+    )
+
+
 def sizes(design, effect):
     return power.solve(design, effect=effect, power=0.8)
 
@@ -68,4 +79,4 @@ def command():
         yield Comparison(f"`{words[0]} {words[1]}`, one answer, whole process", ours, peers, 1.8, 9)
 
 
-JOBS = [library, without_a_peer, command]
+JOBS = [library, powers, without_a_peer, command]

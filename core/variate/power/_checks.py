@@ -22,7 +22,7 @@ def count(name: str, value: int, least: int) -> int:
 def number(name: str, value: Any) -> float:
     if value is None:
         raise InputError(f"this design needs `{name}`")
-    if not hasattr(value, "__float__") or getattr(value, "ndim", 0):
+    if not hasattr(value, "__float__") or getattr(value, "shape", None):
         raise InputError(f"`{name}` must be one number, not {value!r}; power.grid can try several")
     if not math.isfinite(value):
         raise InputError(f"`{name}` must be finite, not {value}")

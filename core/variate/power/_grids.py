@@ -12,7 +12,7 @@ from variate.power._question import pose
 from variate.power._solver import solve_arrays, solve_one
 
 MOST_ROWS = 1_000_000
-FEW = 8000  # Solving this many rows one by one loses as much time as importing NumPy takes.
+FEW = 10_000  # Solving this many rows one by one loses as much time as importing NumPy takes.
 
 
 class GridRow(NamedTuple):
@@ -118,15 +118,23 @@ def _one_by_one(
 
 def _together(
     settings: dict[str, Any], design: Design, axes: Sequence[Any], dropout: float | None
-) -> Iterator[GridRow]:
-    combinations = list(product(*axes))
+) -> list[GridRow]:
+    import numpy as np
+
+    # Each axis gets a dimension of its own, and broadcasting makes the combinations.
     effect, alpha, power, size = (
-        None if column[0] is None else column for column in zip(*combinations, strict=True)
+        None if axis[0] is None else np.reshape(axis, (-1, *[1] * (3 - place)))
+        for place, axis in enumerate(axes)
     )
     answers, failures = solve_arrays(pose(design, size, effect, power, alpha, dropout))
-    columns = (_values(field) if hasattr(field, "shape") else repeat(field) for field in answers)
-    for row, answer in enumerate(map(Answer._make, zip(*columns, strict=False))):
+    columns = (
+        field.ravel().tolist() if isinstance(field, np.ndarray) else repeat(field)
+        for field in answers
+    )
+    found = map(Answer._make, zip(*columns, strict=False))
+    rows = list(map(GridRow._make, zip(repeat(settings), found, repeat(None))))
+    for row, (effect, alpha, power, size) in enumerate(product(*axes) if failures else ()):
         if row in failures:
-            effect, alpha, power, size = combinations[row]
-            answer = pose(design, size, effect, power, alpha, dropout).unanswered()
-        yield GridRow(settings, answer, failures.get(row))
+            question = pose(design, size, effect, power, alpha, dropout)
+            rows[row] = GridRow(settings, question.unanswered(), failures[row])
+    return rows

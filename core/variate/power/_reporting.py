@@ -14,7 +14,8 @@ from variate.power._answer import Answer
 if TYPE_CHECKING:
     from numpy.random import Generator
 
-BLOCK_NUMBERS = 1 << 15  # A block of simulated studies holds about this many, to stay in cache.
+# A block of simulated studies holds about this many numbers, and at most this many studies.
+BLOCK_NUMBERS, BLOCK_STUDIES = 1 << 19, 1 << 12
 
 
 def explain(answer: Answer) -> str:
@@ -142,7 +143,7 @@ def simulate(
 
     _require_single(answer)
     studies = whole_number("the number of studies", studies, 1)
-    block = max(BLOCK_NUMBERS // answer.design.draws_per_study, 16)
+    block = min(BLOCK_NUMBERS // answer.design.draws_per_study + 1, BLOCK_STUDIES)
     draws = Draws(Sampler(partial(_fill, answer, block), (), block), studies, seed, rng=rng)
     power = sum(draws.map(lambda rejected: float(rejected.sum()), threads)) / studies
     return SimulatedPower(power, math.sqrt(power * (1 - power) / studies), studies, draws.seed)

@@ -20,9 +20,18 @@ T, F, CHI_SQUARE = Student(), VarianceRatio(), ChiSquare()
 
 
 def critical_value(family: Family, alpha: Numbers, df1: Numbers, df2: Numbers) -> Numbers:
-    """The value that the central statistic exceeds with the chance `alpha`."""
+    """The value that the central statistic exceeds with the chance `alpha`.
+
+    `df1` is one number, or else the same as `df2`.
+    """
     if isinstance(alpha + df2, float):
         return _one_critical_value(family, alpha, df1, df2)
+    import numpy as np
+
+    alpha, df1, df2 = broadcast(alpha, df1, df2)
+    if len(alpha) > 100 and np.ptp(alpha) == 0:  # In a grid, many rows share their size.
+        _, first, place = np.unique(df2, return_index=True, return_inverse=True)
+        return _on_arrays(family, ISF, alpha[first], df1[first], df2[first], 0.0)[place]
     return _on_arrays(family, ISF, alpha, df1, df2, 0.0)
 
 
