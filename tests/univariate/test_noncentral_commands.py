@@ -92,7 +92,7 @@ def test_ncp_and_interval_take_tables():
         ("cdf --ncp 0 --input -", "x,dof\n1,2\n", "give --df"),
         ("cdf 0,5 --df 2 --ncp 0", "", "use a decimal point"),
         ("ncp 9 -1 --df 2 --p 0.5,2", "", "error: p must lie strictly"),
-        ("ppf 2 --df 2,3 --ncp 0", "", "df = 2: p must"),
+        ("ppf 0.5 2 --df 2,3 --ncp 0", "", "value 2: df = 2: p must"),
         ("cdf --df 1:2000 --ncp 1:2000", "", "4,000,000 combinations"),
         ("cdf --df 2,3 --ncp 0 --input -", "x\n1\n", "--df takes one value"),
         ("cdf --df 2 --ncp 0 --input -", "x,lambda\n1,2\n", "given twice"),

@@ -67,6 +67,11 @@ def test_logarithms_beyond_the_doubles_and_odd_corners(law, arguments):
         assert getattr(law, quantity)(*arguments) == pytest.approx(wanted, rel=2e-12, abs=1e-300)
 
 
+def test_a_quantile_where_the_logarithms_are_too_large_to_give_a_slope():
+    """So far out, log sf is -x/2 to every digit."""
+    assert maxeig.isf([-1e19, -1e300], 5, 9, log=True) == pytest.approx([2e19, 2e300], rel=1e-11)
+
+
 def test_thousands_of_dimensions_reach_the_tracy_widom_limit():
     """Its 95th and 99th percentiles are 0.9793 and 2.0234 (Johnstone 2001, table 1)."""
     root = math.sqrt(2999.5) + math.sqrt(7999.5)
