@@ -26,6 +26,8 @@ def root_tails(x: float, size: int, first: float, second: float, start: RootTrip
     `start` holds the logs of σw and of the integral of w beyond x, both before w is scaled,
     and then the integral of ρ beyond x.
     """
+    if size < 200:  # Threads would spend longer handing over Python's lock than they gain.
+        return _sweep_degrees(x, size, first, second, start)
     with cython.nogil:
         return _sweep_degrees(x, size, first, second, start)
 
