@@ -4,6 +4,8 @@ from variate._random.streams import resolve_seed
 from variate.validate import _gibbs_checks, _noncentral_checks, _scalar_checks, _wishart_checks
 from variate.validate._verdict import Check
 
+__all__ = ["validate_engine"]
+
 DEFAULT_SEED = 1
 
 

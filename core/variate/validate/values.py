@@ -15,7 +15,7 @@ from variate.univariate._parameters import Parameter, as_numbers
 from variate.univariate._rows import common_shape, flattened
 from variate.univariate.base import ScalarLaw
 
-__all__ = ["QUANTITIES", "Comparison", "compare_values"]
+__all__ = ["Comparison", "compare_values"]
 
 QUANTITIES = ("cdf", "sf", "pdf", "ppf", "isf", "logcdf", "logsf", "logpdf")
 SMALLEST_NORMAL = float(np.finfo(float).tiny)
