@@ -3,7 +3,7 @@ BIN := .venv/bin
 BUILD_INPUTS := pyproject.toml setup.py tools/join_kernels.py \
 	$(shell find core/variate/_kernels -name '*.py' -o -name '*.pxd')
 
-.PHONY: demo test lint benchmark clean
+.PHONY: demo test test-lowest lint docs benchmark clean
 
 demo: .venv/installed
 	$(BIN)/variate wishart sample --df 10 --scale examples/data/eustock_covariance.csv -n 2 --seed 1 --format table
@@ -11,16 +11,26 @@ demo: .venv/installed
 test: .venv/test-installed
 	$(BIN)/pytest -q -n auto
 
+# The same tests, in an environment of their own that has each dependency at its lower bound.
+test-lowest:
+	$(PYTHON) -m venv build/lowest
+	$(PYTHON) tools/lowest_versions.py > build/lowest/versions.txt
+	build/lowest/bin/pip install --quiet --constraint build/lowest/versions.txt '.[test]'
+	build/lowest/bin/pytest -q -n auto tests
+
 lint: .venv/lint-installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
+docs: .venv/docs-installed
+	$(BIN)/sphinx-build --quiet --fail-on-warning docs build/site
+
 benchmark: .venv/benchmark-installed
 	$(BIN)/python benchmarks/run.py $(ONLY)
 
 clean:
-	rm -rf .venv build dist core/*.egg-info core/variate/_kernels/*.so
+	rm -rf .venv build dist docs/reference core/*.egg-info core/variate/_kernels/*.so
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

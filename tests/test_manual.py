@@ -6,11 +6,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
-import typer
 
 from command import EXECUTABLE
-from variate_cli.app import app
+from public_surface import commands, help_text
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *ROOT.glob("examples/README.md")]
@@ -78,19 +78,26 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
-def leaves(command, path=()):
-    if not hasattr(command, "commands"):
-        yield pytest.param(path, id=" ".join(path))
-    for name, child in getattr(command, "commands", {}).items():
-        yield from leaves(child, (*path, name))
-
-
-@pytest.mark.parametrize("path", list(leaves(typer.main.get_command(app))))
+@pytest.mark.parametrize("path", list(commands()), ids=" ".join)
 def test_help_ends_with_an_example_that_runs(path, shell):
-    from typer.testing import CliRunner
-
-    help_text = CliRunner().invoke(app, [*path, "-h"]).output
-    _, marker, example = help_text.rpartition("Example:")
+    _, marker, example = help_text(path).rpartition("Example:")
     assert marker and f"variate {path[0]}" in example
     done = shell("bash", "-o", "pipefail", "-c", example)
     assert done.returncode == 0, done.stdout
+
+
+def test_readme_figure_is_what_its_command_draws(shell, tmp_path):
+    """To redraw it, run the README's command and move the picture to docs/."""
+    from PIL import Image
+
+    def blurred(path):
+        # Coarse enough to ignore how another matplotlib draws letters.
+        with Image.open(path) as picture:
+            return np.asarray(picture.convert("L").resize((48, 32), Image.Resampling.BOX), float)
+
+    (command,) = re.findall(r"^\$ (.*--plot.*)", PAGES[0].read_text(encoding="utf-8"), re.M)
+    shown, gaps = blurred(ROOT / "docs" / "correlations.png"), []
+    for variant in (command, command.replace("--df 20", "--df 5")):
+        assert shell("bash", "-c", variant).returncode == 0
+        gaps.append(np.abs(blurred(tmp_path / "correlations.png") - shown).mean())
+    assert gaps[0] < 2.5 < gaps[1]

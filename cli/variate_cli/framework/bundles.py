@@ -24,13 +24,13 @@ class PerFamily(NamedTuple):
     options: Callable[[str], FamilyOptions]
 
 
-class Arguments(NamedTuple):
+class FlatArguments(NamedTuple):
     signature: Signature  # Flat, as typer needs it.
     gather: Callable[[Values], dict[str, Any]]  # From typer's values to the command's arguments.
     placeholders: Mapping[str, str]
 
 
-def flatten(signature: Signature, family: str, always: Values) -> Arguments:
+def flatten(signature: Signature, family: str, always: Values) -> FlatArguments:
     """Expand the bundles in `signature`, and those of `always` that it does not name itself."""
     flat: list[Parameter] = []
     placeholders: dict[str, str] = {}
@@ -62,4 +62,4 @@ def flatten(signature: Signature, family: str, always: Values) -> Arguments:
         {**{parameter.name: parameter.annotation for parameter in parameters}, **always},
         {parameter.name: parameter.default for parameter in parameters},
     )
-    return Arguments(Signature(flat), gather, placeholders)
+    return FlatArguments(Signature(flat), gather, placeholders)

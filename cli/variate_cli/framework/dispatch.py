@@ -18,7 +18,7 @@ from variate_cli.output.flags import use_flags
 NEGATIVE_NUMBER = re.compile(r"-(\.?\d|inf)", re.IGNORECASE)
 
 
-class Family(NamedTuple):
+class CommandGroup(NamedTuple):
     """A group of commands. Each verb maps to "module:function" in the group's package."""
 
     help: str
@@ -26,7 +26,7 @@ class Family(NamedTuple):
     default: str | None = None  # The verb meant when the first word names none.
 
 
-Commands = Mapping[str, Family | str]  # What each package of `variate_cli.commands` lists.
+Commands = Mapping[str, CommandGroup | str]  # What each package of `variate_cli.commands` lists.
 
 
 class _OnDemand(Mapping[str, Any]):
@@ -44,7 +44,7 @@ class _OnDemand(Mapping[str, Any]):
 
 
 class _FamilyGroup(TyperGroup):
-    def __init__(self, package: str, name: str, family: Family) -> None:
+    def __init__(self, package: str, name: str, family: CommandGroup) -> None:
         example = f"Example: variate {name} {next(iter(family.verbs), None)} --help"
         super().__init__(
             name=name, help=family.help, epilog=example, no_args_is_help=True, rich_markup_mode=None
@@ -108,7 +108,7 @@ def lazy_root(sections: Mapping[str, Sequence[str]]) -> type[TyperGroup]:
 
     def build(name: str, package: str) -> Any:
         entry = packages[package][name]
-        if isinstance(entry, Family):
+        if isinstance(entry, CommandGroup):
             return _FamilyGroup(package, name, entry)
         return _command(package, name, name, entry)
 

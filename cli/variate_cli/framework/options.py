@@ -93,12 +93,16 @@ class Output(NamedTuple):
             parser=_format_name,
             metavar="FORMAT",
             autocompletion=lambda: list(FORMATS),
-            help="table, csv, json or jsonl; also npy for draws and junit for validate.",
+            help="table, csv, json, jsonl or parquet; also npy for arrays and junit for validate.",
         ),
     ] = None
     path: Annotated[
         str | None,
-        file_option("-o", "--output", help="Write here, in the format of the extension."),
+        file_option(
+            "-o",
+            "--output",
+            help="Write here, in the format of the extension. Add .gz to compress.",
+        ),
     ] = None
     digits: Annotated[
         int | None, count_option("--digits", least=1, most=17, help="Significant digits in tables.")

@@ -1,6 +1,6 @@
 """`variate gibbs`."""
 
-from variate_cli.framework.dispatch import Commands, Family
+from variate_cli.framework.dispatch import CommandGroup, Commands
 
 GIBBS_VERBS: dict[str, str] = {
     "normal": "normal:normal",
@@ -10,5 +10,5 @@ GIBBS_VERBS: dict[str, str] = {
 }
 
 COMMANDS: Commands = {
-    "gibbs": Family("Gibbs sampling, Bayesian covariance and regression.", GIBBS_VERBS)
+    "gibbs": CommandGroup("Gibbs sampling, Bayesian covariance and regression.", GIBBS_VERBS)
 }

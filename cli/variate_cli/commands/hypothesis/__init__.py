@@ -1,6 +1,6 @@
 """`variate test`."""
 
-from variate_cli.framework.dispatch import Commands, Family
+from variate_cli.framework.dispatch import CommandGroup, Commands
 
 TESTS = {
     "mean": "means:mean",
@@ -12,4 +12,4 @@ TESTS = {
     "spikes": "spikes:spikes",
 }
 
-COMMANDS: Commands = {"test": Family("Exact tests of means and covariances.", TESTS)}
+COMMANDS: Commands = {"test": CommandGroup("Exact tests of means and covariances.", TESTS)}

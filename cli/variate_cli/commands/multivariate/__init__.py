@@ -1,7 +1,7 @@
 """The verbs of the matrix and vector laws. Their options follow from each law's class."""
 
 from variate.multivariate import LAWS
-from variate_cli.framework.dispatch import Commands, Family
+from variate_cli.framework.dispatch import CommandGroup, Commands
 
 VERBS = {"sample": "sample:matrices", "logpdf": "logpdf:of_matrices", "stats": "facts:stats"}
 VECTOR_VERBS = {"sample": "sample:vectors", "logpdf": "logpdf:of_vectors"}
@@ -14,8 +14,8 @@ OWN_VERBS = {
 }
 
 
-def family(name: str, help: str) -> Family:
-    return Family(help, VERBS | OWN_VERBS.get(name, {}))
+def family(name: str, help: str) -> CommandGroup:
+    return CommandGroup(help, VERBS | OWN_VERBS.get(name, {}))
 
 
 COMMANDS: Commands = {name: family(name, help) for name, help in LAWS.items()}

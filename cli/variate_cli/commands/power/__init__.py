@@ -1,6 +1,6 @@
 """`variate power` and `variate effect`."""
 
-from variate_cli.framework.dispatch import Commands, Family
+from variate_cli.framework.dispatch import CommandGroup, Commands
 
 POWER_VERBS = {
     "ttest": "t_tests:ttest",
@@ -18,6 +18,8 @@ POWER_VERBS = {
 EFFECT_VERBS = {name: f"effects:{name}" for name in ("d", "eta2", "r", "r2", "rmsea")}
 
 COMMANDS: Commands = {
-    "power": Family("Power, sample size and detectable effect.", POWER_VERBS),
-    "effect": Family("Effect sizes with exact intervals, from a paper's statistics.", EFFECT_VERBS),
+    "power": CommandGroup("Power, sample size and detectable effect.", POWER_VERBS),
+    "effect": CommandGroup(
+        "Effect sizes with exact intervals, from a paper's statistics.", EFFECT_VERBS
+    ),
 }

@@ -1,6 +1,6 @@
 """`variate validate`."""
 
-from variate_cli.framework.dispatch import Commands, Family
+from variate_cli.framework.dispatch import CommandGroup, Commands
 
 VALIDATE_VERBS: dict[str, str] = {
     "matrix": "matrix:matrix",
@@ -11,7 +11,7 @@ VALIDATE_VERBS: dict[str, str] = {
 }
 
 COMMANDS: Commands = {
-    "validate": Family(
+    "validate": CommandGroup(
         "Check a matrix, draws, values, chains or the engine.", VALIDATE_VERBS, default="matrix"
     )
 }

@@ -25,7 +25,7 @@ from variate.inference._hypotheses.heavy_tails import (
     traces,
 )
 from variate.inference._hypotheses.observations import (
-    Observations,
+    CompleteRows,
     Residuals,
     observations,
     observations_of_each,
@@ -316,7 +316,7 @@ def _tested(
     hypothesis: str,
     statistic: float,
     criterion: Criterion,
-    sample: Observations,
+    sample: CompleteRows,
     samples: Sequence[Residuals],
     resampling: Resampling,
 ) -> CovarianceTest:

@@ -15,7 +15,7 @@ from variate._support.wording import counted, listed
 from variate.errors import InputError
 from variate.inference._hypotheses.null_laws import wilks_log_p
 from variate.inference._hypotheses.observations import (
-    Observations,
+    CompleteRows,
     centred,
     chosen_columns,
     group_sizes,
@@ -133,7 +133,7 @@ def _adjusted_for(term: str, model: ModelColumns) -> list[str]:
     return [other for other in model.terms if not variables[term] <= variables[other]]
 
 
-def _hotelling(sample: Observations, mu: NamedArrayLike) -> MeanTest:
+def _hotelling(sample: CompleteRows, mu: NamedArrayLike) -> MeanTest:
     centre = matched(mu, "`mu`", sample.labels, to="the data")
     if centre.size not in (1, sample.dim) or not np.isfinite(centre).all():
         raise InputError(

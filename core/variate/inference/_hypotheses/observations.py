@@ -45,7 +45,7 @@ class Residuals:
         return np.asarray(self.factor.diagonal() / math.sqrt(self.df) * self.units)
 
 
-class Observations(NamedTuple):
+class CompleteRows(NamedTuple):
     """Complete rows, with those of each group together. Ungrouped rows are one unnamed group."""
 
     values: Array
@@ -73,14 +73,14 @@ class Observations(NamedTuple):
                 f"complete rows, and there are {self.rows:,}; add rows, or test fewer columns"
             )
 
-    def groups(self) -> list["Observations"]:
+    def groups(self) -> list["CompleteRows"]:
         parts = np.split(self.values, np.cumsum(self.sizes[:-1]))
         return [
-            Observations(part, self.labels, (level,), (len(part),), 0)
+            CompleteRows(part, self.labels, (level,), (len(part),), 0)
             for level, part in zip(self.levels, parts, strict=True)
         ]
 
-    def contrasts(self) -> "Observations":
+    def contrasts(self) -> "CompleteRows":
         """Helmert's orthonormal contrasts: each column against the mean of those before it."""
         before = np.arange(1, self.dim)
         differences = self.values[:, 1:] - self.values[:, :1]
@@ -126,7 +126,7 @@ def offsets(table: Array) -> Array:
 
 def observations(
     data: Any, by: Any = None, columns: Sequence[str | int] | None = None
-) -> Observations:
+) -> CompleteRows:
     """The complete rows of `data`, in the groups of `by`, which is a column or a column's name."""
     if isinstance(by, str) or columns is not None:
         source = named_columns(data, None)
@@ -137,14 +137,14 @@ def observations(
     complete: Any = ~np.isnan(table.values).any(axis=1)
     if by is None:
         values = table.values if complete.all() else table.values[complete]
-        return Observations(values, table.labels, (), (len(values),), len(complete) - len(values))
+        return CompleteRows(values, table.labels, (), (len(values),), len(complete) - len(values))
     factor = as_factor(by, "`by`")
     if len(factor.codes) != len(complete):
         raise InputError(f"`by` has {len(factor.codes):,} values for {len(complete):,} rows")
     return _grouped(table, factor, complete & present(factor))
 
 
-def observations_of_each(tables: Any) -> Observations:
+def observations_of_each(tables: Any) -> CompleteRows:
     """A group for each table of a list or a mapping, with their columns matched by name."""
     if isinstance(tables, list | tuple):
         tables = {f"table {number}": table for number, table in enumerate(tables, start=1)}
@@ -188,13 +188,13 @@ def _are_columns(tables: Mapping[str, Any]) -> bool:
     return any(np.ndim(table) < 2 and not isinstance(table, Mapping) for table in tables.values())
 
 
-def _grouped(table: Columns, factor: Factor, used: Any) -> Observations:
+def _grouped(table: Columns, factor: Factor, used: Any) -> CompleteRows:
     if len(factor.levels) < 2:
         raise DataError(f"there is {counted(len(factor.levels), 'group')}; at least 2 are needed")
     sizes = group_sizes(factor, used)
     order = np.flatnonzero(used)[np.argsort(factor.codes[used], kind="stable")]
     left_out = len(used) - len(order)
-    return Observations(table.values[order], table.labels, factor.levels, sizes, left_out)
+    return CompleteRows(table.values[order], table.labels, factor.levels, sizes, left_out)
 
 
 def _column_name(column: str | int, source: Mapping[str, Any]) -> str:
