@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from public_surface import commands
+
 ROOT = Path(__file__).parent.parent
 SOURCES = sorted([*ROOT.glob("core/variate/**/*.py"), *ROOT.glob("cli/variate_cli/**/*.py")])
 COMMAND_LINE = ("variate_cli", "typer", "rich", "matplotlib", "pyarrow", "orjson")
@@ -53,6 +55,10 @@ def offences(folder, forbidden, allowed=()):
 )
 def test_imports_point_one_way(folder, forbidden, allowed):
     assert offences(folder, forbidden, allowed) == []
+
+
+def test_every_command_can_be_built():
+    assert ("wishart", "sample") in list(commands())
 
 
 def test_library_never_prints_or_exits():

@@ -187,6 +187,12 @@ def test_spikes_counts_planted_factors_in_heavy_uneven_noise(rows, dim):
     assert test.eigenvalues == pytest.approx(expected, abs=1e-10)
 
 
+def test_spikes_does_not_count_one_wild_row():
+    rows = np.random.default_rng(1).normal(size=(50, 200))
+    rows[0] *= 30
+    assert inference.spikes_test(rows).count == 0
+
+
 def test_spikes_does_not_count_uneven_noise_in_a_long_narrow_table():
     rng = np.random.default_rng(1)
     for _ in range(12):

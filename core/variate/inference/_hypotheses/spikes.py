@@ -95,10 +95,15 @@ def _eigenvalues(table: Array) -> Array:
 
 def _evened(table: Array, taken: int, labels: tuple[str, ...]) -> Array:
     """The table with each row, and then each column, divided by the size of its noise."""
+    ones = np.ones((len(table), 1))  # The intercept's column, which is rescaled with the rows.
     for _ in range(MOST_RESCALINGS):
         noise = _row_noise(table, taken)
         # A row at the mean has no noise to measure, and adds nothing whatever it is divided by.
-        table = table / np.maximum(noise, LEAST_RESIDUAL * noise.max())[:, None]
+        divisors = np.maximum(noise, LEAST_RESIDUAL * noise.max())[:, None]
+        table, ones = table / divisors, ones / divisors
+        # Centre again, or one wild row, through the mean, would be a part of every other.
+        ones /= np.linalg.norm(ones)
+        table -= ones @ (ones.T @ table)
         noise = _row_noise(table.T, taken)
         for column in np.flatnonzero(noise <= LEAST_RESIDUAL * np.linalg.norm(table, axis=0))[:1]:
             raise InputError(
