@@ -70,3 +70,14 @@ def write_section(folder, title, pages):
 groups = groupby(commands(), key=lambda path: path[0])
 write_section("commands", "Command reference", {name: command_page(name, p) for name, p in groups})
 write_section("library", "Library reference", {module: library_page(module) for module in MODULES})
+
+changelog = (REFERENCE.parents[1] / "CHANGELOG.md").read_text(encoding="utf-8")
+(REFERENCE / "changelog.md").write_text(changelog.replace("](docs/", "](../"), encoding="utf-8")
+
+
+def link_to_the_changelog(_app, _name, source):
+    source[0] = source[0].replace("](../CHANGELOG.md", "](reference/changelog.md")
+
+
+def setup(app):
+    app.connect("source-read", link_to_the_changelog)

@@ -54,7 +54,7 @@ def equal_cov_test(
 ) -> CovarianceTest:
     """Test whether groups share one covariance matrix, by Box's M.
 
-    M = ν log|S| - Σ ν_g log|S_g|, for the pooled covariance S and each group's own S_g.
+    M = ν log det S - Σ ν_g log det S_g, for the pooled covariance S and each group's own S_g.
 
     Parameters
     ----------
@@ -116,7 +116,7 @@ def sphericity_test(
 ) -> CovarianceTest:
     """Test whether the variables are uncorrelated and equally variable, by Mauchly's W.
 
-    W = |S| / (tr S / p)^p, for the covariance S of p variables.
+    W = det S / (tr S / p)^p, for the covariance S of p variables.
 
     Parameters
     ----------
@@ -186,7 +186,7 @@ def independence_test(
 ) -> CovarianceTest:
     """Test whether variables, or blocks of them, are uncorrelated with each other.
 
-    The statistic is |S| over the product of its diagonal blocks' determinants. Normal variables
+    The statistic is det S over the product of its diagonal blocks' determinants. Normal variables
     that are uncorrelated are independent.
 
     Parameters
@@ -259,7 +259,7 @@ def cov_test(
 ) -> CovarianceTest:
     """Test whether the covariance matrix is a given one.
 
-    The statistic is ν (tr Q - log|Q| - p), where Q is the sample covariance over `scale`.
+    The statistic is ν (tr Q - log det Q - p), where Q is the sample covariance over `scale`.
 
     Parameters
     ----------
