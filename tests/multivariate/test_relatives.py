@@ -149,6 +149,21 @@ def test_a_part_of_a_stream_is_the_same_to_the_bit(name):
 
 
 @pytest.mark.parametrize(
+    ("name", "pinned"),
+    [
+        ("lkj", -0.4491507183037394),
+        ("matrixbeta", 0.11815281304605996),
+        ("matrixf", -0.056965039254475734),
+        ("mvnormal", -4.2073151517801595),
+        ("mvt", -5.1530859639271975),
+    ],
+)
+def test_a_seed_keeps_its_draws(name, pinned):
+    """These pin the stream, well past its first block. Other tests show that it has the law."""
+    assert LAWS[name].sample(seed=1, start=100_000).flat[-2] == pytest.approx(pinned, rel=1e-13)
+
+
+@pytest.mark.parametrize(
     "law",
     [lkj(1, 1e-9), lkj(3, 1e-9), matrixbeta(1, 1e-6, 3e-6), matrixbeta(2, 1 + 1e-6, 1 + 1e-6)],
     ids=repr,

@@ -3,7 +3,8 @@
 import copy
 import inspect
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -114,10 +115,8 @@ class LawArray(MultivariateVerbs):
 
     def _member(self, index: int) -> "MultivariateLaw":
         own = {name: each.at(index) for name, each in self._varying.items()}
-        try:
+        with about_element(index):
             return self._law(**self._fixed, **own)
-        except VariateError as error:
-            raise type(error)(error.reason, index) from None
 
     def _sampler(self, emit: Emit | None) -> Sampler:
         samplers = [law._sampler(emit) for law in self._members]
@@ -160,6 +159,15 @@ class LawArray(MultivariateVerbs):
         absent = np.full(np.shape(known), np.nan)
         stack = np.array([absent if result is None else result for result in results])
         return stack.reshape(self.batch + absent.shape)
+
+
+@contextmanager
+def about_element(index: int) -> Iterator[None]:
+    """Make an error name this flat position in the array of laws."""
+    try:
+        yield
+    except VariateError as error:
+        raise type(error)(error.reason, index) from None
 
 
 def _fill_in_turn(samplers: Sequence[Sampler], rng: Generator, out: Array) -> None:

@@ -18,7 +18,7 @@ from variate._random.streams import Fill, Sampler, split
 from variate._support.arrays import Array, ArrayLike, Indices
 from variate._support.labels import align
 from variate._support.parallel import ordered_map
-from variate.multivariate._broadcasting import LawArray, common_shape
+from variate.multivariate._broadcasting import LawArray, about_element, common_shape
 from variate.multivariate._triangles import (
     bartlett_factors,
     cholesky_each,
@@ -27,7 +27,7 @@ from variate.multivariate._triangles import (
 )
 from variate.multivariate.factors import Factors
 from variate.multivariate.sampling import Emit, matrix_sampler
-from variate.scale import SYMMETRY_TOLERANCE, identity
+from variate.scale import SYMMETRY_TOLERANCE, as_scale, identity
 from variate.scale._checked import surely_positive
 from variate.scale._degrees import LEAST_DF
 
@@ -43,21 +43,24 @@ class StackedLaws(LawArray):
     _lows: Array | None = None  # The factor of each scale, if they vary.
 
     def _checked(self) -> "MultivariateLaw":
-        optional = {each.name for each in self._law.parameters if not each.example} - {"mean"}
-        options = [self._fixed.get(name) for name in optional]
-        has_options = any(not isinstance(each, int | float | None) or each for each in options)
-        if has_options or not set(self._varying) <= set(self._may_vary):
+        if self._has_options() or not set(self._varying) <= set(self._may_vary):
             return super()._checked()
         first = self._member(0)
         given = self._fixed | {name: each.at(0) for name, each in self._varying.items()}
         for name in self._varying.keys() & {"scale", "cov"}:
-            self._freeze(_lows=self._checked_factors(self._varying[name].values))
+            self._freeze(_lows=self._checked_factors(name))
             given[name] = identity(first.dim, first.labels)
-        self._freeze(_standard=self._law(**self._without_the_rest(first, given)))
+        self._freeze(_standard=self._law(**self._standard_parameters(first, given)))
         return first
 
-    def _without_the_rest(self, first: Any, given: dict[str, Any]) -> dict[str, Any]:
-        """Check the other parameters that vary, and give those of the standard law."""
+    def _has_options(self) -> bool:
+        """Whether an optional parameter other than the mean is more than None, False or 0."""
+        optional = {each.name for each in self._law.parameters if not each.example} - {"mean"}
+        values = map(self._fixed.get, optional)
+        return any(not isinstance(value, int | float | None) or value for value in values)
+
+    def _standard_parameters(self, first: Any, given: dict[str, Any]) -> dict[str, Any]:
+        """Check what varies besides the scale, and give the parameters of the standard law."""
         return given
 
     def _refuse(self, doubtful: Any) -> None:
@@ -65,7 +68,8 @@ class StackedLaws(LawArray):
         for index in np.flatnonzero(doubtful).tolist():
             self._member(index)
 
-    def _checked_factors(self, scales: Array) -> Array:
+    def _checked_factors(self, name: str) -> Array:
+        scales, _, labels = self._varying[name]
         if (unsound := screening.first_unsound(scales, SYMMETRY_TOLERANCE)) >= 0:
             self._member(unsound)
         lows = cholesky_each(scales)
@@ -73,7 +77,9 @@ class StackedLaws(LawArray):
             shares = lows.diagonal(axis1=1, axis2=2) ** 2 / scales.diagonal(axis1=1, axis2=2)
         # A correlation matrix's smallest eigenvalue is above its determinant over e.
         least = np.divide(math.prod(shares.T), math.e)
-        self._refuse(~(least > surely_positive(scales.shape[1])))
+        for index in np.flatnonzero(~(least > surely_positive(scales.shape[1]))).tolist():
+            with about_element(index):
+                lows[index] = as_scale(scales[index], labels=labels, name=name).factor
         return lows
 
     def _sampler(self, emit: Emit | None) -> Sampler:
@@ -108,6 +114,8 @@ class StackedLaws(LawArray):
 
 
 class StackedMatrixLaws(StackedLaws):
+    """Matrix laws whose scales vary."""
+
     def _fill_part(self, emit: Emit | None, laws: Indices, rng: Generator, out: Array) -> None:
         factors = self._standard_factors(laws)
         if self._lows is not None:
@@ -119,9 +127,11 @@ class StackedMatrixLaws(StackedLaws):
 
 
 class StackedBartlettLaws(StackedMatrixLaws):
+    """Wishart or inverse Wishart laws, whose df may vary too."""
+
     _may_vary = ("scale", "df")
 
-    def _without_the_rest(self, first: Any, given: dict[str, Any]) -> dict[str, Any]:
+    def _standard_parameters(self, first: Any, given: dict[str, Any]) -> dict[str, Any]:
         if "df" in self._varying:
             dfs = self._varying["df"].values
             self._refuse(~((dfs > max(first.dim - 1, LEAST_DF)) & (dfs < math.inf)))
@@ -134,9 +144,11 @@ class StackedBartlettLaws(StackedMatrixLaws):
 
 
 class StackedVectorLaws(StackedLaws):
+    """Vector laws whose scales or means vary."""
+
     _centres: Array  # One row for each law, or one for all.
 
-    def _without_the_rest(self, first: Any, given: dict[str, Any]) -> dict[str, Any]:
+    def _standard_parameters(self, first: Any, given: dict[str, Any]) -> dict[str, Any]:
         centres = first.centre[None]
         if means := self._varying.get("mean"):
             self._refuse(~np.isfinite(means.values).all(axis=1))

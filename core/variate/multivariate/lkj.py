@@ -28,7 +28,7 @@ from variate.scale._degrees import MOST_DF, positive_number
 
 
 class LKJ(MatrixLaw):
-    """The LKJ distribution of correlation matrices, with a density proportional to |X|^(eta - 1).
+    """The LKJ distribution of correlation matrices, whose density goes as det(X)^(eta - 1).
 
     It is the law of the correlations of a W(2 eta + p - 1, I) matrix (Lewandowski, Kurowicka and
     Joe 2009). Each correlation has mean 0 and variance 1 / (2 eta + p - 1).

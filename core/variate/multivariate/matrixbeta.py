@@ -35,7 +35,7 @@ class MatrixBeta(BetaType):
 
     It is the law of T⁻¹ W1 T⁻ᵀ, for independent W1 ~ W(df1, I) and W2 ~ W(df2, I), where
     T T' = W1 + W2 (Muirhead 1982, section 3.3). Its density is proportional to
-    |X|^((df1 - p - 1)/2) |I - X|^((df2 - p - 1)/2). In one dimension it is Beta(df1/2, df2/2).
+    det(X)^((df1 - p - 1)/2) det(I - X)^((df2 - p - 1)/2). For p = 1 it is Beta(df1/2, df2/2).
 
     Parameters
     ----------

@@ -34,8 +34,9 @@ class MatrixF(BetaType):
     """The matrix F distribution, a prior for a covariance that allows both small and large values.
 
     It is the law of an IW(df2, Ψ) matrix whose Ψ is W(df1, scale) (Mulder and Pericchi 2018, whose
-    δ is df2 - p + 1). Its density is proportional to |X|^((df1 - p - 1)/2) |scale + X|^(-(df1 +
-    df2)/2). The mean, df1 scale / (df2 - p - 1), needs df2 > p + 1, and the variances df2 > p + 3.
+    δ is df2 - p + 1). Its density is proportional to
+    det(X)^((df1 - p - 1)/2) det(scale + X)^(-(df1 + df2)/2). The mean is df1 scale / (df2 - p - 1).
+    It exists for df2 > p + 1, and the variances for df2 > p + 3.
 
     Parameters
     ----------
