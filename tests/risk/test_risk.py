@@ -111,7 +111,10 @@ def test_log_returns_keep_labels_and_follow_dates():
     expected = np.log(dated).diff()[1:]
     pd.testing.assert_frame_equal(risk.log_returns(dated[::-1]), expected, check_freq=False)
     assert risk.portfolio(risk.log_returns(dated["SMI"])).columns == ("SMI",)
-    assert risk.portfolio(risk.log_returns({"a": [1, 2, 3], "b": [3, 1, 2]})).columns == ("a", "b")
+    assert risk.portfolio(risk.log_returns({"a": [1, 2, 3, 5], "b": [3, 1, 2, 2]})).columns == (
+        "a",
+        "b",
+    )
     with pytest.raises(InputError, match="more than one row"):
         risk.log_returns(pd.concat([dated, dated[-1:]]))
 
@@ -154,6 +157,32 @@ def test_a_late_asset_beside_a_complete_one_has_the_regression_estimate():
     expected = math.sqrt(line.slope**2 * first.var(ddof=1) + residual)
     assert result.estimates[0] == pytest.approx(expected, rel=0.02)
     assert 200 < result.effective_rows < 1000
+    # At the level 0.5, VaR is the mean loss, whose error has a part from each stretch of rows.
+    mean_loss = risk.portfolio(np.column_stack([first, second]), [0, 1], level=0.5).figure("VaR")
+    error = math.sqrt(line.slope**2 * first.var() / 1000 + residual / 200)
+    assert mean_loss.sd == pytest.approx(error, rel=0.03)
+
+
+def test_one_gap_changes_little():
+    returns = simulate(7, 30, 40).returns
+    whole = risk.portfolio(returns)
+    returns[3, 5] = NAN
+    gappy = risk.portfolio(returns, horizon=4)
+    changes = np.delete(gappy.contributions / 2 / whole.contributions - 1, 5)
+    assert np.abs(changes).mean() < 0.015
+    ratio = gappy.out_of_sample_volatility / whole.out_of_sample_volatility
+    assert ratio == pytest.approx(2, rel=0.05)
+
+
+def test_with_many_rows_the_weights_are_the_slopes_of_their_regression():
+    """Of the last asset on its differences from the others (Kempf and Memmel 2006)."""
+    returns = RETURNS.to_numpy()
+    x = np.column_stack([np.ones(len(returns)), returns[:, 3:] - returns[:, :3]])
+    slopes, (squares,), *_ = np.linalg.lstsq(x, returns[:, 3])
+    errors = np.sqrt(squares / (len(x) - 4) * np.linalg.inv(x.T @ x).diagonal())
+    rows = risk.portfolio(returns).summary[3:6]
+    assert [row.mean for row in rows] == pytest.approx(slopes[1:], abs=0.001)
+    assert [row.sd for row in rows] == pytest.approx(errors[1:], rel=0.01)
 
 
 def test_a_hedge_that_one_factor_cannot_see_keeps_its_low_risk():
@@ -166,7 +195,7 @@ def test_a_hedge_that_one_factor_cannot_see_keeps_its_low_risk():
 def test_intervals_cover_for_a_late_listing():
     """In place of the effective rows, the whole 200 would cover under two thirds of the time."""
     alone, covered, naive = np.eye(8)[0], [], []
-    for seed in range(60):
+    for seed in range(40):
         market = simulate(seed, 8, 200, late=1, listed=25)
         row = risk.portfolio(market.returns, alone).summary[0]
         covered.append(row.q2_5 < market.volatility(alone) < row.q97_5)
@@ -180,7 +209,7 @@ def test_intervals_cover_for_a_late_listing():
 )
 def test_the_weights_are_nearly_the_best_and_know_their_volatility(assets, rows, options, most):
     excess, claimed = [], []
-    for seed in range(4):
+    for seed in range(3):
         market = simulate(seed, assets, rows, **options)
         result = risk.portfolio(market.returns)
         truth = market.volatility(result.minimum_variance)

@@ -28,7 +28,7 @@ FOLD_TOLERANCE = 0.03  # Settling each fold further moves the volatility by unde
 MOST_FOLDS_AT_ONCE = 2  # Each holds several copies of the table.
 THREADS_FROM_ASSETS = 100
 LEFT_BY_ROUNDING = 1e-10  # Of a variance, when the only rows in which it varies are taken out.
-SLOPES_FITTED = 2  # For a short asset, each at the cost of one of its values.
+VALUES_SPENT = 2  # Of an asset's values, on fitting it to the factor.
 NEARLY_KNOWN = 0.1  # A row counts towards the kurtosis if its gaps hide at most this share.
 
 
@@ -68,7 +68,8 @@ class Market(ABC):
         """Every asset must vary."""
         factor = np.asarray(np.linalg.cholesky(self.shrunk_covariance()))
         whitener = triangular.invert_lower(factor)
-        return Slopes.of(whitener.T @ whitener, np.ones(self.assets), self.counts, self.size - 1)
+        spare = (self.counts - VALUES_SPENT).clip(1)
+        return Slopes.of(whitener.T @ whitener, np.ones(self.assets), spare, float(spare.max()))
 
     def out_of_sample_volatility(self, threads: int | None, progress: Progress) -> float:
         """Of the minimum-variance portfolio, by cross-validation over interleaved rows."""
@@ -172,7 +173,7 @@ class GappyMarket(Market):
         order = fit.data.order
         hidden = fit.data.standard_weights(weights) ** 2 / (fit.whitener[:, 1:] ** 2).sum(axis=0)
         gaps = np.isnan(self.returns)[:, order]
-        spare = (self.counts[order] - SLOPES_FITTED).clip(1)
+        spare = (self.counts[order] - VALUES_SPENT).clip(1)
         totals, weighted = np.array([hidden, hidden * self.size / spare]) @ gaps.T
         return np.asarray(np.divide(weighted, totals, out=np.ones(self.size), where=totals > 0))
 

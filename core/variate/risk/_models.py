@@ -146,8 +146,10 @@ class SweptRiskModel(RiskModel):
     def matching_law(self, summary: Sequence[Summary]) -> ReturnLaw:
         """The closed form with about the centre and spread that the draws have."""
         volatility, var = summary[:2]
+        df = self.tail_df
         # The log of 1 / χ(df) has a variance near 1 / 2df, and a 95% interval is 3.92 sds wide.
         width = math.log(volatility.q97_5 / volatility.q2_5) / 3.92
-        df = 0.5 / width**2 if width else self.tail_df
+        if self.fit.data.rows.incomplete and width:
+            df = 0.5 / width**2
         mean = float(self.multiples[0] * volatility.q50 - var.q50)
         return ReturnLaw(df, volatility.q50 * math.sqrt(df), mean, df**-0.5)

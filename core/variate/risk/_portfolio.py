@@ -33,6 +33,7 @@ from variate.scale import ScaleLike, as_scale
 # An asset with fewer returns, and fewer than half as many as the longest, gets no minimum-variance
 # weight. On simulated markets, weighting one with 5 returns added 16% to the volatility.
 FEWEST_RETURNS = 20
+FEWEST_ROWS = 3
 SHARE_OF_EACH_FIT = 0.25  # Of the work, for the progress bar. Cross-validation takes the rest.
 
 
@@ -91,6 +92,8 @@ def portfolio(
     candidates = varying(values) & (counts >= min(FEWEST_RETURNS, counts.max() / 2))
     if not candidates.any():
         raise DataError("no asset has returns that vary, so there is no risk to estimate")
+    if counts.max() < FEWEST_ROWS and candidates.sum() > 1:
+        raise DataError("too few rows: with two, any pair of assets seems perfectly correlated")
 
     fit = _fit_prior(table, prior)
     is_swept = fit is not None and not fit.direct
@@ -197,7 +200,7 @@ def from_covariance(
     least = (
         least_variance(scale.matrix) if scale.rank == scale.dim else np.full(scale.dim, math.nan)
     )
-    contributions = held * (factor @ (shocks / (volatility or 1)))
+    contributions = held * (factor @ (shocks / (volatility or 1))) + 0.0  # Never -0.
     figures = np.hstack(
         [volatility, volatility * loss_multiples(level) - mean_return, least, contributions]
     )

@@ -18,9 +18,9 @@ if TYPE_CHECKING:
 
 
 def cov(
-    data: Annotated[str, Argument(metavar="DATA", help="A table with a header, or - for stdin.")],
-    reading: ReadOptions,
-    output: Output,
+    data: Annotated[
+        str, Argument(metavar="[DATA]", help="A table with a header, or - for stdin.")
+    ] = "-",
     method: Annotated[
         str | None,
         Option(
@@ -38,6 +38,9 @@ def cov(
     columns: Columns = None,
     plot: Plot = None,
     threads: Threads = None,
+    *,
+    reading: ReadOptions,
+    output: Output,
 ) -> MatrixReport:
     """Estimate the covariance matrix of a table's columns.
 
