@@ -119,9 +119,17 @@ def test_every_format_names_the_design_and_what_was_solved(variate, options, key
     assert "design,alternative,solved" in written and f"ttest two,two-sided,{key}," in written
 
 
-@pytest.mark.parametrize("options", ["--sd 4,5,6 --power 0.8", "--sd 5 --n 10,20,30"])
-def test_a_value_for_each_mean_is_not_taken_for_a_grid(variate, options):
-    assert "3 values beside 3 groups" in variate(f"{MEANS} {options}", status=2)
+@pytest.mark.parametrize(
+    "command",
+    [
+        f"{MEANS} --sd 4,5,6 --power 0.8",
+        f"{MEANS} --sd 5 --n 10,20,30",
+        "power repeated --term within --means 1,2,4 --sd 4,5,6 --rho 0.5 --n 9",
+        "power manova --means '0,0;1,0;0,1' --cov '4,1;1,4' --term all --n 5,6,7",
+    ],
+)
+def test_a_value_for_each_mean_is_not_taken_for_a_grid(variate, command):
+    assert "3 values, as if one for each" in variate(command, status=2)
 
 
 def test_a_range_beside_the_means_is_a_grid(variate):
@@ -160,7 +168,7 @@ def test_explain_states_the_answer_its_assumptions_and_the_version(variate):
 
 
 def test_each_group_is_enrolled_by_itself(variate):
-    found = variate(f"{MEANS} --sd 5 --ratio 1,1,2 --n 15 --dropout 0.2 --format json")
+    found = variate(f"{MEANS} --sd 5 --ratio 1:1:2 --n 15 --dropout 0.2 --format json")
     assert (found["sizes"], found["enrolled"], found["enrolled_total"]) == ([15, 15, 30], 19, 76)
 
 

@@ -9,6 +9,7 @@ from variate import power
 from variate.errors import InputError
 from variate_cli.commands.power.grid import answer_grid
 from variate_cli.commands.power.options import (
+    EQUAL_GROUPS,
     CohensF,
     Goal,
     Groups,
@@ -17,7 +18,7 @@ from variate_cli.commands.power.options import (
     Total,
     grid_option,
     one_of,
-    refuse_one_per_group,
+    refuse_one_per_mean,
     vector,
 )
 from variate_cli.input.options import ReadOptions
@@ -38,7 +39,7 @@ def anova(
     sd: Annotated[Sweep | None, grid_option("--sd", help="With --means: the common SD.")] = None,
     n: PerGroup = None,
     ratio: Annotated[
-        str | None, Option(metavar="V", help="The groups' relative sizes, such as 1,1,2.")
+        str | None, Option(metavar="V", help="The groups' relative sizes, such as 1:1:2.")
     ] = None,
     sizes: Annotated[
         str | None, Option(metavar="V", help="With --means: the actual sizes, in place of --n.")
@@ -58,8 +59,10 @@ def anova(
     one_of(f=f, eta2=eta2, means=means)
     if sizes and n:
         raise InputError("`sizes` replaces `n`; for relative sizes, give `ratio`")
+    if ratio and not ratio.strip("0123456789.:"):
+        ratio = ratio.replace(":", ",")
     centres = vector(means, reading)
-    refuse_one_per_group(centres, sd=(sd, ONE_SD), n=(n, "give unequal groups with `sizes`"))
+    refuse_one_per_mean(centres, sd=(sd, ONE_SD), n=(n, "give unequal groups with `sizes`"))
     design = partial(
         power.anova,
         means=centres,
@@ -93,7 +96,7 @@ def contrast(
     """
     one_of(means=means, delta=delta)
     centres = vector(means, reading)
-    refuse_one_per_group(centres, sd=(sd, ONE_SD), n=(n, "this design has equal groups"))
+    refuse_one_per_mean(centres, sd=(sd, ONE_SD), n=(n, EQUAL_GROUPS))
     design = partial(
         power.contrast, vector(weights, reading), means=centres, alternative=alternative
     )

@@ -64,6 +64,8 @@ Groups = Annotated[Sweep | None, grid_option("--groups", help="How many groups."
 CohensF = Annotated[Sweep | None, grid_option("--f", help="The effect size, Cohen's f.")]
 Tail = Annotated[Alternative, Option(help="Where the test rejects.")]
 
+EQUAL_GROUPS = "this design has equal groups"
+
 
 def one_of(**effects: object) -> None:
     """Refuse an effect that is stated in two ways."""
@@ -72,15 +74,21 @@ def one_of(**effects: object) -> None:
         raise InputError(f"{given[0]} and {given[1]} each state the effect; give only one of them")
 
 
-def refuse_one_per_group(means: Sized | None, **lists: tuple[Sweep | None, str]) -> None:
-    """Refuse a list with a value for each mean, which would make a grid and may not be meant to."""
-    groups = 0 if means is None else len(getattr(means, "values", means))
+def refuse_one_per_mean(means: Any, **lists: tuple[Sweep | None, str]) -> None:
+    """Refuse a list that would make a grid, but may mean a value for each row or column of means.
+
+    Each option comes with its remedy.
+    """
+    table = [] if means is None else getattr(means, "values", means)
+    lengths = [len(table), *(len(row) for row in table[:1] if isinstance(row, Sized))]
     for name, (values, remedy) in lists.items():
-        if isinstance(values, PlainList) and len(values) == groups > 1:
+        # Sizes could only belong to the rows, which are the groups.
+        suspect = lengths[:1] if name == "n" else lengths
+        if isinstance(values, PlainList) and len(values) > 1 and len(values) in suspect:
             first, *others = (f"{value:g}" for value in values)
             raise InputError(
-                f"`{name}` has {groups} values beside {groups} groups, but it is the same for all "
-                f"groups; {remedy}. For a row for each value, write a range, or include one: "
+                f"`{name}` has {len(values)} values, as if one for each of the means, but all the "
+                f"means share it; {remedy}. For a grid, write a range or include one: "
                 f"{','.join([f'{first}:{first}', *others])}"
             )
 

@@ -8,6 +8,7 @@ from typer import Option
 from variate import power
 from variate_cli.commands.power.grid import answer_grid
 from variate_cli.commands.power.options import (
+    EQUAL_GROUPS,
     CohensF,
     Goal,
     Groups,
@@ -18,6 +19,7 @@ from variate_cli.commands.power.options import (
     grid_option,
     mean_table,
     one_of,
+    refuse_one_per_mean,
 )
 from variate_cli.input.options import ReadOptions
 from variate_cli.input.sweep import Sweep
@@ -65,6 +67,8 @@ def repeated(
     """
     one_of(f=f, means=means)
     matrices = {"means": mean_table(means, reading), "cov": covariance(cov, reading)}
+    remedy = "give one SD, or the measures' own in `cov`"
+    refuse_one_per_mean(matrices["means"], sd=(sd, remedy), n=(n, EQUAL_GROUPS))
     options = {"groups": groups, "measures": measures, "rho": rho, "epsilon": epsilon, "sd": sd}
     return answer_grid(partial(power.repeated, term, **matrices), f, n, goal, **options)
 
@@ -92,7 +96,9 @@ def manova(
 
     Example: variate power manova --means '0,0;1,0;0,1' --cov '4,1;1,4' --term all --power 0.8
     """
-    design = partial(power.manova, mean_table(means, reading), covariance(cov, reading), term, test)
+    table = mean_table(means, reading)
+    refuse_one_per_mean(table, n=(n, EQUAL_GROUPS))
+    design = partial(power.manova, table, covariance(cov, reading), term, test)
     return answer_grid(design, None, n, goal)
 
 
