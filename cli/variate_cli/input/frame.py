@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import chain, islice
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -101,10 +101,17 @@ class Frame:
     @cached_property
     def records(self) -> list[Record]:
         """The rows of data, each with one cell for each column."""
+        return self._fitted(self.rows())
+
+    @cached_property
+    def first_records(self) -> list[Record]:
+        return self._fitted(islice(self.rows(), 2 * HEAD_ROWS))
+
+    def _fitted(self, rows: Iterable[Record]) -> list[Record]:
         width = len(self.heading.columns)
         return [
             row if len(row[1]) == width else (row[0], row[1][:width])
-            for row in self.rows()
+            for row in rows
             if (type(cells := row[1]) is list and len(cells) == width > 1 and cells[0].strip())
             or self._is_data(*row)
         ]
@@ -168,14 +175,19 @@ class Frame:
             self.refuse(np.isnan(values), columns)
         return values
 
-    def _parsed(self, columns: Sequence[int]) -> Array:
-        rows = map(itemgetter(*columns), map(itemgetter(1), self.records)) if columns else ()
-        cells = list(rows if len(columns) == 1 else chain.from_iterable(rows))
+    def converted(self, cells: Sequence[str]) -> tuple[Array, "np.typing.NDArray[np.bool]"]:
+        """The cells' numbers, and which cells are neither a number nor a missing value."""
         values, codes = np.asarray(self.heading.notation.numbers(cells)), self.heading.codes
         faults = ~np.isfinite(values)
         for index in np.flatnonzero(faults).tolist():
             cell = cells[index]
             faults[index] = not (is_missing(cell) or cell.strip() in codes or is_infinity(cell))
+        return values, faults
+
+    def _parsed(self, columns: Sequence[int]) -> Array:
+        rows = map(itemgetter(*columns), map(itemgetter(1), self.records)) if columns else ()
+        cells = list(rows if len(columns) == 1 else chain.from_iterable(rows))
+        values, faults = self.converted(cells)
         self.refuse(faults, columns)
         return values.reshape(len(self.records), len(columns))
 

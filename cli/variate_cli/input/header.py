@@ -6,7 +6,7 @@ columns. If none does, the first row is itself the header, but only on evidence.
 
 import re
 from collections.abc import Sequence
-from itertools import filterfalse, pairwise, zip_longest
+from itertools import filterfalse, islice, pairwise, zip_longest
 from typing import NamedTuple
 
 from variate._support.labels import counts_up, folded
@@ -60,7 +60,9 @@ def find_header(heading: Heading, head: Sequence[Row]) -> Header:
 
 
 def _first_data_row(rows: Sequence[Row]) -> int:
-    numeric = [index for index, row in enumerate(rows) if count_numbers(row.cells)]
+    numeric = [
+        *islice((i for i, row in enumerate(rows) if count_numbers(row.cells)), 2 * HEAD_ROWS)
+    ]
     if not numeric:
         return len(rows)
     widest = max((rows[i] for i in numeric), key=lambda r: (not is_prose(r.cells), r.filled, r[0]))

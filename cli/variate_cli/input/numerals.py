@@ -3,7 +3,6 @@
 import re
 from array import array
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
 from variate.errors import InputError
@@ -30,6 +29,8 @@ class Notation(NamedTuple):
     def numeral(self, cell: str) -> str | None:
         """The cell as `float` reads it, or None if it is not one definite number."""
         text = cell.strip()
+        if text.removeprefix("-").replace(self.decimal, "", 1).isdecimal():  # As most are.
+            return text.replace(",", ".")
         if not text.isascii():
             text = text.translate(TYPOGRAPHIC)
         if not UNITS.isdisjoint(text):
@@ -160,12 +161,13 @@ def quoted(cell: str) -> str:
 
 def _as_python(text: str) -> str | None:
     """Fortran writes 1.5D+00, and C writes 0x1.8p+0."""
-    with suppress(ValueError, OverflowError):
+    try:
         if "x" in text.lower() and "p" in text.lower():
             return f"{float.fromhex(text):.16e}"
         float(text := text.replace("D", "e"))
-        return None if "_" in text else text
-    return None
+    except (ValueError, OverflowError):
+        return None
+    return None if "_" in text else text
 
 
 def _is_grouped(whole: str, mark: str) -> bool:

@@ -13,7 +13,7 @@ from variate._support.wording import listed
 from variate.errors import InputError
 from variate_cli.input.cells import Labels, check_distinct, clean_label
 from variate_cli.input.numerals import NO_VALUE, quoted
-from variate_cli.input.shapes.observations import Observations, Part
+from variate_cli.input.shapes.observations import Batch, Observations
 from variate_cli.input.shapes.roles import Role, is_numeric, sample_of
 from variate_cli.input.table import InputTable
 
@@ -64,19 +64,19 @@ def read_dataset(
     A predictor such as a:b that is no column stands for its parts.
     """
     table = opened.table
-    parts = (name.split(":") if table.find(name) is None else [name] for name in predictors)
-    terms = list(dict.fromkeys(table.require(name.strip()) for name in chain(*parts)))
+    named = (name.split(":") if table.find(name) is None else [name] for name in predictors)
+    terms = list(dict.fromkeys(table.require(name.strip()) for name in chain(*named)))
     group = [] if by is None else [table.require(by)]
     chosen = list(map(table.require, columns)) or opened.measurements(terms + group)
     slopes = [term for term in terms if is_numeric(sample_of(opened.first, term))]
     textual = [term for term in terms if term not in slopes] + group
-    (part,) = opened.parts(chosen + slopes, textual, np.inf)
+    (batch,) = opened.batches(chosen + slopes, textual, np.inf)
     data = as_dataset(
-        opened, chosen, part._replace(values=part.values[:, : len(chosen)]), not columns
+        opened, chosen, batch._replace(values=batch.values[:, : len(chosen)]), not columns
     )
-    factors = [levels(table, *column) for column in zip(textual, part.labels, strict=True)]
+    factors = [levels(table, *column) for column in zip(textual, batch.labels, strict=True)]
     read = dict(zip(textual, factors, strict=True))
-    read.update(zip(slopes, part.values.T[len(chosen) :], strict=True))
+    read.update(zip(slopes, batch.values.T[len(chosen) :], strict=True))
     used = [c for c in chosen if opened.roles[c] != Role.EMPTY] + terms + group
     return data._replace(
         notes=() if columns else opened.left_out(used),
@@ -88,13 +88,13 @@ def read_dataset(
 def read_blocks(opened: Observations, columns: Sequence[str]) -> tuple[Dataset, Iterator[Array]]:
     """The first block as a data set, and all the blocks, in flat memory."""
     chosen = list(map(opened.table.require, columns)) or opened.measurements()
-    parts = opened.parts(chosen, (), BLOCK_CELLS)
-    first = next(parts)
+    batches = opened.batches(chosen, (), BLOCK_CELLS)
+    first = next(batches)
     # A column that is empty so far may yet hold values, unless the file has ended.
     whole = first.values.size < BLOCK_CELLS
     data = as_dataset(opened, chosen, first, drop_empty=whole and not columns)
     notes = () if columns else opened.left_out(opened.having(Role.NUMBERS))
-    rest = (np.ascontiguousarray(part.values) for part in parts)
+    rest = (np.ascontiguousarray(batch.values) for batch in batches)
     return data._replace(notes=notes), chain([data.values], rest)
 
 
@@ -115,9 +115,9 @@ def levels(table: InputTable, column: int, cells: Sequence[str]) -> Any:
 
 
 def as_dataset(
-    opened: Observations, columns: Sequence[int], part: Part, drop_empty: bool
+    opened: Observations, columns: Sequence[int], batch: Batch, drop_empty: bool
 ) -> Dataset:
-    kept = ~np.isnan(np.fmin.reduce(part.values)) | (not drop_empty)
+    kept = ~np.isnan(np.fmin.reduce(batch.values)) | (not drop_empty)
     for column in compress(columns, ~kept):
         opened.roles[column] = Role.EMPTY
     names = tuple(opened.table.columns[column] for column in compress(columns, kept))
@@ -126,5 +126,5 @@ def as_dataset(
         raise InputError(
             f"{opened.name} has no numeric column among {listed(opened.table.columns)}"
         )
-    values = np.ascontiguousarray(part.values if kept.all() else part.values[:, kept])
-    return Dataset(opened.name, names, values, part.places, opened.table.heading.unit)
+    values = np.ascontiguousarray(batch.values if kept.all() else batch.values[:, kept])
+    return Dataset(opened.name, names, values, batch.places, opened.table.heading.unit)

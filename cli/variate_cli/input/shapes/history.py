@@ -26,7 +26,7 @@ def is_long_form(opened: Observations) -> bool:
     numbers, dates, texts = map(opened.having, (Role.NUMBERS, Role.DATES, Role.TEXT))
     if not (len(numbers) == 1 and dates and texts):
         return False
-    times, labels = opened.first.cells(dates[0]), opened.first.cells(texts[0])
+    times, labels = opened.first.labels(dates[0]), opened.first.labels(texts[0])
     pairs = set(zip(times, labels, strict=True))
     return len(pairs) == len(times) >= 1.5 * max(len(set(times)), len(set(labels)))
 
@@ -41,9 +41,9 @@ def read_history(
     named = [column for name in columns for column in _columns_named(opened, name)]
     chosen = named or opened.measurements(group)
     textual = [*time, *keys, *group]
-    (part,) = opened.parts(chosen, textual, np.inf)
-    cells = dict(zip(textual, part.labels, strict=True))
-    data = as_dataset(opened, chosen, part, drop_empty=not named)
+    (batch,) = opened.batches(chosen, textual, np.inf)
+    cells = dict(zip(textual, batch.labels, strict=True))
+    data = as_dataset(opened, chosen, batch, drop_empty=not named)
     if prices and not named:
         _check_not_bars(data)
     used, days = [c for c in chosen if opened.roles[c] != Role.EMPTY] + group, None

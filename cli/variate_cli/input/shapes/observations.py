@@ -27,7 +27,7 @@ SUMMARIES = (
 )
 
 
-class Part(NamedTuple):
+class Batch(NamedTuple):
     values: Array
     places: Indices
     labels: list[list[str]]  # The cells of each column that is read as text.
@@ -65,43 +65,44 @@ class Observations:
         reasons = [f"{n or f'column {i + 1}'} ({r})" for n, i, r in named if n or r != Role.EMPTY]
         return [f"left out {listed(reasons)}"] * bool(reasons)
 
-    def parts(self, numeric: Sequence[int], textual: Sequence[int], cells: float) -> Iterator[Part]:
+    def batches(
+        self, numeric: Sequence[int], textual: Sequence[int], cells: float
+    ) -> Iterator[Batch]:
         """The rows in blocks of at least this many `cells`, each checked for what is no data."""
         names = [self.table.columns[column] for column in numeric]
         totals, opening = np.zeros((3, len(numeric))), None
-        for part in self._joined(numeric, textual, cells):
+        for batch in self._joined(numeric, textual, cells):
             if self.table.heading.options.na is None:
-                check_codes(self.name, names, part.values)
+                check_codes(self.name, names, batch.values)
             with np.errstate(all="ignore"):
-                totals += moments(part.values)
-            self._check_summaries(part, totals, self._labelled_rows() if opening is None else [])
-            opening = opening or Part(part.values[: 2 * EDGE_ROWS].copy(), part.places, [])
-            yield part
-        if opening and opening.places is not part.places:
+                totals += moments(batch.values)
+            self._check_summaries(batch, totals, self._labelled_rows() if opening is None else [])
+            opening = opening or Batch(batch.values[: 2 * EDGE_ROWS].copy(), batch.places, [])
+            yield batch
+        if opening and opening.places is not batch.places:
             self._check_summaries(opening, totals, [])
-        last = self._last.records[-1][1][:2] if self.having(Role.TEXT, Role.DATES) else []
-        for column, cell in enumerate(last):
+        for labels in map(self._last.labels, self.having(Role.TEXT, Role.DATES)[:2]):
             # A word that recurs, such as a rating of "average", is a category.
-            if _is_word(cell, TOTALS) and self._last.cells(column).count(cell) == 1:
+            if _is_word(labels[-1], TOTALS) and labels.count(labels[-1]) == 1:
                 raise InputError(f"{self._last.place(-1)}: this row sums up the others; remove it")
 
     def _joined(
         self, numeric: Sequence[int], textual: Sequence[int], cells: float
-    ) -> Iterator[Part]:
-        def read(frame: Frame) -> tuple[Frame, Part]:
+    ) -> Iterator[Batch]:
+        def read(frame: Frame) -> tuple[Frame, Batch]:
             values = frame.block(numeric, allow_missing=True)
             frame.refuse(np.isinf(values), numeric)
-            return frame, Part(values, frame.places(), list(map(frame.labels, textual)))
+            return frame, Batch(values, frame.places(), list(map(frame.labels, textual)))
 
-        held: list[Part] = []
+        held: list[Batch] = []
         size = 0
-        for frame, part in ordered_map(read, chain([self.first], self._frames), None):
-            if len(part.values):
+        for frame, batch in ordered_map(read, chain([self.first], self._frames), None):
+            if len(batch.values):
                 if size >= cells:
                     yield _concatenated(held)
                     held, size = [], 0
-                held.append(part)
-                self._last, size = frame, size + part.values.size
+                held.append(batch)
+                self._last, size = frame, size + batch.values.size
                 limits.check_limit(self.name, "the number of values", size, limits.DATASET_CELLS)
         yield _concatenated(held)
 
@@ -109,15 +110,15 @@ class Observations:
         """Those of the first rows whose label, such as Total, is no category."""
         found = []
         for column in self.having(Role.TEXT, Role.DATES)[:2]:
-            cells = self.first.cells(column)
+            cells = self.first.labels(column)
             words = {cell for cell, count in Counter(cells).items() if count == 1 or "tal" in cell}
             words = {cell for cell in words if _is_word(cell, SUMMARIES)}
             found += [row for row, cell in enumerate(cells) if cell in words]
         return sorted(set(found))
 
-    def _check_summaries(self, part: Part, totals: Array, labelled: list[int]) -> None:
-        if (row := find_summary(part.values, totals, np.array(labelled, int))) is not None:
-            place = f"{self.name}, {self.table.heading.unit} {part.places[row]}"
+    def _check_summaries(self, batch: Batch, totals: Array, labelled: list[int]) -> None:
+        if (row := find_summary(batch.values, totals, np.array(labelled, int))) is not None:
+            place = f"{self.name}, {self.table.heading.unit} {batch.places[row]}"
             raise InputError(f"{place}: this row sums up the others; remove it")
 
 
@@ -125,7 +126,7 @@ def _is_word(cell: str, pattern: str) -> bool:
     return bool(re.fullmatch(pattern, cell.lower().strip(" :")))
 
 
-def _concatenated(parts: Sequence[Part]) -> Part:
-    values, places, labels = zip(*parts, strict=True)
+def _concatenated(batches: Sequence[Batch]) -> Batch:
+    values, places, labels = zip(*batches, strict=True)
     columns = [list(chain(*cells)) for cells in zip(*labels, strict=True)]
-    return Part(np.concatenate(values), np.concatenate(places), columns)
+    return Batch(np.concatenate(values), np.concatenate(places), columns)

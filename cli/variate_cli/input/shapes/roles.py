@@ -9,6 +9,7 @@ import numpy as np
 
 from variate._support.arrays import Array
 from variate._support.labels import folded
+from variate_cli.input.cells import Record
 from variate_cli.input.dates import calendar_of, looks_like_date, readings
 from variate_cli.input.frame import Frame
 from variate_cli.input.numerals import UNSTORED, is_missing, is_number
@@ -39,8 +40,12 @@ def roles_of(frame: Frame, dated: bool) -> list[Role]:
 
 def sample_of(frame: Frame, column: int, size: int = SAMPLE_ROWS) -> list[str]:
     """The first cells of a column that hold something."""
-    cells = filterfalse(is_missing, (cells[column].strip() for _, cells in frame.records))
-    return list(islice(filterfalse(frame.heading.codes.__contains__, cells), size))
+
+    def filled(records: Sequence[Record]) -> list[str]:
+        cells = filterfalse(is_missing, (cells[column].strip() for _, cells in records))
+        return list(islice(filterfalse(frame.heading.codes.__contains__, cells), size))
+
+    return sample if len(sample := filled(frame.first_records)) == size else filled(frame.records)
 
 
 def is_numeric(sample: Sequence[str]) -> bool:
@@ -67,7 +72,11 @@ def _role(frame: Frame, column: int, dated: bool) -> Role:
     stated = frame.heading.options.date_format
     if sample and (is_named(name, DATE_NAMES) or (stated and readings(sample, stated)[0])):
         return Role.DATES
-    values = np.asarray(frame.heading.notation.numbers(sample))
+    numbers = frame.heading.notation.numbers(sample)
+    # Most columns hold small fractions, which are neither times nor counts.
+    if name and sum(numbers) % 1 > 0 and min(numbers) < 1600 and not is_named(name, TIME_NAMES):
+        return Role.NUMBERS
+    values = np.asarray(numbers)
     if not np.isfinite(values).all() and not is_numeric(sample):
         return Role.DATES if 2 * sum(map(looks_like_date, sample)) > len(sample) else Role.TEXT
     values = values[np.isfinite(values)]

@@ -7,6 +7,7 @@ from variate_cli.output.sink import Sink
 from variate_cli.output.text import csv_line, csv_lines
 
 RECORDS_AT_ONCE = 10_000
+VALUES_AT_ONCE = 2**16
 
 
 def write_report(report: Report, sink: Sink) -> None:
@@ -22,9 +23,11 @@ def write_matrix(report: MatrixReport, sink: Sink) -> None:
 
     if report.labels:
         sink.write(csv_line(["", *report.labels]))
-    for index, row in enumerate(report.array):
-        label = csv_line([report.labels[index], ""])[:-1] if report.labels else b""
-        sink.write(label + Numbers(row[None]).csv())
+    starts = (csv_line([label, ""])[:-1] for label in report.labels or ())
+    step = VALUES_AT_ONCE // len(report.array) + 1
+    for first in range(0, len(report.array), step):
+        lines = bytes(Numbers(report.array[first : first + step]).csv()).splitlines(keepends=True)
+        sink.write(b"".join(next(starts, b"") + line for line in lines))
 
 
 def write_rows(rows: Rows, sink: Sink) -> None:
