@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 from mpmath import mp
 from scipy import stats
@@ -245,3 +246,15 @@ def test_no_degrees_of_freedom_leave_an_atom_at_zero():
 def test_an_infinite_denominator_gives_the_limit(law, limit):
     assert law.stats() == pytest.approx((*limit.stats("mvsk"), limit.median()), rel=1e-12)
     assert stats.kstest(law.sample(20_000, seed=1), limit.cdf).pvalue > 1e-3
+
+
+def test_series_in_different_orders_are_not_paired_by_position():
+    x, df = pd.Series({"a": 1.0, "b": 9.0}), pd.Series({"b": 2.0, "a": 5.0})
+    for call in (
+        lambda: ncx2.cdf(x, df, 0),
+        lambda: ncx2(df, 0).cdf(x),
+        lambda: ncx2.ncp(x, df, 0.01),
+    ):
+        with pytest.raises(InputError, match="different orders"):
+            call()
+    assert ncx2.cdf(x, df.reindex(x.index), 0) == pytest.approx(stats.chi2.cdf([1, 9], [5, 2]))

@@ -58,7 +58,9 @@ class Unfrozen(ModuleType, Generic[Law]):
     """
 
     def __init__(self, name: str, frozen: type[Law]) -> None:
-        super().__init__(name, _dedented(frozen.__doc__))
+        about, heading, examples = _dedented(frozen.__doc__).partition("\n\nExamples\n")
+        returns = f"Returns\n-------\n{frozen.__name__}\n    The law, frozen at these parameters."
+        super().__init__(name, f"{about}\n\n{returns}{heading}{examples}")
         self.frozen = frozen
         self.__module__ = frozen.__module__
         self.__all__ = [

@@ -17,7 +17,7 @@ from variate._support.arrays import Array, ArrayLike
 from variate._support.frozen import Shortcut
 from variate._support.parallel import thread_count
 from variate.errors import InputError, NoSolutionError
-from variate.univariate._parameters import as_numbers, check_argument
+from variate.univariate._parameters import as_numbers, check_argument, shared_labels
 from variate.univariate._verbs import Interval
 from variate.univariate.base import Parameter, ScalarLaw, Values
 
@@ -141,6 +141,7 @@ class Noncentral(ScalarLaw):
             x: Values, first: Values, second: Values, ncp: Values, log: bool, threads: int | None
         ) -> Values:
             given = (first, second, ncp) if len(cls.parameters) == 3 else (first, ncp)
+            shared_labels([x, *given])
             values = [as_numbers(p.name, v) for p, v in zip(cls.parameters, given, strict=True)]
             law = object.__new__(cls)._hold(values)
             return (law if law.shape else cls(*values))._evaluate(verb, x, log, threads)
@@ -165,6 +166,7 @@ class Noncentral(ScalarLaw):
         ncp = evaluate_if_numbers(family, code, x, shapes[0], shapes[-1], p, False)
         if math.isfinite(ncp) and (threads is None or threads == 1):
             return ncp
+        shared_labels([x, *shapes, p])
         names = "x", *(each.name for each in cls.parameters[:-1]), "p"
         columns = list(map(as_numbers, names, (x, *shapes, p)))
         stops_at_zero = as_limit and family.least_ncp == 0

@@ -1,6 +1,7 @@
 """The parameters of scalar laws, and their ranges. Only an array makes this import NumPy."""
 
 import math
+from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from variate._support.arguments import real_array
@@ -90,6 +91,18 @@ def as_numbers(name: str, given: object) -> Values:
         raise InputError(f"{name} must be a number, not None")
     array = real_array(given, contiguous=False)
     return array if array.ndim else float(array)
+
+
+def shared_labels(given: Sequence[Any], labels: Any = None) -> Any:
+    """The index of the pandas arguments. Rows go by position, so a reordered one is refused."""
+    for index in (each.index for each in given if hasattr(each, "iloc")):
+        if labels is not None and not index.equals(labels) and set(index) == set(labels):
+            raise InputError(
+                "two arguments have the same labels in different orders; put them in one order "
+                "with reindex, or pass arrays to pair them by position"
+            )
+        labels = index
+    return labels
 
 
 def check_argument(verb: str, x: float, log: bool) -> None:

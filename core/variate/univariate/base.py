@@ -13,7 +13,13 @@ from variate._support.parallel import thread_count
 from variate.errors import NoSolutionError, VariateError
 from variate.univariate._line import Line
 from variate.univariate._moments import Moments, from_tails
-from variate.univariate._parameters import Parameter, Values, as_numbers, check_argument
+from variate.univariate._parameters import (
+    Parameter,
+    Values,
+    as_numbers,
+    check_argument,
+    shared_labels,
+)
 from variate.univariate._quantile import Tail, find_quantile, log_complement, normal_score, smaller
 from variate.univariate._verbs import ScalarVerbs
 
@@ -39,6 +45,7 @@ class ScalarLaw(ScalarVerbs):
     parameters: ClassVar[tuple[Parameter, ...]]
     shape: tuple[int, ...] = ()  # Of the broadcast parameters.
     _values: tuple[Values, ...]
+    _labels: object = None  # The index of parameters that came from pandas.
     _bounds = (0.0, math.inf)  # The ends of the support. `_check` may freeze others.
     # In place of `_draw`, a kernel(bits, rows, 0, out) may cycle through rows of parameters.
     _variates: ClassVar[Callable[..., None] | None] = None
@@ -51,6 +58,7 @@ class ScalarLaw(ScalarVerbs):
             self._check()
             return
         self._hold([read_only(value) for value in self._values])
+        self._freeze(_labels=shared_labels(values))
         if type(self)._check is not ScalarLaw._check:
             self._facts(lambda _: (), 0)
 
@@ -167,6 +175,8 @@ class ScalarLaw(ScalarVerbs):
                 thread_count(threads)
             return self._answer(verb, points, log)
         from variate.univariate._rows import fill_rows
+
+        shared_labels([x], self._labels)
 
         def single(point: float, *row: float) -> float:
             return type(self)(*self._with_vectors(row))._answer(verb, point, log)

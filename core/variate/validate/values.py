@@ -41,7 +41,7 @@ def compare_values(
     """Our values, and the relative errors of another implementation's.
 
     A NaN has an infinite error. Values below the normal doubles are judged relative to the
-    smallest of those, so a 0 passes there. `logpdf` is judged relative to max(1, |value|).
+    smallest of those, so a 0 passes there. `logpdf` is judged relative to max(1, abs(value)).
 
     Parameters
     ----------
