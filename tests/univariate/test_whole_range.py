@@ -86,7 +86,7 @@ def test_ncp_returns_to_its_probability(law):
         (ncx2, (20_000, 2, 20_002), 2),  # The stride takes over.
         (ncbeta, (0.5, 1000, 1000, 0), 1),  # The uniform expansion takes over.
         (ncx2, (3731.7, 4000, 0), 0),  # And gives way to the continued fraction.
-        (ncx2, (2, 0.01, 0), 0),  # The series for small shapes ends.
+        (ncx2, (1.5, 0.01, 0), 0),  # The series for small shapes ends.
         (ncf, (1e180, 2, 2, 3), 0),  # The tail becomes a pure power.
         (nct, (-0.5, 30, 1), 1),  # The integral's nodes move closer.
     ],

@@ -3,7 +3,7 @@ cdef class Beta(Family):
     cdef void choose_tails(self, Points points) noexcept nogil
     cdef void guess(self, Points points, column scores) noexcept nogil
     cdef Sums edge_density(self, double x, LawParameters law) noexcept nogil
-    cdef double stretch(self, double x, double shape) noexcept nogil
+    cdef void stretch(self, Points points) noexcept nogil
     cdef void move(self, Points points, column steps, column moved) noexcept nogil
 
 cdef class VarianceRatio(Family):

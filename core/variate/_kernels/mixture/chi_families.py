@@ -62,8 +62,9 @@ class Beta(Family):
             return power_law_limit(law.first, law.second, -0.5 * law.ncp)
         return power_law_limit(law.second, law.first + 0.5 * law.ncp, 0.0)
 
-    def stretch(self, x: float, shape: float) -> float:
-        return x * (1 - x)
+    def stretch(self, points: Points) -> None:
+        for i in range(points.count):
+            points.value[i] = points.x[i] * (1 - points.x[i])
 
     def move(self, points: Points, steps: list[float], moved: list[float]) -> None:
         for i in range(points.count):

@@ -7,7 +7,7 @@ cdef class Family:
     cdef void guess(self, Points points, column scores) noexcept nogil
     cdef void polish(self, Points quantiles, bint upper) noexcept nogil
     cdef Sums edge_density(self, double x, LawParameters law) noexcept nogil
-    cdef double stretch(self, double x, double shape) noexcept nogil
+    cdef void stretch(self, Points points) noexcept nogil
     cdef void move(self, Points points, column steps, column moved) noexcept nogil
 
 cdef inline LawParameters law_of(Points points, Py_ssize_t i) noexcept nogil

@@ -61,9 +61,10 @@ class Family:
         """The density at a finite end of the support."""
         return Sums(nan, nan, nan)
 
-    def stretch(self, x: float, shape: float) -> float:
-        """The derivative of x along the line."""
-        return x
+    def stretch(self, points: Points) -> None:
+        """Set each `value` to the derivative of x along the line."""
+        for i in range(points.count):
+            points.value[i] = points.x[i]
 
     def move(self, points: Points, steps: list[float], moved: list[float]) -> None:
         """Find the points that lie these steps from each x along the line."""

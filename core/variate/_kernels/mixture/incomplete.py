@@ -7,22 +7,18 @@ complement.
 from typing import Final
 
 from variate._kernels.layout import Columns, struct
-from variate._kernels.libm import exp, expm1, fabs, inf, log, log1p, nan, sqrt
+from variate._kernels.libm import exp, expm1, fabs, inf, log, log1p
 from variate._kernels.mixture.fraction import Fractions, solve_fractions, start_fraction
+from variate._kernels.mixture.large_shapes import LARGE_SHAPE, LargeShapes, expand_large_shapes
 from variate._kernels.mixture.terms import Betas, Terms, copy_beta, find_steps, shortfall
 from variate._kernels.special.elementary import times_exp
-from variate._kernels.special.gamma import log_rising_excess, x_minus_log1p
-from variate._kernels.special.normal import mills_ratio
+from variate._kernels.special.gamma import log_rising_excess
 
-try:
-    import cython
-except ImportError:
-    from variate._kernels import uncompiled as cython
-
-# Near the mean, the fraction's length grows with the shapes. When both are above this, Temme's
-# expansion is the quicker, within the three standard deviations where it converges fast.
-LARGE_SHAPE: Final = 1000.0
-MOST_UNIFORM_TERMS: Final = 40
+# A shape below 1 piles the law up at its end, where the mean no longer tells which fraction is
+# short. The one from that end serves until x (b + 2) is this; the other then takes 120 levels.
+END_OF_PILE: Final = 0.75
+# Within the pile, the far tail is over 0.2 for a shape from this up. Below, it needs its own series.
+LEAST_SUBTRACTED_SHAPE: Final = 0.49
 
 
 @struct
@@ -43,32 +39,37 @@ def find_tail_ratios(ratios: TailRatios, betas: Betas, count: int) -> None:
     for i in range(count):
         ratios.ratio[i] = betas.p[i] / max(ratios.ratio[i], 1e-300)
 
+    large = LargeShapes()
     far = Betas()
-    far_count = 0
-    for i in range(count):
-        if ratios.needs_expansion[i]:
-            ratios.ratio[i] = _large_shape_ratio(betas.p[i], betas.b[i], ratios.gap[i])
-        if ratios.is_far[i] and ratios.rest[i] < inf:
-            copy_beta(betas, i, far, far_count)
-            ratios.far_rows[far_count] = i
-            far_count += 1
+    large_count = far_count = 0
+    for i in range(count):  # With no branch, because it could not be predicted.
+        large.row[large_count], ratios.far_rows[far_count] = i, i
+        large_count += ratios.needs_expansion[i] > 0
+        far_count += ratios.is_far[i] > 0
+    if large_count:
+        for k in range(large_count):
+            i = large.row[k]
+            large.p[k], large.b[k], large.gap[k] = betas.p[i], betas.b[i], ratios.gap[i]
+        expand_large_shapes(large, large_count)
+        for k in range(large_count):
+            ratios.ratio[large.row[k]] = large.ratio[k]
     if far_count:
+        for k in range(far_count):
+            copy_beta(betas, ratios.far_rows[k], far, k)
         _complement(ratios, far, far_count)
 
 
 def _start_near_tail(ratios: TailRatios, betas: Betas, fractions: Fractions, i: int) -> None:
     p, b, x, y, rest = betas.p[i], betas.b[i], betas.x[i], betas.y[i], ratios.rest[i]
     gap = shortfall(betas, i)
-    # A shape below 1 piles the law up at its end, where the mean no longer tells which fraction
-    # is short. The fraction from that end serves for as long as the power series there would.
-    lean = 1 - (p + 2) * y if b <= p else (b + 2) * x - 1
+    lean = END_OF_PILE - (p + 2) * y if b <= p else (b + 2) * x - END_OF_PILE
     lean = -gap if min(p, b) >= 1 else lean
     upper_is_near = 1.0 if lean > 0 else 0.0
-    is_far = fabs(upper_is_near - betas.upper[i])
+    is_far = fabs(upper_is_near - betas.upper[i]) * (1.0 if rest < inf else 0.0)
 
     is_central = 1.0 if gap * gap * (p + b) < 9 * p * b else 0.0
     needs_expansion = is_central if min(p, b) > LARGE_SHAPE else 0.0
-    needs_series = is_far if (b if lean > 0 else p) < 1 else 0.0
+    needs_series = is_far if (b if lean > 0 else p) < LEAST_SUBTRACTED_SHAPE else 0.0
     dilution = inf if needs_expansion + needs_series > 0 else rest / max(p, 1e-300)
     start_fraction(
         fractions,
@@ -90,52 +91,13 @@ def _complement(ratios: TailRatios, far: Betas, count: int) -> None:
         steps.factor[k] = times_exp(steps.factor[k], steps.exponent[k], 0.0)
     for k in range(count):
         i, p, b, step = ratios.far_rows[k], far.p[k], far.b[k], steps.factor[k]
-        if far.upper[k] and p < 1:
+        if far.upper[k] and p < LEAST_SUBTRACTED_SHAPE:
             tail = _small_shape_complement(p, b, far.x[k])
-        elif not far.upper[k] and b < 1:
+        elif not far.upper[k] and b < LEAST_SUBTRACTED_SHAPE:
             tail = _small_shape_complement(b, p, far.y[k])
         else:
             tail = 1 - step * ratios.ratio[i]
         ratios.ratio[i] = tail / step
-
-
-def _large_shape_ratio(p: float, b: float, gap: float) -> float:
-    """The near tail over d(p)."""
-    share = b / (p + b)
-    spread = sqrt(p * share)
-    deviance = p * x_minus_log1p(-gap / p) + b * x_minus_log1p(gap / b)
-    skew = (2 * share - 1 if gap < 0 else 1 - 2 * share) / spread
-    return p / spread * _uniform_expansion(sqrt(2 * deviance), skew, 1 / (p + b))
-
-
-def _uniform_expansion(z: float, skew: float, inverse_sum: float) -> float:
-    """The integral of exp((z² - s²)/2) s/u(s) over s > z, for two large shapes (Temme 1987).
-
-    u is the standardised variate and s its signed root deviance, so u u' = s (1 + skew u -
-    inverse_sum u²). That gives the series g of u/s, term by term, and f is its reciprocal.
-    """
-    if not cython.compiled:
-        g, f = [0.0] * MOST_UNIFORM_TERMS, [0.0] * MOST_UNIFORM_TERMS
-    g[0] = f[0] = 1.0
-    older_square, old_square = 0.0, 1.0  # The last two coefficients of g².
-    old_moment, moment, power = mills_ratio(z), 1.0, 1.0
-    total, old_term = old_moment, 1.0
-    for n in range(1, MOST_UNIFORM_TERMS):
-        square = (skew * g[n - 1] - inverse_sum * older_square) * (2.0 / (n + 2))
-        inner, mixed = 0.0, 0.0
-        for i in range(1, n):
-            inner += g[i] * g[n - i]
-            mixed += g[i] * f[n - i]
-        g[n] = 0.5 * (square - inner)
-        f[n] = -g[n] - mixed
-        term = f[n] * moment
-        total += term
-        if fabs(term) + fabs(old_term) < 1e-16 * total:
-            return total
-        power *= z
-        old_moment, moment = moment, power + n * old_moment
-        older_square, old_square, old_term = old_square, square, term
-    return nan
 
 
 def _small_shape_complement(p: float, b: float, x: float) -> float:

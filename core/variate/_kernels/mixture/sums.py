@@ -32,10 +32,10 @@ from variate._kernels.special.pairs import Pair, add, exact_sum
 # The terms form a bell, and a normal one has 2e-17 beyond this many standard deviations. The bell
 # leans right as a Poisson law does, which moves both ends by up to (8.4² - 1)/6 terms.
 REACH: Final = 8.4
-# The recurrences' rounding errors grow with the bell's width, and reach 5e-15 at this peak.
+# The recurrences' rounding errors grow with the bell's width, and reach 4e-15 at this peak.
 WIDEST_PEAK: Final = 10_000.0
-# They reach it at this peak if the steps' ratio is all but constant, and so always rounds alike.
-WIDEST_STEADY_PEAK: Final = 100.0
+# They reach it sooner if b is 1, when the steps' ratio is constant and so always rounds alike.
+WIDEST_STEADY_PEAK: Final = 2000.0
 # Every stride-th term of a smooth bell of width σ gives its sum within 2 exp(-2π²σ²/stride²), by
 # Poisson's summation formula. For this stride/σ, that is 2e-18.
 STRIDE: Final = 0.69
@@ -164,7 +164,7 @@ def _place_bell(bells: Bells, mixtures: Mixtures, i: int, with_tail: float) -> N
     above = REACH * (weights_width if upper else width) + 10
     # Two tiny shapes put a spike at j = 0, which a bell beyond 300 outweighs even at 1e-100.
     from_zero_until = 300.0 if a + b < 1e-6 else 60.0
-    widest = WIDEST_STEADY_PEAK if min(1e7 - a, fabs(b - 1) - 0.01) < 0 else WIDEST_PEAK
+    widest = WIDEST_STEADY_PEAK if fabs(b - 1) < 1e-4 else WIDEST_PEAK
     bells.first[i] = 0.0 if peak < from_zero_until else max(floor(peak - below), 0.0)
     bells.peak[i], bells.last[i] = peak, centre + above
     bells.stride[i] = floor(STRIDE * width) if peak > widest else 0.0

@@ -22,7 +22,7 @@ from variate._kernels.mixture.sums import (
     sum_mixtures,
     sums_at,
 )
-from variate._kernels.mixture.t_integral import integrate_t
+from variate._kernels.mixture.t_integral import build_ladder, integrate_t
 from variate._kernels.mixture.terms import visible_low
 from variate._kernels.special.elementary import EXP_SERIES_REACH, exp_excess, times_exp
 from variate._kernels.special.gamma import log_rising_excess
@@ -43,9 +43,13 @@ class Student(Family):
         self.lowest = -inf
         self.least_ncp, self.greatest_ncp = -1e12, 1e12
         self.allows_infinite_df = True
+        build_ladder()
 
     def find_sums(self, points: Points, with_tail: bool) -> None:
-        """A point at -t is reflected to t. The series would cancel if ncp is then negative."""
+        """A point at -t is reflected to t. The series would cancel if ncp is then negative.
+
+        For the density alone, the integral is quicker than two series.
+        """
         by_series = Points()
         by_integral = Points()
         by_series.count = by_integral.count = 0
@@ -57,12 +61,12 @@ class Student(Family):
                 continue
             law = LawParameters(df, df, copysign(1.0, x) * points.ncp[i])
             upper = points.upper[i] != (x < 0) if with_tail else True
-            if with_tail and law.ncp >= 0:
+            if law.ncp == 0 or (with_tail and law.ncp > 0):
                 add_point(by_series, i, t, law, upper)
             else:
                 add_point(by_integral, i, t, law, upper)
         if by_series.count:
-            _sum_series(by_series)
+            _sum_series(by_series, with_tail)
             _collect_t_sums(points, by_series)
         if by_integral.count:
             integrate_t(by_integral, with_tail)
@@ -97,8 +101,9 @@ class Student(Family):
             t = copysign(near.x[k] * (1 + miss / sums.density), -offset if upper else offset)
             quantiles.value[near.row[k]] = t if offset else 0.0
 
-    def stretch(self, x: float, shape: float) -> float:
-        return _t_stretch(x, shape)
+    def stretch(self, points: Points) -> None:
+        for i in range(points.count):
+            points.value[i] = _t_stretch(points.x[i], points.first[i])
 
     def move(self, points: Points, steps: list[float], moved: list[float]) -> None:
         for i in range(points.count):
@@ -123,11 +128,13 @@ def _t_stretch(x: float, df: float) -> float:
 def _collect_t_sums(points: Points, reflected: Points) -> None:
     """Hand back their sums, with the density moved from log t to the family's line."""
     for k in range(reflected.count):
+        reflected.value[k] = _t_stretch(reflected.x[k], reflected.first[k]) / reflected.x[k]
+    for k in range(reflected.count):
         i, t, df = reflected.row[k], reflected.x[k], reflected.first[k]
         sums = sums_at(reflected.sums, k)
         if t < fabs(points.x[i]):
             sums = extend_power_law(sums, t, fabs(points.x[i]), df, reflected.upper[k] != 0)
-        density = sums.density * (_t_stretch(t, df) / t)
+        density = sums.density * reflected.value[k]
         store_sums(points.sums, i, Sums(sums.tail, density, sums.exponent))
 
 
@@ -143,22 +150,26 @@ def _normal_limit(x: float, law: LawParameters) -> Sums:
     return shrink_sums(sums, half_square(z))
 
 
-def _sum_series(points: Points) -> None:
+def _sum_series(points: Points, with_tail: bool) -> None:
     """Two beta mixtures, over whole and half j (Lenth 1989), and for the lower tail Φ(-ncp)."""
     mixtures = Mixtures()
-    halves = SumColumns()
     mixtures.betas.all_gamma = False
     for i in range(points.count):
         t, df, mu = points.x[i], points.first[i], half_square(Pair(points.ncp[i], 0.0))
         set_mixture(mixtures, i, 0.5, 0.5 * df, mu, points.upper[i])
         set_odds(mixtures, i, exact_product(t, t), df)
-        store_sums(halves, i, Sums(0.0, 0.0, 0.0))
-    sum_mixtures(points.sums, mixtures, points.count, 0.0, True)
+    sum_mixtures(points.sums, mixtures, points.count, 0.0, with_tail)
     for i in range(points.count):
-        if points.ncp[i] > LEAST_FELT_NCP:
-            sum_mixtures(halves, mixtures, points.count, 0.5, True)
-            break
+        if points.ncp[i] > 0:
+            _add_other_parts(points, mixtures)
+            return
+    for i in range(points.count):  # A short cut to the same bits. Every tail is an upper one.
+        points.sums.tail[i] *= 0.5
 
+
+def _add_other_parts(points: Points, mixtures: Mixtures) -> None:
+    halves = SumColumns()
+    sum_mixtures(halves, mixtures, points.count, 0.5, True)
     for i in range(points.count):
         whole, half, ncp = sums_at(points.sums, i), sums_at(halves, i), points.ncp[i]
         is_felt = ncp > LEAST_FELT_NCP

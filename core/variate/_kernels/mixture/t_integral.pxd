@@ -1,11 +1,14 @@
-cdef Nodes LADDER[24]
+cdef Nodes LADDER[39]
 
 cdef void integrate_t(Points points, bint with_tail) noexcept nogil
 cdef inline Py_ssize_t _rung(double df, double bend, double least_margin) noexcept nogil
 @cython.locals(halving=int, jump=int, table=Py_ssize_t)
 cdef void _find_ranges(Integrands integrands, Py_ssize_t count, bint with_tail) noexcept nogil
-@cython.locals(leftmost=int, goes_on=bint)
-cdef Sums _trapezoid(Integrands integrands, Py_ssize_t i, bint with_tail) noexcept nogil
+cdef inline Sums _trapezoid(Integrands integrands, Py_ssize_t i, bint with_tail) noexcept nogil
+@cython.locals(leftmost=int)
+cdef Sums _sum_past_table(
+    Sums sums, Integrands integrands, Py_ssize_t i, bint with_tail
+) noexcept nogil
 cdef inline double _log2_height(
     Nodes nodes, Integrands integrands, Py_ssize_t i, Py_ssize_t k
 ) noexcept nogil
@@ -22,6 +25,6 @@ cdef inline double _dot_in_fours(
     column values, column weights, Py_ssize_t first, Py_ssize_t end
 ) noexcept nogil
 @cython.locals(k=int)
-cdef void _place_nodes(Nodes nodes, int rung, int leftmost, int count) noexcept nogil
-@cython.locals(table=int)
-cdef void _build_ladder() noexcept
+cdef void _place_nodes(Nodes nodes, int rung, int leftmost, int first, int end) noexcept nogil
+@cython.locals(table=int, past=int)
+cdef void build_ladder() noexcept

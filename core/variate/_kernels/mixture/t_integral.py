@@ -37,10 +37,15 @@ try:
 except ImportError:
     from variate._kernels import uncompiled as cython
 
-# Nodes are tabled for a ladder of spacings, 2^(-rung/4) for these rungs.
+# Nodes are tabled for a ladder of spacings, 2^(-rung/4). A wide rung has a table to itself, with
+# w = 0 at PEAK_NODE; its right side never needs over 64 nodes. A narrower bell is normal and ends
+# within 16 nodes, so six such rungs share a table. The last is that of ncp = 1e12.
 FIRST_RUNG: Final = 14
-RUNGS: Final = 24
-PEAK_NODE: Final = 132  # The place of w = 0 in a table. The right side never needs over 64 nodes.
+WIDE_RUNGS: Final = 16
+PEAK_NODE: Final = 132
+NARROW_NODES: Final = 32
+RUNGS_PER_TABLE: Final = 6
+TABLES: Final = 39
 NEGLIGIBLE_LOG2: Final = -55.0
 
 
@@ -67,7 +72,7 @@ class Integrands(Columns):
 
 
 if not cython.compiled:  # Compiled, the tables are a C declaration in the .pxd.
-    LADDER = [Nodes() for _ in range(RUNGS)]
+    LADDER = [Nodes() for _ in range(TABLES)]
 
 
 def integrate_t(points: Points, with_tail: bool) -> None:
@@ -121,7 +126,7 @@ def _find_ranges(integrands: Integrands, count: int, with_tail: bool) -> None:
     for halving in range(5):
         jump = 64 >> halving
         for i in range(count):
-            table = min(integrands.rung[i] - FIRST_RUNG, RUNGS - 1)
+            table = min(integrands.rung[i] - FIRST_RUNG, WIDE_RUNGS - 1)
             k = integrands.first[i] - jump + 3
             integrands.first[i] -= jump * _node_matters(LADDER[table], integrands, i, k, with_tail)
             if halving:
@@ -130,23 +135,27 @@ def _find_ranges(integrands: Integrands, count: int, with_tail: bool) -> None:
 
 
 def _trapezoid(integrands: Integrands, i: int, with_tail: bool) -> Sums:
-    nodes = Nodes()
-    rung, first = integrands.rung[i], integrands.first[i]
-    if rung >= FIRST_RUNG + RUNGS:  # So narrow a bell is normal, and ends within 20 nodes.
-        _place_nodes(nodes, rung, -20, 40)
-        return _sum_nodes(nodes, integrands, i, 0, 40, with_tail)
-    sums = _sum_nodes(LADDER[rung - FIRST_RUNG], integrands, i, first, integrands.end[i], with_tail)
+    rung, first, end = integrands.rung[i], integrands.first[i], integrands.end[i]
+    table = rung - FIRST_RUNG
+    if table >= WIDE_RUNGS:
+        first = (table - WIDE_RUNGS) % RUNGS_PER_TABLE * NARROW_NODES
+        table = WIDE_RUNGS + (table - WIDE_RUNGS) // RUNGS_PER_TABLE
+        return _sum_nodes(LADDER[table], integrands, i, first, first + NARROW_NODES, with_tail)
+    sums = _sum_nodes(LADDER[table], integrands, i, first, end, with_tail)
+    return _sum_past_table(sums, integrands, i, with_tail) if first == 0 else sums
 
-    # Below 0.04 degrees of freedom, the tail reaches left of the table: 2,700 nodes at 1e-100.
+
+def _sum_past_table(sums: Sums, integrands: Integrands, i: int, with_tail: bool) -> Sums:
+    """Below 0.04 degrees of freedom, the tail reaches left of the table: 2,700 nodes at 1e-100."""
+    nodes = Nodes()
     leftmost = -PEAK_NODE
-    goes_on = first == 0
-    while goes_on:
+    while True:
         leftmost -= CHUNK
-        _place_nodes(nodes, rung, leftmost, CHUNK)
+        _place_nodes(nodes, integrands.rung[i], leftmost, 0, CHUNK)
         more = _sum_nodes(nodes, integrands, i, 0, CHUNK, with_tail)
         sums = Sums(sums.tail + more.tail, sums.density + more.density, 0.0)
-        goes_on = _node_matters(nodes, integrands, i, 0, with_tail)
-    return sums
+        if not _node_matters(nodes, integrands, i, 0, with_tail):
+            return sums
 
 
 def _log2_height(nodes: Nodes, integrands: Integrands, i: int, k: int) -> float:
@@ -185,12 +194,12 @@ def _dot_in_fours(values: list[float], weights: list[float], first: int, end: in
     return (totals[0] + totals[1]) + (totals[2] + totals[3])
 
 
-def _place_nodes(nodes: Nodes, rung: int, leftmost: int, count: int) -> None:
+def _place_nodes(nodes: Nodes, rung: int, leftmost: int, first: int, end: int) -> None:
     """From w = leftmost spacings on. The spacing is rounded so that its multiples are exact."""
     spacing = pow(2.0, -0.25 * rung)
     spacing = (spacing + 2.0**30 * spacing) - 2.0**30 * spacing
-    for k in range(count):
-        w = (leftmost + k) * spacing
+    for k in range(first, end):
+        w = (leftmost + k - first) * spacing
         decay = exp_minus_one(-w)
         v = w - 0.125 * decay
         rise = exp_minus_one(v)
@@ -200,9 +209,11 @@ def _place_nodes(nodes: Nodes, rung: int, leftmost: int, count: int) -> None:
         nodes.density_weight[k] = times_exp(weight, v, 0.0)
 
 
-def _build_ladder() -> None:
-    for table in range(RUNGS):
-        _place_nodes(LADDER[table], FIRST_RUNG + table, -PEAK_NODE, CHUNK)
-
-
-_build_ladder()
+def build_ladder() -> None:
+    """This takes 0.1 ms, which only the t should cost a command."""
+    for table in range(WIDE_RUNGS):
+        _place_nodes(LADDER[table], FIRST_RUNG + table, -PEAK_NODE, 0, CHUNK)
+    for past in range((TABLES - WIDE_RUNGS) * RUNGS_PER_TABLE):
+        table, first = WIDE_RUNGS + past // RUNGS_PER_TABLE, past % RUNGS_PER_TABLE * NARROW_NODES
+        rung = FIRST_RUNG + WIDE_RUNGS + past
+        _place_nodes(LADDER[table], rung, -NARROW_NODES // 2, first, first + NARROW_NODES)

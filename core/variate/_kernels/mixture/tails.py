@@ -59,8 +59,9 @@ def find_probabilities(family: Family, points: Points, upper: bool, as_log: bool
 
 def find_densities(family: Family, points: Points, as_log: bool) -> None:
     family.find_sums(points, False)
+    family.stretch(points)
     for i in range(points.count):
-        stretch = family.stretch(points.x[i], points.first[i])
+        stretch = points.value[i]
         if 1e-50 < stretch < 1e50:  # Beyond, the factor might leave the doubles.
             points.sums.density[i] /= stretch
         else:

@@ -97,19 +97,23 @@ def _answer_or_add(
     family: Family, verb: int, points: Points, row: int, x: float, law: LawParameters, as_log: bool
 ) -> float:
     """The answer to a row that needs no sum. Any other is added to the points."""
-    if isnan(x) or not _is_valid_row(family, verb, law):
+    if not _is_valid_row(family, verb, law):
         return nan
     if verb in (PPF, ISF):
         if not needs_quantile_search(family, x, law, verb == ISF, as_log):
             return quantile_outside(family, x, law, verb == ISF, as_log)
     elif not family.lowest < x < family.highest:
-        if verb == PDF:
-            return density_outside(family, x, law, as_log)
-        if verb in (CDF, SF):
-            return probability_outside(family, x, law, verb == SF, as_log)
-        return noncentrality_outside(family, x, law.first, law.ncp, verb == NCP_OF_SF)
+        return nan if isnan(x) else _answer_outside(family, verb, x, law, as_log)
     add_point(points, row, x, law, False)
     return nan
+
+
+def _answer_outside(family: Family, verb: int, x: float, law: LawParameters, as_log: bool) -> float:
+    if verb == PDF:
+        return density_outside(family, x, law, as_log)
+    if verb in (CDF, SF):
+        return probability_outside(family, x, law, verb == SF, as_log)
+    return noncentrality_outside(family, x, law.first, law.ncp, verb == NCP_OF_SF)
 
 
 def _is_valid_row(family: Family, verb: int, law: LawParameters) -> bool:

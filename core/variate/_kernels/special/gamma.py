@@ -49,6 +49,16 @@ def x_minus_log1p(x: float) -> float:
     return s * (x - 2 * series)
 
 
+def small_x_minus_log1p(x: float) -> float:
+    """The same for |x| up to 0.1, with no branch."""
+    s = x / (2 + x)
+    square = s * s
+    series = 1 / 9.0 + square * (1 / 11.0 + square * (1 / 13.0))
+    return s * (
+        x - 2 * square * (1 / 3.0 + square * (1 / 5.0 + square * (1 / 7.0 + square * series)))
+    )
+
+
 def log_rising_excess(x: float, step: float) -> float:
     """log(Γ(x + step) / Γ(x)) - step log(x + step), accurate relative to a step in (0, 1]."""
     if isinf(x):
