@@ -68,7 +68,7 @@ def join(folder: Path, kernels: dict[str, Path]) -> tuple[str, str]:
         code.append(text)
         declarations.append(pxd)
     text, pxd = "\n".join(code), "\n".join(declarations)
-    # Where Python constructs `Columns`, C declares them.
+    # Where Python constructs a `Chunk`, C declares it.
     for name in re.findall(r"^ctypedef \w+ (\w+)\[1\]", pxd, re.MULTILINE):
         text = text.replace(f" = {name}()\n", f" = cython.declare({name})\n")
     return text, pxd
@@ -102,7 +102,7 @@ def _struct_declaration(record: ast.ClassDef) -> str:
             kind = ast.unparse(field.annotation)
             other = re.sub(r"list\[(\w+)\] {}", r"\1 {}[CHUNK]", kind + " {}")
             fields += f"    {C_FIELDS.get(kind, other).format(ast.unparse(field.target))}\n"
-    if ast.unparse(record.bases[0]) != "Columns":
+    if ast.unparse(record.bases[0]) != "Chunk":
         return f"cdef struct {record.name}:\n{fields}"
     # C passes an array of one struct by reference, as Python passes any object.
     return f"cdef struct {record.name}_:\n{fields}ctypedef {record.name}_ {record.name}[1]\n"

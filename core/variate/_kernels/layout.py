@@ -1,7 +1,7 @@
 """Records that are C structs when the kernels are compiled, and plain classes when they are not.
 
-A `@struct` NamedTuple holds a few named numbers. A `@struct` subclass of `Columns` holds a chunk
-of rows, one list for each field, so that the compiler can work on several rows at once, in the
+A `@struct` NamedTuple holds a few named numbers. A `@struct` subclass of `Chunk` holds many
+rows, one list for each field, so that the compiler can work on several rows at once, in the
 lanes of a vector register. Compiled, it lives on the stack, and starts with no values in it.
 
 tools/join_kernels.py writes the C declarations from the annotations.
@@ -21,8 +21,8 @@ def struct(record: Record) -> Record:
     return record
 
 
-class Columns:
-    """A field is a list of CHUNK values, a single number, or other `Columns`."""
+class Chunk:
+    """A field is a list of CHUNK values, a single number, or another `Chunk`."""
 
     def __init__(self) -> None:
         for name, kind in type(self).__annotations__.items():

@@ -2,21 +2,30 @@
 
 from typing import Final
 
-from variate._kernels.layout import Columns, struct
+from variate._kernels.layout import Chunk, struct
 from variate._kernels.libm import inf, sqrt
 from variate._kernels.mixture.family import (
     Family,
     LawParameters,
-    Points,
+    LawPoints,
     extend_power_law,
     power_law_limit,
     ratio_quantile,
     shrink_sums,
 )
-from variate._kernels.mixture.sums import Mixtures, Sums, store_sums, sum_mixtures, sums_at
+from variate._kernels.mixture.mixtures import (
+    Mixtures,
+    Sums,
+    set_argument,
+    set_mixture,
+    set_odds,
+    store_sums,
+    sums_at,
+)
+from variate._kernels.mixture.sums import sum_mixtures
 from variate._kernels.mixture.terms import GAMMA_LIMIT, GREATEST_GAMMA_ARGUMENT
 from variate._kernels.special.elementary import precise_log, times_exp
-from variate._kernels.special.pairs import Pair, add, divide, exact_product, exact_sum, subtract
+from variate._kernels.special.pairs import Pair, exact_product, exact_sum, subtract
 
 # Past these odds, or their reciprocal, a tail is a pure power throughout the supported range:
 # the next term is smaller by about the odds times ncp times the ratio of the shapes, 1e-50.
@@ -24,7 +33,7 @@ EXTREME_ODDS: Final = 1e-180
 
 
 @struct
-class ChiMixtures(Columns):
+class ChiMixtures(Chunk):
     mixtures: Mixtures
     inner: list[float]  # The x at which each is summed, which is not beyond the extreme odds.
 
@@ -36,22 +45,22 @@ class Beta(Family):
         super().__init__()
         self.highest = 1.0
 
-    def find_sums(self, points: Points, with_tail: bool) -> None:
+    def find_sums(self, points: LawPoints, with_tail: bool) -> None:
         work = ChiMixtures()
         work.mixtures.betas.all_gamma = False
         for i in range(points.count):
             x = work.inner[i] = max(points.x[i], EXTREME_ODDS)
             a, b, mu = points.first[i], points.second[i], Pair(0.5 * points.ncp[i], 0.0)
             set_mixture(work.mixtures, i, a, b, mu, points.upper[i])
-            _set_argument(work.mixtures, i, Pair(x, 0.0), exact_sum(1.0, -x))
+            set_argument(work.mixtures, i, Pair(x, 0.0), exact_sum(1.0, -x))
         _sum_and_extend(points, work, with_tail)
 
-    def choose_tails(self, points: Points) -> None:
+    def choose_tails(self, points: LawPoints) -> None:
         for i in range(points.count):
             mean = points.first[i] + 0.5 * points.ncp[i]
             points.upper[i] = points.x[i] > mean / (mean + points.second[i])
 
-    def guess(self, points: Points, scores: list[float]) -> None:
+    def guess(self, points: LawPoints, scores: list[float]) -> None:
         for i in range(points.count):
             b = points.second[i]
             top = _mean_ratio_quantile(scores[i], points.first[i], 0.5 * points.ncp[i], b)
@@ -62,11 +71,11 @@ class Beta(Family):
             return power_law_limit(law.first, law.second, -0.5 * law.ncp)
         return power_law_limit(law.second, law.first + 0.5 * law.ncp, 0.0)
 
-    def stretch(self, points: Points) -> None:
+    def stretch(self, points: LawPoints) -> None:
         for i in range(points.count):
             points.value[i] = points.x[i] * (1 - points.x[i])
 
-    def move(self, points: Points, steps: list[float], moved: list[float]) -> None:
+    def move(self, points: LawPoints, steps: list[float], moved: list[float]) -> None:
         for i in range(points.count):
             x, y = points.x[i], 1 - points.x[i]
             top = min(times_exp(x, steps[i], 0.0), 1e300)
@@ -79,7 +88,7 @@ class VarianceRatio(Family):
         super().__init__()
         self.allows_infinite_df = True
 
-    def find_sums(self, points: Points, with_tail: bool) -> None:
+    def find_sums(self, points: LawPoints, with_tail: bool) -> None:
         work = ChiMixtures()
         work.mixtures.betas.all_gamma = False
         for i in range(points.count):
@@ -93,11 +102,11 @@ class VarianceRatio(Family):
             set_odds(work.mixtures, i, exact_product(x, df1), df2)
         _sum_and_extend(points, work, with_tail)
 
-    def choose_tails(self, points: Points) -> None:
+    def choose_tails(self, points: LawPoints) -> None:
         for i in range(points.count):
             points.upper[i] = points.x[i] > 1 + points.ncp[i] / points.first[i]
 
-    def guess(self, points: Points, scores: list[float]) -> None:
+    def guess(self, points: LawPoints, scores: list[float]) -> None:
         for i in range(points.count):
             a, b = 0.5 * points.first[i], 0.5 * points.second[i]
             points.x[i] = _mean_ratio_quantile(scores[i], a, 0.5 * points.ncp[i], b) / a
@@ -111,7 +120,7 @@ class ChiSquare(Family):
         super().__init__()
         self.allows_zero_df = True
 
-    def find_sums(self, points: Points, with_tail: bool) -> None:
+    def find_sums(self, points: LawPoints, with_tail: bool) -> None:
         """The density at df = 0 is ncp/x times that at df = 4, since Bessel's I₋₁ is I₁."""
         work = ChiMixtures()
         work.mixtures.betas.all_gamma = True
@@ -122,7 +131,7 @@ class ChiSquare(Family):
             a = 0.5 * df if df > 0 else in_place_of_zero
             set_mixture(work.mixtures, i, a, GAMMA_LIMIT, mu, points.upper[i])
             share = x * (0.5 / GAMMA_LIMIT)
-            _set_argument(work.mixtures, i, Pair(share, 0.0), Pair(1.0, -share))
+            set_argument(work.mixtures, i, Pair(share, 0.0), Pair(1.0, -share))
         _sum_and_extend(points, work, with_tail)
         for i in range(0 if with_tail else points.count):
             if points.first[i] == 0:
@@ -132,11 +141,11 @@ class ChiSquare(Family):
                     sums = shrink_sums(sums_at(points.sums, i), fall)
                 store_sums(points.sums, i, sums)
 
-    def choose_tails(self, points: Points) -> None:
+    def choose_tails(self, points: LawPoints) -> None:
         for i in range(points.count):
             points.upper[i] = points.x[i] > points.first[i] + points.ncp[i]
 
-    def guess(self, points: Points, scores: list[float]) -> None:
+    def guess(self, points: LawPoints, scores: list[float]) -> None:
         for i in range(points.count):
             a, mu = 0.5 * points.first[i], 0.5 * points.ncp[i]
             points.x[i] = 2 * _mean_ratio_quantile(scores[i], a, mu, inf)
@@ -145,23 +154,7 @@ class ChiSquare(Family):
         return power_law_limit(0.5 * law.first, 0.5, -0.5 * law.ncp)
 
 
-def set_mixture(mixtures: Mixtures, i: int, a: float, b: float, mu: Pair, upper: bool) -> None:
-    mixtures.a[i], mixtures.mu[i], mixtures.mu_low[i] = a, mu.high, mu.low
-    mixtures.betas.b[i], mixtures.betas.upper[i] = b, upper
-
-
-def set_odds(mixtures: Mixtures, i: int, top: Pair, bottom: float) -> None:
-    """x/y = top/bottom. Each is found by division, so that neither comes from a subtraction."""
-    total = add(top, Pair(bottom, 0.0))
-    _set_argument(mixtures, i, divide(top, total), divide(Pair(bottom, 0.0), total))
-
-
-def _set_argument(mixtures: Mixtures, i: int, x: Pair, y: Pair) -> None:
-    mixtures.betas.x[i], mixtures.betas.x_low[i] = x.high, x.low
-    mixtures.betas.y[i], mixtures.betas.y_low[i] = y.high, y.low
-
-
-def _sum_and_extend(points: Points, work: ChiMixtures, with_tail: bool) -> None:
+def _sum_and_extend(points: LawPoints, work: ChiMixtures, with_tail: bool) -> None:
     sum_mixtures(points.sums, work.mixtures, points.count, 0.0, with_tail)
     for i in range(points.count):
         x, inner = points.x[i], work.inner[i]

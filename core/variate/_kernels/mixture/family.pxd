@@ -2,17 +2,17 @@ cdef class Family:
     cdef readonly double lowest, highest, least_ncp, greatest_ncp
     cdef readonly bint allows_zero_df, allows_infinite_df
 
-    cdef void find_sums(self, Points points, bint with_tail) noexcept nogil
-    cdef void choose_tails(self, Points points) noexcept nogil
-    cdef void guess(self, Points points, column scores) noexcept nogil
-    cdef void polish(self, Points quantiles, bint upper) noexcept nogil
+    cdef void find_sums(self, LawPoints points, bint with_tail) noexcept nogil
+    cdef void choose_tails(self, LawPoints points) noexcept nogil
+    cdef void guess(self, LawPoints points, column scores) noexcept nogil
+    cdef void polish(self, LawPoints quantiles, bint upper) noexcept nogil
     cdef Sums edge_density(self, double x, LawParameters law) noexcept nogil
-    cdef void stretch(self, Points points) noexcept nogil
-    cdef void move(self, Points points, column steps, column moved) noexcept nogil
+    cdef void stretch(self, LawPoints points) noexcept nogil
+    cdef void move(self, LawPoints points, column steps, column moved) noexcept nogil
 
-cdef inline LawParameters law_of(Points points, Py_ssize_t i) noexcept nogil
+cdef inline LawParameters law_of(LawPoints points, Py_ssize_t i) noexcept nogil
 cdef inline void add_point(
-    Points points, Py_ssize_t row, double x, LawParameters law, double upper
+    LawPoints points, Py_ssize_t row, double x, LawParameters law, double upper
 ) noexcept nogil
 cdef Pair log_distance(double first, double second) noexcept nogil
 cdef Sums shrink_sums(Sums sums, Pair fall) noexcept nogil

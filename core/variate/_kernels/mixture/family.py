@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from variate._kernels.layout import Columns, struct
+from variate._kernels.layout import Chunk, struct
 from variate._kernels.libm import exp, expm1, inf, nan, sqrt
-from variate._kernels.mixture.sums import SumColumns, Sums
+from variate._kernels.mixture.mixtures import SumColumns, Sums
 from variate._kernels.mixture.terms import visible_low
 from variate._kernels.special.elementary import precise_log, times_exp
 from variate._kernels.special.pairs import Pair, multiply, subtract
@@ -20,7 +20,7 @@ class LawParameters(NamedTuple):
 
 
 @struct
-class Points(Columns):
+class LawPoints(Chunk):
     """Values of x, each with its own law."""
 
     count: int
@@ -45,38 +45,38 @@ class Family:
         self.least_ncp, self.greatest_ncp = 0.0, 1e15
         self.allows_zero_df = self.allows_infinite_df = False
 
-    def find_sums(self, points: Points, with_tail: bool) -> None:
+    def find_sums(self, points: LawPoints, with_tail: bool) -> None:
         """Fill in each point's density on the line, and if asked, the tail that `upper` names."""
 
-    def choose_tails(self, points: Points) -> None:
+    def choose_tails(self, points: LawPoints) -> None:
         """Set `upper` where x is above a point that is near the median, unless a shape is small."""
 
-    def guess(self, points: Points, scores: list[float]) -> None:
+    def guess(self, points: LawPoints, scores: list[float]) -> None:
         """Set each x to roughly the quantile that has this normal score."""
 
-    def polish(self, quantiles: Points, upper: bool) -> None:
+    def polish(self, quantiles: LawPoints, upper: bool) -> None:
         """Improve each `value`, the quantile of `x`, where a tail cannot tell all its digits."""
 
     def edge_density(self, x: float, law: LawParameters) -> Sums:
         """The density at a finite end of the support."""
         return Sums(nan, nan, nan)
 
-    def stretch(self, points: Points) -> None:
+    def stretch(self, points: LawPoints) -> None:
         """Set each `value` to the derivative of x along the line."""
         for i in range(points.count):
             points.value[i] = points.x[i]
 
-    def move(self, points: Points, steps: list[float], moved: list[float]) -> None:
+    def move(self, points: LawPoints, steps: list[float], moved: list[float]) -> None:
         """Find the points that lie these steps from each x along the line."""
         for i in range(points.count):
             moved[i] = times_exp(points.x[i], steps[i], 0.0)
 
 
-def law_of(points: Points, i: int) -> LawParameters:
+def law_of(points: LawPoints, i: int) -> LawParameters:
     return LawParameters(points.first[i], points.second[i], points.ncp[i])
 
 
-def add_point(points: Points, row: int, x: float, law: LawParameters, upper: bool) -> None:
+def add_point(points: LawPoints, row: int, x: float, law: LawParameters, upper: bool) -> None:
     i = points.count
     points.row[i], points.x[i], points.upper[i] = row, x, upper
     points.first[i], points.second[i], points.ncp[i] = law.first, law.second, law.ncp

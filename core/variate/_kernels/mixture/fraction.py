@@ -6,7 +6,7 @@ when p is large and x is near 1. At the gamma limit of p it is Legendre's fracti
 
 from typing import Final
 
-from variate._kernels.layout import Columns, struct
+from variate._kernels.layout import Chunk, struct
 from variate._kernels.libm import fabs, nan
 
 LEVELS_PER_PASS: Final = 4
@@ -14,7 +14,7 @@ MOST_FRACTION_PASSES: Final = 250  # The rows that come here need up to about 30
 
 
 @struct
-class Fractions(Columns):
+class Fractions(Chunk):
     """The rows that are still open. One that has converged makes room for the last."""
 
     row: list[int]

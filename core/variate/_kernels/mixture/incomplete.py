@@ -6,7 +6,7 @@ complement.
 
 from typing import Final
 
-from variate._kernels.layout import Columns, struct
+from variate._kernels.layout import Chunk, struct
 from variate._kernels.libm import exp, expm1, fabs, inf, log, log1p
 from variate._kernels.mixture.fraction import Fractions, solve_fractions, start_fraction
 from variate._kernels.mixture.large_shapes import LARGE_SHAPE, LargeShapes, expand_large_shapes
@@ -17,12 +17,12 @@ from variate._kernels.special.gamma import log_rising_excess
 # A shape below 1 piles the law up at its end, where the mean no longer tells which fraction is
 # short. The one from that end serves until x (b + 2) is this; the other then takes 120 levels.
 END_OF_PILE: Final = 0.75
-# Within the pile, the far tail is over 0.2 for a shape from this up. Below, it needs its own series.
+# Within the pile, the far tail is over 0.2 for a shape from this up. Below, it needs a series.
 LEAST_SUBTRACTED_SHAPE: Final = 0.49
 
 
 @struct
-class TailRatios(Columns):
+class TailRatios(Chunk):
     rest: list[float]  # Given: what the ratio will be added to, which excuses it some digits.
     ratio: list[float]  # Found: I(p)/d(p), or (1 - I(p))/d(p).
     gap: list[float]  # The shortfall.

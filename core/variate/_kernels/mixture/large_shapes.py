@@ -7,7 +7,7 @@ the series g of u/s, term by term. Its reciprocal f is integrated against the no
 
 from typing import Final
 
-from variate._kernels.layout import CHUNK, Columns, struct
+from variate._kernels.layout import CHUNK, Chunk, struct
 from variate._kernels.libm import sqrt
 from variate._kernels.special.gamma import small_x_minus_log1p
 from variate._kernels.special.normal import fitted_mills_ratio
@@ -25,7 +25,7 @@ EXPANSION_TERMS: Final = 12
 
 
 @struct
-class LargeShapes(Columns):
+class LargeShapes(Chunk):
     row: list[int]
     p: list[float]
     b: list[float]
@@ -34,7 +34,7 @@ class LargeShapes(Columns):
 
 
 @struct
-class Expansions(Columns):
+class Expansions(Chunk):
     z: list[float]
     skew: list[float]
     inverse_sum: list[float]

@@ -6,13 +6,13 @@ the unknown. It walks out from 0 until it passes the root, and Chandrupatla's me
 
 from typing import NamedTuple
 
-from variate._kernels.layout import Columns, struct
+from variate._kernels.layout import Chunk, struct
 from variate._kernels.libm import copysign, fabs, inf, isinf, isnan, log, log1p, nan, sqrt
-from variate._kernels.mixture.family import Family, LawParameters, Points, add_point
+from variate._kernels.mixture.family import Family, LawParameters, LawPoints, add_point
 from variate._kernels.mixture.tails import find_smaller_tails
 from variate._kernels.special.bracket import (
     Bracket,
-    Probe,
+    RootProbe,
     best_point,
     is_tight,
     narrow,
@@ -22,7 +22,7 @@ from variate._kernels.special.normal_quantile import normal_quantile, normal_qua
 
 
 @struct
-class ShiftSearches(Columns):
+class ShiftSearches(Chunk):
     target: list[float]  # The normal score of the cdf.
     shift: list[float]  # The one on trial.
     bracket: list[Bracket]
@@ -41,13 +41,13 @@ def noncentrality_outside(family: Family, x: float, shape: float, p: float, uppe
     return inf if x >= family.highest else -inf
 
 
-def find_noncentralities(family: Family, asked: Points, upper: bool) -> None:
+def find_noncentralities(family: Family, asked: LawPoints, upper: bool) -> None:
     """Set each `value` to the ncp at which the tail at `x` is the probability held in `ncp`.
 
     That is -∞ or ∞ if it is out of the family's range.
     """
     searches = ShiftSearches()
-    trials = Points()
+    trials = LawPoints()
     trials.count = 0
     for i in range(asked.count):
         score = normal_quantile(asked.ncp[i])
@@ -59,7 +59,7 @@ def find_noncentralities(family: Family, asked: Points, upper: bool) -> None:
         count, trials.count = trials.count, 0
         for k in range(count):
             i = trials.row[k]
-            probe = Probe(searches.shift[i], _cdf_score(trials, k) - searches.target[i])
+            probe = RootProbe(searches.shift[i], _cdf_score(trials, k) - searches.target[i])
             if is_first:
                 searches.bracket[i] = Bracket(probe, probe, probe)
                 following = _first_shift(family, probe.f)
@@ -74,7 +74,7 @@ def find_noncentralities(family: Family, asked: Points, upper: bool) -> None:
         is_first = False
 
 
-def _cdf_score(trials: Points, k: int) -> float:
+def _cdf_score(trials: LawPoints, k: int) -> float:
     if trials.value[k] > 1e-300:
         score = normal_quantile(trials.value[k])
     else:
@@ -96,7 +96,7 @@ def _within_range(family: Family, shift: float) -> NextShift:
     return NextShift(min(max(shift, -limit), limit), False)
 
 
-def _with_probe(bracket: Bracket, probe: Probe) -> Bracket:
+def _with_probe(bracket: Bracket, probe: RootProbe) -> Bracket:
     """Until the misses change sign, the bracket just holds the last two probes."""
     if bracket.newest.f * bracket.opposite.f > 0:
         return Bracket(probe, bracket.newest, probe)

@@ -6,9 +6,9 @@ Each round finds the tails of all the rows that are still open.
 
 from typing import Final
 
-from variate._kernels.layout import Columns, struct
+from variate._kernels.layout import Chunk, struct
 from variate._kernels.libm import expm1, fabs, inf, isnan, nan, nextafter, sqrt
-from variate._kernels.mixture.family import Family, LawParameters, Points, add_point, law_of
+from variate._kernels.mixture.family import Family, LawParameters, LawPoints, add_point, law_of
 from variate._kernels.mixture.tails import find_smaller_tails, probability_outside
 from variate._kernels.special.elementary import precise_log
 from variate._kernels.special.pairs import Pair, add, subtract
@@ -19,7 +19,7 @@ MOST_ROUNDS: Final = 250
 
 
 @struct
-class QuantileSearches(Columns):
+class QuantileSearches(Chunk):
     """The rows that are still open, in the same places as their trial points."""
 
     least: float  # The doubles next to the ends of the support.
@@ -56,10 +56,10 @@ def quantile_outside(
     return family.lowest if (p >= at_lowest if upper else p <= at_lowest) else family.highest
 
 
-def find_quantiles(family: Family, asked: Points, upper: bool, as_log: bool) -> None:
+def find_quantiles(family: Family, asked: LawPoints, upper: bool, as_log: bool) -> None:
     """Set each `value` to the quantile of the probability in `x`."""
     searches = QuantileSearches()
-    trials = Points()
+    trials = LawPoints()
     searches.least = nextafter(family.lowest, family.highest)
     searches.greatest = nextafter(family.highest, family.lowest)
     _start_searches(family, searches, trials, asked, upper, as_log)
@@ -86,8 +86,8 @@ def find_quantiles(family: Family, asked: Points, upper: bool, as_log: bool) -> 
 def _start_searches(
     family: Family,
     searches: QuantileSearches,
-    trials: Points,
-    asked: Points,
+    trials: LawPoints,
+    asked: LawPoints,
     upper: bool,
     as_log: bool,
 ) -> None:
@@ -120,7 +120,7 @@ def _rough_score(log_tail: float) -> float:
     return top / (1 + t * (1.432788 + t * (0.189269 + t * 0.001308))) - t
 
 
-def _choose_step(searches: QuantileSearches, trials: Points, k: int) -> None:
+def _choose_step(searches: QuantileSearches, trials: LawPoints, k: int) -> None:
     """Newton's step, with Halley's correction once two trials supply the curvature."""
     tail, exponent, value = trials.sums.tail[k], trials.sums.exponent[k], trials.value[k]
     upper, last_step = searches.upper[k], searches.step[k]

@@ -2,12 +2,13 @@
 
 Within the window, the upper tail is the sum of w(j) times the steps before j. The lower tail, by
 parts, is the sum of d(a + j) times the weights up to j. So each follows s ← r (s + t), where r
-is the ratio of successive weights for the one, and of successive steps for the other.
+is the ratio of successive weights for the one, and of successive steps for the other. Each lacks
+the window's weights times the incomplete beta function at one edge, which the caller adds.
 """
 
 from typing import Final
 
-from variate._kernels.layout import Columns, struct
+from variate._kernels.layout import Chunk, struct
 
 try:
     import cython
@@ -15,13 +16,13 @@ except ImportError:
     from variate._kernels import uncompiled as cython
 
 TERMS_PER_PASS: Final = 4
-MOST_PASSES: Final = 500
-WIDEST_VECTOR: Final = 8
+MOST_PASSES: Final = 500  # The widest window takes 450.
+WIDEST_VECTOR: Final = 8  # Doubles in an AVX-512 register.
 
 
 @struct
-class Windows(Columns):
-    """Given: the window, and d(p + 1)/d(p) = keep + (top + rate (j - keep origin))/(p + 1)."""
+class Windows(Chunk):
+    """With p = a + j, d(p + 1)/d(p) is keep + (top + rate (j - keep origin))/(p + 1)."""
 
     a: list[float]
     mu: list[float]
@@ -29,24 +30,24 @@ class Windows(Columns):
     start: list[float]
     origin: list[float]  # The j, at the start of a pass, whose term is known.
     passes: list[float]
-    keep: list[float]
+    keep: list[float]  # 0 or 1.
     top: list[float]
     rate: list[float]
     first_ratio: list[float]  # d(a + 1)/d(a), for which that form may cancel.
 
 
 @struct
-class WindowSums(Columns):
+class WindowSums(Chunk):
     """As multiples of the first term."""
 
     tail: list[float]
     density: list[float]
-    edge: list[float]  # The multiple of the tail ratio at the window's edge that `tail` lacks.
+    edge: list[float]  # The weights times the step at the edge.
     anchor: list[float]  # The term at the origin.
 
 
 @struct
-class Recurrences(Columns):
+class Recurrences(Chunk):
     """The rows in order of falling length, so that those still running are always the first."""
 
     row: list[int]
@@ -58,7 +59,7 @@ class Recurrences(Columns):
 
 
 @struct
-class Lengths(Columns):
+class Lengths(Chunk):
     """Some of the rows, and their numbers of passes."""
 
     count: int

@@ -3,25 +3,26 @@
 from typing import Final
 
 from variate._kernels.libm import copysign, exp, fabs, inf, isinf, sqrt
-from variate._kernels.mixture.chi_families import set_mixture, set_odds
 from variate._kernels.mixture.family import (
     Family,
     LawParameters,
-    Points,
+    LawPoints,
     add_point,
     extend_power_law,
     law_of,
     ratio_quantile,
     shrink_sums,
 )
-from variate._kernels.mixture.sums import (
+from variate._kernels.mixture.mixtures import (
     Mixtures,
     SumColumns,
     Sums,
+    set_mixture,
+    set_odds,
     store_sums,
-    sum_mixtures,
     sums_at,
 )
+from variate._kernels.mixture.sums import any_positive, sum_mixtures
 from variate._kernels.mixture.t_integral import build_ladder, integrate_t
 from variate._kernels.mixture.terms import visible_low
 from variate._kernels.special.elementary import EXP_SERIES_REACH, exp_excess, times_exp
@@ -45,13 +46,13 @@ class Student(Family):
         self.allows_infinite_df = True
         build_ladder()
 
-    def find_sums(self, points: Points, with_tail: bool) -> None:
+    def find_sums(self, points: LawPoints, with_tail: bool) -> None:
         """A point at -t is reflected to t. The series would cancel if ncp is then negative.
 
         For the density alone, the integral is quicker than two series.
         """
-        by_series = Points()
-        by_integral = Points()
+        by_series = LawPoints()
+        by_integral = LawPoints()
         by_series.count = by_integral.count = 0
         for i in range(points.count):
             x, df = points.x[i], points.first[i]
@@ -72,18 +73,18 @@ class Student(Family):
             integrate_t(by_integral, with_tail)
             _collect_t_sums(points, by_integral)
 
-    def choose_tails(self, points: Points) -> None:
+    def choose_tails(self, points: LawPoints) -> None:
         for i in range(points.count):
             points.upper[i] = points.x[i] > points.ncp[i]
 
-    def guess(self, points: Points, scores: list[float]) -> None:
+    def guess(self, points: LawPoints, scores: list[float]) -> None:
         for i in range(points.count):
             variance = min(0.5 / points.first[i], 0.5)  # Of S.
             points.x[i] = ratio_quantile(scores[i], points.ncp[i], 1.0, 1 - variance / 2, variance)
 
-    def polish(self, quantiles: Points, upper: bool) -> None:
+    def polish(self, quantiles: LawPoints, upper: bool) -> None:
         """Next to a central law's median of 0, one Newton step on P(0 < T < |x|)."""
-        near = Points()
+        near = LawPoints()
         mixtures = Mixtures()
         near.count, mixtures.betas.all_gamma = 0, False
         for i in range(quantiles.count):
@@ -101,11 +102,11 @@ class Student(Family):
             t = copysign(near.x[k] * (1 + miss / sums.density), -offset if upper else offset)
             quantiles.value[near.row[k]] = t if offset else 0.0
 
-    def stretch(self, points: Points) -> None:
+    def stretch(self, points: LawPoints) -> None:
         for i in range(points.count):
             points.value[i] = _t_stretch(points.x[i], points.first[i])
 
-    def move(self, points: Points, steps: list[float], moved: list[float]) -> None:
+    def move(self, points: LawPoints, steps: list[float], moved: list[float]) -> None:
         for i in range(points.count):
             moved[i] = _move_t(points.x[i], steps[i], points.first[i])
 
@@ -125,7 +126,7 @@ def _t_stretch(x: float, df: float) -> float:
     return sqrt(min(df, 1.0) + x * x) if fabs(x) < 1e9 else fabs(x)
 
 
-def _collect_t_sums(points: Points, reflected: Points) -> None:
+def _collect_t_sums(points: LawPoints, reflected: LawPoints) -> None:
     """Hand back their sums, with the density moved from log t to the family's line."""
     for k in range(reflected.count):
         reflected.value[k] = _t_stretch(reflected.x[k], reflected.first[k]) / reflected.x[k]
@@ -150,7 +151,7 @@ def _normal_limit(x: float, law: LawParameters) -> Sums:
     return shrink_sums(sums, half_square(z))
 
 
-def _sum_series(points: Points, with_tail: bool) -> None:
+def _sum_series(points: LawPoints, with_tail: bool) -> None:
     """Two beta mixtures, over whole and half j (Lenth 1989), and for the lower tail Φ(-ncp)."""
     mixtures = Mixtures()
     mixtures.betas.all_gamma = False
@@ -159,15 +160,14 @@ def _sum_series(points: Points, with_tail: bool) -> None:
         set_mixture(mixtures, i, 0.5, 0.5 * df, mu, points.upper[i])
         set_odds(mixtures, i, exact_product(t, t), df)
     sum_mixtures(points.sums, mixtures, points.count, 0.0, with_tail)
-    for i in range(points.count):
-        if points.ncp[i] > 0:
-            _add_other_parts(points, mixtures)
-            return
-    for i in range(points.count):  # A short cut to the same bits. Every tail is an upper one.
-        points.sums.tail[i] *= 0.5
+    if any_positive(points.ncp, points.count):
+        _add_other_parts(points, mixtures)
+    else:  # A short cut to the same bits. Every tail is an upper one.
+        for i in range(points.count):
+            points.sums.tail[i] *= 0.5
 
 
-def _add_other_parts(points: Points, mixtures: Mixtures) -> None:
+def _add_other_parts(points: LawPoints, mixtures: Mixtures) -> None:
     halves = SumColumns()
     sum_mixtures(halves, mixtures, points.count, 0.5, True)
     for i in range(points.count):

@@ -1,6 +1,6 @@
 cdef Nodes LADDER[39]
 
-cdef void integrate_t(Points points, bint with_tail) noexcept nogil
+cdef void integrate_t(LawPoints points, bint with_tail) noexcept nogil
 cdef inline Py_ssize_t _rung(double df, double bend, double least_margin) noexcept nogil
 @cython.locals(halving=int, jump=int, table=Py_ssize_t)
 cdef void _find_ranges(Integrands integrands, Py_ssize_t count, bint with_tail) noexcept nogil

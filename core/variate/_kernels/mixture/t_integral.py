@@ -8,10 +8,10 @@ That turns the slow fall to the left, exp(df v), into a double exponential.
 
 from typing import Final
 
-from variate._kernels.layout import CHUNK, Columns, struct
+from variate._kernels.layout import CHUNK, Chunk, struct
 from variate._kernels.libm import bits_of, fabs, pow, sqrt
-from variate._kernels.mixture.family import Points
-from variate._kernels.mixture.sums import Sums, store_sums
+from variate._kernels.mixture.family import LawPoints
+from variate._kernels.mixture.mixtures import Sums, store_sums
 from variate._kernels.mixture.terms import (
     TWO_PI,
     Poissons,
@@ -50,7 +50,7 @@ NEGLIGIBLE_LOG2: Final = -55.0
 
 
 @struct
-class Nodes(Columns):
+class Nodes(Chunk):
     rise: list[float]  # S/s - 1
     lag: list[float]  # rise - v
     weight: list[float]  # dv
@@ -58,7 +58,7 @@ class Nodes(Columns):
 
 
 @struct
-class Integrands(Columns):
+class Integrands(Chunk):
     """The chi density times φ(z + reach rise) is 2^(rise (slope - half_bend rise) - power lag)."""
 
     z: list[float]
@@ -75,7 +75,7 @@ if not cython.compiled:  # Compiled, the tables are a C declaration in the .pxd.
     LADDER = [Nodes() for _ in range(TABLES)]
 
 
-def integrate_t(points: Points, with_tail: bool) -> None:
+def integrate_t(points: LawPoints, with_tail: bool) -> None:
     """Fill in the sums. The tail is the upper one, and only for a negative ncp."""
     integrands = Integrands()
     chi = Poissons()

@@ -6,23 +6,23 @@ from variate._kernels.libm import exp, expm1, inf, isinf, log, log1p
 from variate._kernels.mixture.family import (
     Family,
     LawParameters,
-    Points,
+    LawPoints,
     add_point,
     law_of,
     shrink_sums,
 )
-from variate._kernels.mixture.sums import store_sums, sums_at
+from variate._kernels.mixture.mixtures import store_sums, sums_at
 from variate._kernels.special.elementary import precise_log, times_exp
 
 # The complement of a tail up to this has at most twice its relative error.
 LARGEST_SUMMED_TAIL: Final = 0.67
 
 
-def find_smaller_tails(family: Family, points: Points) -> None:
+def find_smaller_tails(family: Family, points: LawPoints) -> None:
     """Set each point's `upper`, `sums` and `value` to those of its smaller tail, or nearly so."""
     family.choose_tails(points)
     _find_tails(family, points)
-    others = Points()
+    others = LawPoints()
     others.count = 0
     for i in range(points.count):
         if points.value[i] > LARGEST_SUMMED_TAIL:
@@ -35,13 +35,13 @@ def find_smaller_tails(family: Family, points: Points) -> None:
         store_sums(points.sums, i, sums_at(others.sums, k))
 
 
-def _find_tails(family: Family, points: Points) -> None:
+def _find_tails(family: Family, points: LawPoints) -> None:
     family.find_sums(points, True)
     for i in range(points.count):
         points.value[i] = times_exp(points.sums.tail[i], points.sums.exponent[i], 0.0)
 
 
-def find_probabilities(family: Family, points: Points, upper: bool, as_log: bool) -> None:
+def find_probabilities(family: Family, points: LawPoints, upper: bool, as_log: bool) -> None:
     find_smaller_tails(family, points)
     wanted = 1.0 if upper else 0.0
     if not as_log:
@@ -57,7 +57,7 @@ def find_probabilities(family: Family, points: Points, upper: bool, as_log: bool
             points.value[i] = log1p(-value)
 
 
-def find_densities(family: Family, points: Points, as_log: bool) -> None:
+def find_densities(family: Family, points: LawPoints, as_log: bool) -> None:
     family.find_sums(points, False)
     family.stretch(points)
     for i in range(points.count):

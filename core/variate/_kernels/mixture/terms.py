@@ -6,7 +6,7 @@ of three Poisson probabilities (Loader 2000), and the weight is a fourth.
 
 from typing import Final
 
-from variate._kernels.layout import Columns, struct
+from variate._kernels.layout import Chunk, struct
 from variate._kernels.libm import fabs, sqrt
 from variate._kernels.special.elementary import log_quotient
 from variate._kernels.special.gamma import fitted_stirling_remainder
@@ -20,7 +20,7 @@ TWO_PI: Final = 6.283185307179586
 
 
 @struct
-class Betas(Columns):
+class Betas(Chunk):
     """The arguments of I_x(p, b). y is 1 - x, held apart so that both keep their digits."""
 
     all_gamma: bool  # Every b is GAMMA_LIMIT.
@@ -35,7 +35,7 @@ class Betas(Columns):
 
 
 @struct
-class Poissons(Columns):
+class Poissons(Chunk):
     """The k and m of m^k exp(-m)/k!."""
 
     k: list[float]
@@ -45,7 +45,17 @@ class Poissons(Columns):
 
 
 @struct
-class Terms(Columns):
+class LiftedCounts(Chunk):
+    """The n and log(n/m) of `multiply_by_poissons`."""
+
+    n: list[float]
+    n_low: list[float]
+    log: list[float]
+    log_low: list[float]
+
+
+@struct
+class Terms(Chunk):
     """Each is exp(exponent + exponent_low + remainder)/√spread, until `finish_terms` turns it into
     factor exp(exponent). The exponent stays apart so that a logarithm never underflows.
     """
@@ -122,24 +132,23 @@ def multiply_by_poissons(terms: Terms, poissons: Poissons, count: int) -> None:
     n is k, or k + 1 where k is below 1 and r would be large. For k = 0, only exp(-m) is left.
     The exponent is small beside its parts, so it is found in pairs.
     """
-    logs = Poissons()
-    for i in range(count):
+    lifted = LiftedCounts()
+    for i in range(count):  # Three short loops overlap better in the processor than one long one.
         n = _lifted(Pair(poissons.k[i], poissons.k_low[i]))
-        mean = Pair(max(poissons.mean[i], 1e-290), poissons.mean_low[i])
-        set_poisson(logs, i, log_quotient(n, mean), n)
+        quotient = log_quotient(n, Pair(max(poissons.mean[i], 1e-290), poissons.mean_low[i]))
+        lifted.n[i], lifted.n_low[i] = n.high, n.low
+        lifted.log[i], lifted.log_low[i] = quotient.high, quotient.low
     for i in range(count):
-        k, mean = (
-            Pair(poissons.k[i], poissons.k_low[i]),
-            Pair(poissons.mean[i], poissons.mean_low[i]),
-        )
-        n = Pair(logs.mean[i] if k.high > 0 else 0.0, logs.mean_low[i])
-        change = subtract(subtract(n, mean), multiply(k, Pair(logs.k[i], logs.k_low[i])))
+        k = Pair(poissons.k[i], poissons.k_low[i])
+        n = Pair(lifted.n[i] if k.high > 0 else 0.0, lifted.n_low[i])
+        excess = subtract(n, Pair(poissons.mean[i], poissons.mean_low[i]))
+        change = subtract(excess, multiply(k, Pair(lifted.log[i], lifted.log_low[i])))
         exponent = add(Pair(terms.exponent[i], terms.exponent_low[i]), change)
         terms.exponent[i], terms.exponent_low[i] = exponent.high, exponent.low
     for i in range(count):
-        counts = 1.0 if poissons.k[i] > 0 else 0.0
-        terms.remainder[i] -= counts * _stirling(logs.mean[i])
-        terms.spread[i] *= counts * TWO_PI * logs.mean[i] + (1 - counts)
+        remainder, spread = _stirling(lifted.n[i]), TWO_PI * lifted.n[i]
+        terms.remainder[i] -= remainder if poissons.k[i] > 0 else 0.0
+        terms.spread[i] *= spread if poissons.k[i] > 0 else 1.0
 
 
 def finish_terms(terms: Terms, count: int) -> None:

@@ -16,10 +16,10 @@ cpdef void evaluate_all(
     double[::1] out,
 )
 cdef inline double _answer_or_add(
-    Family family, int verb, Points points, Py_ssize_t row, double x, LawParameters law, bint as_log
+    Family family, int verb, LawPoints points, Py_ssize_t row, double x, LawParameters law, bint as_log
 ) noexcept nogil
 cdef double _answer_outside(
     Family family, int verb, double x, LawParameters law, bint as_log
 ) noexcept nogil
 cdef inline bint _is_valid_row(Family family, int verb, LawParameters law) noexcept nogil
-cdef void _answer_points(Family family, int verb, Points points, bint as_log) noexcept nogil
+cdef void _answer_points(Family family, int verb, LawPoints points, bint as_log) noexcept nogil

@@ -4,7 +4,7 @@ from typing import Final
 
 from variate._kernels.layout import CHUNK
 from variate._kernels.libm import inf, isnan, nan
-from variate._kernels.mixture.family import Family, LawParameters, Points, add_point
+from variate._kernels.mixture.family import Family, LawParameters, LawPoints, add_point
 from variate._kernels.mixture.noncentralities import find_noncentralities, noncentrality_outside
 from variate._kernels.mixture.quantiles import (
     find_quantiles,
@@ -40,7 +40,7 @@ def evaluate(
     family: Family, verb: int, x: float, first: float, second: float, last: float, as_log: bool
 ) -> float:
     """NaN for a row that is invalid or fails. `last` is the ncp, or a probability to find it by."""
-    points = Points()
+    points = LawPoints()
     points.count = 0
     value = _answer_or_add(family, verb, points, 0, x, LawParameters(first, second, last), as_log)
     if points.count == 0:
@@ -80,7 +80,7 @@ def evaluate_all(
 ) -> None:
     """The same for columns of one length, which may be any buffers of doubles."""
     count = len(out)
-    points = Points()
+    points = LawPoints()
     with cython.nogil:
         for chunk in range((count + CHUNK - 1) // CHUNK):
             points.count = 0
@@ -94,7 +94,13 @@ def evaluate_all(
 
 
 def _answer_or_add(
-    family: Family, verb: int, points: Points, row: int, x: float, law: LawParameters, as_log: bool
+    family: Family,
+    verb: int,
+    points: LawPoints,
+    row: int,
+    x: float,
+    law: LawParameters,
+    as_log: bool,
 ) -> float:
     """The answer to a row that needs no sum. Any other is added to the points."""
     if not _is_valid_row(family, verb, law):
@@ -130,7 +136,7 @@ def _is_valid_row(family: Family, verb: int, law: LawParameters) -> bool:
     return family.allows_zero_df and law.first == 0
 
 
-def _answer_points(family: Family, verb: int, points: Points, as_log: bool) -> None:
+def _answer_points(family: Family, verb: int, points: LawPoints, as_log: bool) -> None:
     if verb in (CDF, SF):
         find_probabilities(family, points, verb == SF, as_log)
     elif verb == PDF:

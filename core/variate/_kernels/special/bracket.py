@@ -8,7 +8,7 @@ from variate._kernels.libm import fabs
 
 
 @struct
-class Probe(NamedTuple):
+class RootProbe(NamedTuple):
     x: float
     f: float
 
@@ -17,24 +17,24 @@ class Probe(NamedTuple):
 class Bracket(NamedTuple):
     """To start, give the newest probe again as the dropped one."""
 
-    newest: Probe
-    opposite: Probe  # Its f has the other sign.
-    dropped: Probe
+    newest: RootProbe
+    opposite: RootProbe  # Its f has the other sign.
+    dropped: RootProbe
 
 
 def close_bracket(
     function: Callable[[float], float], low: float, f_low: float, high: float, f_high: float
 ) -> float:
     """The root between two points at which the function differs in sign."""
-    bracket = Bracket(Probe(low, f_low), Probe(high, f_high), Probe(low, f_low))
+    bracket = Bracket(RootProbe(low, f_low), RootProbe(high, f_high), RootProbe(low, f_low))
     while not is_tight(bracket):
         x = next_point(bracket)
         f = function(x)
-        bracket = narrow(bracket, Probe(x, f))
+        bracket = narrow(bracket, RootProbe(x, f))
     return best_point(bracket)
 
 
-def narrow(bracket: Bracket, probe: Probe) -> Bracket:
+def narrow(bracket: Bracket, probe: RootProbe) -> Bracket:
     if (probe.f > 0) == (bracket.newest.f > 0):
         return Bracket(probe, bracket.opposite, bracket.newest)
     return Bracket(probe, bracket.newest, bracket.opposite)
