@@ -220,3 +220,8 @@ def test_a_gate_that_resampling_cannot_reach_is_an_error():
     prices = Path(__file__).parents[2] / "examples" / "data" / "eustock_prices.csv"
     gate = ("--prices", "--fail-below", 0.001, "--resamples", 99)
     assert "--resamples" in run("test", "independence", prices, *gate, status=2).stderr
+
+
+def test_data_come_from_standard_input_by_default():
+    report = run_json("test", "equal-cov", "--by", "Species", stdin=IRIS.to_csv(index=False))
+    assert report["rows"] == 150

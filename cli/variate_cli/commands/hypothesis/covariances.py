@@ -35,9 +35,11 @@ TITLES = {
 
 
 def equal_cov(
+    *,
     data: Annotated[
-        list[str], Argument(metavar="DATA...", help="One table with --by, or one for each group.")
-    ],
+        list[str] | None,
+        Argument(metavar="[DATA]...", help="One table with --by, or one for each group."),
+    ] = None,
     variables: Variables,
     resampling: ResamplingOptions,
     by: By = None,
@@ -50,6 +52,7 @@ def equal_cov(
 
     Example: variate test equal-cov examples/data/iris.csv --by Species
     """
+    data = data or ["-"]
     if (len(data) == 1) == (by is None):
         raise InputError("give one file and --by, or a file for each group")
     if len(set(data)) < len(data):
@@ -65,7 +68,8 @@ def equal_cov(
 
 
 def sphericity(
-    data: Data,
+    *,
+    data: Data = "-",
     variables: Variables,
     resampling: ResamplingOptions,
     contrasts: Annotated[
@@ -91,7 +95,8 @@ def sphericity(
 
 
 def independence(
-    data: Data,
+    *,
+    data: Data = "-",
     variables: Variables,
     resampling: ResamplingOptions,
     blocks: Annotated[
@@ -119,7 +124,8 @@ def independence(
 
 
 def cov(
-    data: Data,
+    *,
+    data: Data = "-",
     scale: Annotated[str, Option(metavar="M", help="The covariance under the hypothesis.")],
     variables: Variables,
     resampling: ResamplingOptions,

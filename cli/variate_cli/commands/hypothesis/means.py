@@ -20,7 +20,8 @@ from variate_cli.output.results import Report, Section, Table
 
 
 def mean(
-    data: Data,
+    *,
+    data: Data = "-",
     variables: Variables,
     mu: Annotated[
         str | None, Option(metavar="V", help="The mean under the hypothesis. Default: zero.")
@@ -56,7 +57,8 @@ def mean(
 
 
 def manova(
-    data: Data,
+    *,
+    data: Data = "-",
     y: Annotated[str, Option("--y", metavar="A,B", help="The responses.")],
     x: Annotated[
         str, Option("--x", metavar="C,D", help="The terms: numbers, factors, or both as in C:D.")

@@ -19,7 +19,12 @@ def level(text: str) -> float:
     return float(text)
 
 
-Data = Annotated[str, Argument(metavar="DATA", help="A table with a header, or - for stdin.")]
+Data = Annotated[
+    str,
+    Argument(
+        metavar="[DATA]", help="A table with a header. Default: standard input.", show_default=False
+    ),
+]
 By = Annotated[str | None, Option(metavar="GROUP", help="The column that names each row's group.")]
 FailBelow = Annotated[
     float | None,

@@ -21,7 +21,8 @@ from variate_cli.output.results import Report, Section, Table
 
 
 def spikes(
-    data: Data,
+    *,
+    data: Data = "-",
     variables: Variables,
     alpha: Annotated[
         float, Option(parser=level, metavar="ALPHA", help="The level of each step.")
