@@ -1,6 +1,7 @@
 """Draw k depends only on the seed, the parameters and k."""
 
 import os
+import pickle
 import shutil
 import subprocess
 import sys
@@ -13,7 +14,7 @@ from hypothesis import strategies as st
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import variate
-from variate import invwishart, wishart
+from variate import InputError, invwishart, ncx2, wishart
 from variate.multivariate.sampling import EMITTERS
 
 
@@ -74,6 +75,37 @@ def test_a_generated_seed_repeats_the_draws():
     assert first.seed != second.seed
     assert first.seed < 2**53
     assert np.array_equal(first.collect(None), wishart.sample(3, np.eye(2), seed=first.seed))
+
+
+@pytest.mark.parametrize(("dim", "size"), [(1, 16384), (3, 14560), (32, 128), (33, 361), (700, 1)])
+def test_blocks_have_the_sizes_that_seeds_were_released_with(dim, size):
+    assert wishart.draws(dim, np.eye(dim)).sampler.block_size == size
+
+
+@pytest.mark.parametrize("kind", [np.random.PCG64, np.random.MT19937, np.random.SFC64])
+def test_a_generator_is_advanced_and_decides_the_draws(kind):
+    def twice(n, threads):
+        rng = np.random.Generator(kind(1))
+        return np.array([ncx2.sample(3, 2, n, rng=rng, threads=threads) for _ in range(2)])
+
+    draws = twice(40_000, 1)
+    assert len(np.unique(draws)) == draws.size
+    assert np.array_equal(draws, twice(40_000, 2)) and np.array_equal(draws[:, :3], twice(3, 1))
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [({"seed": 1}, "not both"), ({"start": 5}, "cannot go with"), ({"rng": 1}, "as `seed`")],
+)
+def test_what_cannot_go_with_a_generator_is_refused(options, words):
+    with pytest.raises(InputError, match=words):
+        wishart.sample(3, np.eye(2), **{"rng": np.random.default_rng(0), **options})
+
+
+@pytest.mark.parametrize(("dim", "emit"), [(2, "matrix"), (2, "logdet"), (400, "cholesky")])
+def test_a_stream_can_be_pickled(dim, emit):
+    stream = wishart.draws(dim, np.eye(dim), 2, rng=np.random.default_rng(0), emit=emit)
+    assert np.array_equal(pickle.loads(pickle.dumps(stream)).collect(1), stream.collect(1))
 
 
 def test_uncompiled_kernels_draw_the_same(tmp_path):

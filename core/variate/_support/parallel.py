@@ -85,15 +85,22 @@ def _in_pool(
 ) -> Iterator[Result]:
     from concurrent.futures import ThreadPoolExecutor
 
-    # Once glibc has freed a block this large it reuses smaller ones, instead of faulting in fresh
-    # pages for every task: see M_MMAP_THRESHOLD in mallopt(3). The block is never touched.
-    bytes(2**24)
+    _let_malloc_reuse_memory()
     pool = ThreadPoolExecutor(workers)
     try:
         for future in ahead((pool.submit(work, task) for task in tasks), workers):
             yield future.result()
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+@cache
+def _let_malloc_reuse_memory() -> None:
+    """Once glibc has freed a block this large, it stops faulting in fresh pages for every task.
+
+    See M_MMAP_THRESHOLD in mallopt(3). The block is never touched.
+    """
+    bytes(2**24)
 
 
 def _submit_ahead(futures: Iterator[Task], workers: int) -> Iterator[Task]:

@@ -48,6 +48,9 @@ class Factors(ABC):
     def write(self, roots: Array, form: str, out: Array) -> None:
         products.in_form(roots, self.rank, self.triangular, form, out, self.threads)
 
+    def can_overflow(self) -> bool:
+        return True
+
     def varies(self) -> NDArray[np.bool_]:
         """For each variable, whether it is ever other than 0."""
         return np.ones(self.dim, dtype=bool)
@@ -91,6 +94,13 @@ class WishartFactors(Factors):
         logs = _bartlett_logs(rng, self.dfs, count)
         return self._scale_logdet - logs if self.inverse else self._scale_logdet + logs
 
+    def can_overflow(self) -> bool:
+        """Variates made from 64-bit words never pass their means by a factor anywhere near 1e50."""
+        largest = max(self.scale.matrix.diagonal().tolist()) * (
+            max(self.dfs.tolist(), default=0) + 1
+        )
+        return bool(self.inverse or largest > 1e250)
+
     def varies(self) -> NDArray[np.bool_]:
         return np.asarray(self.scale.factor.any(axis=1))
 
@@ -125,8 +135,7 @@ class NoncentralFactors(Factors):
         leading_bits = Bits(split(rng))
         _bartlett(rng, self.dfs, len(self.means), stack)
         noncentral_rows(leading_bits, self.df, self.fixed, self.means, stack, np.empty(0))
-        with products.blas():
-            return self.basis @ stack
+        return products.multiply_full(self.basis, stack)
 
     def log_determinants(self, rng: Generator, count: int) -> Array:
         leading, no_matrices = np.empty(count), np.empty((0, self.dim, self.dim))

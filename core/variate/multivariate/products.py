@@ -17,6 +17,10 @@ from variate._support.parallel import ordered_map
 
 KERNEL_DIM = 32
 FULL_KERNEL_DIM = 10  # The same for matrices that are not triangular.
+# Seeds fix these two. Up to the first, OpenBLAS's sums can be matched to the bit without its lock,
+# for which threads would queue. Up to the second, leaving out zeros does not regroup its sums.
+FUSED_DIM = 8
+UNBLOCKED_DIM = 256
 
 
 @contextmanager
@@ -67,6 +71,41 @@ def divide(low: Array, stack: Array, threads: int = 1) -> Array:
                 rest = out[:, below, solved] @ stack[:, solved, columns]
                 np.subtract(low[below, columns], rest, out=rest)
                 np.matmul(rest, reciprocal, out=out[:, below, columns])
+
+    _each_strip(strip, dim, _tile_length(dim), threads)
+    return out
+
+
+def multiply_full(left: Array, stack: Array) -> Array:
+    """B A, for a B that is not triangular."""
+    dim, out = len(left), np.empty_like(stack)
+    if dim <= FUSED_DIM:
+        stacks.multiply_fused(left, stack, out)
+        return out
+    with blas():
+        for columns in _cuts(dim, 32 if dim <= UNBLOCKED_DIM else dim):
+            inner = slice(columns.start, None)
+            np.matmul(left[:, inner], stack[:, inner, columns], out=out[:, :, columns])
+    return out
+
+
+def solve(left: Array, right: Array, threads: int = 1) -> Array:
+    """A⁻¹ B, by substitution over tiles. Either may be a stack of one matrix, which serves all."""
+    dim = left.shape[1]
+    out = np.zeros(np.broadcast_shapes(left.shape, right.shape))
+    pivots = [
+        (tile, divide(np.eye(tile.stop - tile.start), left[:, tile, tile].copy()))
+        for tile in _cuts(dim, _tile_width(dim))
+    ]
+
+    def strip(columns: slice) -> None:
+        for rows, reciprocal in pivots:
+            if rows.stop > columns.start:
+                within = slice(columns.start, min(columns.stop, rows.stop))
+                solved = slice(columns.start, rows.start)
+                rest = left[:, rows, solved] @ out[:, solved, within]
+                np.subtract(right[:, rows, within], rest, out=rest)
+                np.matmul(reciprocal, rest, out=out[:, rows, within])
 
     _each_strip(strip, dim, _tile_length(dim), threads)
     return out

@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 from numpy.random import Generator
 
+from variate._kernels.linalg.eigenvalues import eigenvalues_each
 from variate._random.streams import Fill, Sampler
 from variate._support.arrays import Array
 from variate.errors import InputError
@@ -34,10 +35,18 @@ def _eigenvalues(factors: Factors, rng: Generator, out: Array) -> None:
     matrices[~finite] = 0
     nullity = factors.dim - factors.rank
     with products.blas():
-        out[...] = 0 if nullity else np.linalg.eigvalsh(matrices)
+        out[...] = 0 if nullity else _rising_eigenvalues(matrices)
         spread = finite & (out[:, 0] <= LEAST_EIGENVALUE_RATIO * out[:, -1])
         out[spread, nullity:] = _squared_singular_values(roots[spread, :, : factors.rank])
     out[~finite] = np.inf
+
+
+def _rising_eigenvalues(matrices: Array) -> Array:
+    if matrices.shape[1] > products.KERNEL_DIM:
+        return np.asarray(np.linalg.eigvalsh(matrices))
+    values = np.empty(matrices.shape[:2])
+    eigenvalues_each(matrices, values)
+    return np.sort(values)
 
 
 def _squared_singular_values(roots: Array) -> Array:
@@ -75,12 +84,13 @@ def matrix_sampler(factors: Factors, emit: Emit, overflow_remedy: str) -> Sample
     if emit == "correlation":
         _check_variances(factors)
     fill, axes = EMITTERS[emit]
-    minus_infinity_is_exact = emit == "logdet" and factors.rank < factors.dim
+    # The log determinant of a singular draw is exactly -inf, which is no overflow.
+    is_checked = factors.rank == factors.dim if emit == "logdet" else factors.can_overflow()
     return Sampler(
         partial(fill, factors),
         (factors.dim,) * axes,
         _block_size(factors.dim),
-        None if minus_infinity_is_exact else overflow_remedy,
+        overflow_remedy if is_checked else None,
         partial(_shared_fill, emit, factors) if factors.dim >= SHARED_DIM else None,
         uses_blas=factors.dim > products.KERNEL_DIM,
     )

@@ -1,12 +1,11 @@
 """From a stack of matrices to the triangular factors that Bartlett's method would have drawn."""
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
 from variate._kernels.linalg import screening, whitening
-from variate._support import triangular
 from variate._support.arguments import real_array
 from variate._support.arrays import Array, ArrayLike
 from variate.errors import InputError
@@ -14,7 +13,7 @@ from variate.multivariate import products
 from variate.scale import SYMMETRY_TOLERANCE, Labels, Scale
 from variate.scale._entries import symmetrised
 
-LANES_DIM = 96  # Up to here, lanes are faster than LAPACK.
+LANES_DIM = 80  # Up to here, lanes are faster than LAPACK.
 KERNEL_CHUNK = 2**16  # Entries. A chunk and its factors stay in the cache.
 BLAS_CHUNK = 2**18  # Larger, to spread the cost of the many calls.
 
@@ -48,19 +47,29 @@ def chunk_length(dim: int) -> int:
 
 def even_chunks(matrices: Matrices, dim: int | None = None) -> Iterator[tuple[int, Array]]:
     """Stacks of a fixed length, each after its first index, however the matrices were batched."""
-    blocks: Iterable[ArrayLike] = matrices if isinstance(matrices, Iterator) else [matrices]
-    start, held = 0, np.empty(0)
+    blocks = iter(matrices if isinstance(matrices, Iterator) else [matrices])
+    if (block := next(blocks, None)) is None:
+        return iter(())
+    first = as_stack(block, dim)
+    rest = (as_stack(each, first.shape[1]) for each in blocks)
+    return rebatched(chain([first], rest), chunk_length(first.shape[1]))
+
+
+def rebatched(blocks: Iterable[Array], length: int) -> Iterator[tuple[int, Array]]:
+    """The rows of the blocks in copies of `length`, each after the index of its first row."""
+    start, filled, chunk = 0, 0, np.empty(0)
     for block in blocks:
-        stack = as_stack(block, dim)
-        dim = stack.shape[1]
-        held = np.concatenate([held, stack]) if len(held) else stack
-        length = chunk_length(dim)
-        while len(held) >= length:
-            yield start, held[:length]
-            start, held = start + length, held[length:]
-        held = held.copy()  # The producer may reuse its buffer.
-    if len(held):
-        yield start, held
+        while len(block):
+            if not filled:
+                chunk = np.empty((length, *block.shape[1:]))
+            taken, block = block[: length - filled], block[length - filled :]
+            chunk[filled : filled + len(taken)] = taken
+            filled += len(taken)
+            if filled == length:
+                yield start, chunk
+                start, filled = start + length, 0
+    if filled:
+        yield start, chunk[:filled]
 
 
 def check_sound(
@@ -95,29 +104,19 @@ class Standardiser:
         whitening.bartlett_factors(stack, self.scale.factor, self.inverse, factors)
         return factors
 
-    @cached_property
-    def whitener(self) -> Array:
-        """L⁻¹."""
-        with np.errstate(over="ignore", invalid="ignore"):
-            return triangular.invert_lower(self.scale.factor)
-
     def _by_blas(self, stack: Array) -> Array:
         if screening.first_unsound(stack, 0.0) >= 0:
             stack = stack / 2 + stack.mT / 2
         with products.blas():
-            roots = np.asarray(np.linalg.cholesky(stack))
+            # LAPACK wants columns, which are quicker to copy from the transpose.
+            roots, low = np.asarray(np.linalg.cholesky(stack.mT)), self.scale.factor[None]
             if self.inverse:
-                return _reflect(products.divide(self._reflected_factor, _reflect(roots)))
-            return products.multiply(self.whitener, roots, self.scale.dim)
-
-    @cached_property
-    def _reflected_factor(self) -> Array:
-        return _reflect(self.scale.factor)
-
-
-def _reflect(low: Array) -> Array:
-    """The mirror image in the other diagonal: still lower triangular, but products reverse."""
-    return np.ascontiguousarray(low.mT[..., ::-1, ::-1])
+                return products.solve(roots, low)
+            return (
+                roots / low[0].diagonal()[:, None]
+                if self.scale.is_diagonal
+                else products.solve(low, roots)
+            )
 
 
 def summed_gram(factors: Array, inverse: bool) -> Array:

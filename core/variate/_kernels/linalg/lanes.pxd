@@ -1,11 +1,6 @@
 ctypedef Py_ssize_t index
 
-cdef enum:
-    MATRIX_LANES = 16
-cdef enum:
-    AS_FACTOR, AS_MATRIX, AS_CORRELATION
-
-cdef index entry_at(index i, index j) noexcept nogil
+cdef inline index entry_at(index i, index j) noexcept nogil
 
 @cython.locals(view=double[::1], start=index)
 cdef double[:, ::1] new_lanes(index dim)

@@ -6,6 +6,8 @@ never depends on the other lanes. The products run from the last row up, in plac
 an entry only after its last use. Seeds fix the order of their sums.
 """
 
+from typing import Final
+
 from variate._kernels.libm import fabs, sqrt
 from variate._kernels.linalg.shapes import require_shapes
 from variate._support.arrays import Array
@@ -15,9 +17,11 @@ try:
 except ImportError:
     from variate._kernels import uncompiled as cython
 
-if not cython.compiled:  # Compiled, these are C constants in the .pxd.
-    MATRIX_LANES = 16
-    AS_FACTOR, AS_MATRIX, AS_CORRELATION = range(3)
+MATRIX_LANES: Final = 16  # Cython needs the literal for a list's length or a range's step.
+
+AS_FACTOR: Final = 0
+AS_MATRIX: Final = 1
+AS_CORRELATION: Final = 2
 
 # What a factor F can be written as: itself, F F', or the correlation matrix of that.
 FORMS = {"cholesky": AS_FACTOR, "matrix": AS_MATRIX, "correlation": AS_CORRELATION}

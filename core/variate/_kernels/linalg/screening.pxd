@@ -20,3 +20,6 @@ cpdef bint is_diagonal(const double[:, ::1] matrix)
 cpdef double least_eigenvalue(
     const double[:, ::1] matrix, const double[:, ::1] low, double[::1] vector
 )
+
+@cython.locals(i=Py_ssize_t)
+cdef bint is_identity(const double[:, ::1] low)

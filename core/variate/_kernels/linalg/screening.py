@@ -75,6 +75,13 @@ def is_diagonal(matrix: Array) -> bool:
     return True
 
 
+def is_identity(low: Array) -> bool:
+    for i in range(min(low.shape[0], low.shape[1])):
+        if low[i, i] != 1:
+            return False
+    return is_diagonal(low)
+
+
 def least_eigenvalue(matrix: Array, low: Array, vector: Array) -> float:
     """An estimate, from above, of the correlation matrix's smallest eigenvalue.
 

@@ -1,6 +1,6 @@
 """Passes over each matrix of a stack."""
 
-from variate._kernels.libm import fabs, sqrt
+from variate._kernels.libm import fabs, fma, sqrt
 from variate._kernels.linalg.shapes import require_shapes
 from variate._support.arrays import Array
 
@@ -21,6 +21,21 @@ def mirror(stack: Array) -> None:
                 for j in range(stop):
                     for i in range(max(start, j + 1), stop):
                         stack[draw, j, i] = stack[draw, i, j]
+
+
+def multiply_fused(left: Array, stack: Array, out: Array) -> None:
+    """Set `out` to `left` times each lower triangular matrix, with the fused sums of a BLAS."""
+    dim = left.shape[0]
+    require_shapes(stack.shape[0] == out.shape[0] and dim == left.shape[1])
+    require_shapes(dim == stack.shape[1] == stack.shape[2] == out.shape[1] == out.shape[2])
+    with cython.nogil:
+        for draw in range(stack.shape[0]):
+            for j in range(dim):
+                for i in range(dim):
+                    total = 0.0
+                    for k in range(j, dim):
+                        total = fma(left[i, k], stack[draw, k, j], total)
+                    out[draw, i, j] = total
 
 
 def gram(stack: Array, out: Array) -> None:

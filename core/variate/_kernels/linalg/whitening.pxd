@@ -1,5 +1,3 @@
-cdef index FEWEST_IN_LANES
-
 @cython.locals(
     roots=double[:, ::1], scale=double[:, ::1], first=index, i=index, j=index, lane=index
 )
@@ -19,13 +17,14 @@ cdef void _load_averaged(
     const double[:, :, ::1] stack, index first, double[:, ::1] work
 ) noexcept nogil
 
-@cython.locals(i=index, j=index, k=index, lane=index, rest=double[16], pivots=double[16])
+@cython.locals(i=index, j=index, k=index, lane=index, rest=double[16], pivots=double[16], goes_on=bint)
 cdef void _cholesky_lanes(index dim, double[:, ::1] work) noexcept nogil
 
 @cython.locals(i=index, j=index, k=index, lane=index, rest=double[16])
 cdef void _solve_lanes(index dim, double[:, ::1] left, double[:, ::1] work) noexcept nogil
 
-cdef double _over_pivot(double value, double pivot) noexcept nogil
+@cython.locals(j=index, lane=index)
+cdef void _zero_failed_pivots(index dim, double[:, ::1] work) noexcept nogil
 
 @cython.locals(draw=index, i=index, j=index, usable=bint, total=double, logs=double, squares=double)
 cpdef deviances(

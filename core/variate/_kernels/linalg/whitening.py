@@ -1,8 +1,11 @@
 """Bartlett's decomposition undone: from matrices back to their triangular factors."""
 
+from typing import Final
+
 from variate._kernels.libm import inf, isfinite, log, sqrt
 from variate._kernels.linalg.dense import cholesky, divide_lower
 from variate._kernels.linalg.lanes import MATRIX_LANES, entry_at, new_lanes, store_lanes
+from variate._kernels.linalg.screening import is_identity
 from variate._kernels.linalg.shapes import require_shapes
 from variate._support.arrays import Array
 
@@ -11,7 +14,7 @@ try:
 except ImportError:
     from variate._kernels import uncompiled as cython
 
-FEWEST_IN_LANES = 5  # Fewer matrices are quicker one at a time, which gives the same bits.
+FEWEST_IN_LANES: Final = 5  # Fewer matrices are quicker one at a time, which gives the same bits.
 
 
 def bartlett_factors(stack: Array, low: Array, inverse: bool, out: Array) -> None:
@@ -26,6 +29,7 @@ def bartlett_factors(stack: Array, low: Array, inverse: bool, out: Array) -> Non
         _factors_one_by_one(stack, low, inverse, out)
         return
     roots, scale = new_lanes(dim), new_lanes(dim)
+    needs_solving = not is_identity(low)
     with cython.nogil:
         for first in range(0, count, 16):
             _load_averaged(stack, first, roots)
@@ -39,7 +43,9 @@ def bartlett_factors(stack: Array, low: Array, inverse: bool, out: Array) -> Non
                 _solve_lanes(dim, roots, scale)
                 store_lanes(scale, False, out, first)
             else:
-                _solve_lanes(dim, scale, roots)
+                _zero_failed_pivots(dim, roots)
+                if needs_solving:
+                    _solve_lanes(dim, scale, roots)
                 store_lanes(roots, False, out, first)
 
 
@@ -80,7 +86,10 @@ def _load_averaged(stack: Array, first: int, work: Array) -> None:
 
 
 def _cholesky_lanes(dim: int, work: Array) -> None:
-    """`cholesky` in each lane: from a pivot that fails, that column and the later ones are zero."""
+    """`cholesky` in each lane, except that the pivots are infinite from one that fails.
+
+    Dividing by those gives the zeros that are wanted, with no branch in the way of the lanes.
+    """
     pivots = [1.0] * 16
     for j in range(dim):
         for i in range(j, dim):
@@ -90,18 +99,24 @@ def _cholesky_lanes(dim: int, work: Array) -> None:
             for k in range(j):
                 for lane in range(MATRIX_LANES):
                     rest[lane] -= work[entry_at(i, k), lane] * work[entry_at(j, k), lane]
+            for lane in range(MATRIX_LANES):
+                work[entry_at(i, j), lane] = rest[lane] / pivots[lane]
             if i == j:
                 for lane in range(MATRIX_LANES):
-                    square = rest[lane] if pivots[lane] > 0 else 0.0
-                    pivots[lane] = sqrt(square if square > 0 else 0.0)
+                    goes_on = rest[lane] > 0 and pivots[lane] < inf
+                    pivots[lane] = sqrt(rest[lane]) if goes_on else inf
                     work[entry_at(j, j), lane] = pivots[lane]
-            else:
-                for lane in range(MATRIX_LANES):
-                    work[entry_at(i, j), lane] = _over_pivot(rest[lane], pivots[lane])
+
+
+def _zero_failed_pivots(dim: int, work: Array) -> None:
+    for j in range(dim):
+        for lane in range(MATRIX_LANES):
+            if work[entry_at(j, j), lane] == inf:
+                work[entry_at(j, j), lane] = 0.0
 
 
 def _solve_lanes(dim: int, left: Array, work: Array) -> None:
-    """Replace each matrix of `work` by left⁻¹ times it. A zero pivot gives a row of zeros."""
+    """Replace each matrix of `work` by left⁻¹ times it."""
     for j in range(dim):  # A column at a time, so that it stays in the cache.
         for i in range(j, dim):
             rest = [0.0] * 16
@@ -111,13 +126,9 @@ def _solve_lanes(dim: int, left: Array, work: Array) -> None:
                 for lane in range(MATRIX_LANES):
                     rest[lane] -= left[entry_at(i, k), lane] * work[entry_at(k, j), lane]
             for lane in range(MATRIX_LANES):
-                rest[lane] = _over_pivot(rest[lane], left[entry_at(i, i), lane])
+                rest[lane] /= left[entry_at(i, i), lane]
             for lane in range(MATRIX_LANES):
                 work[entry_at(i, j), lane] = rest[lane]
-
-
-def _over_pivot(value: float, pivot: float) -> float:
-    return value / pivot if pivot > 0 else 0.0
 
 
 def deviances(factors: Array, df: float, deviance: Array, log_ratio: Array) -> None:

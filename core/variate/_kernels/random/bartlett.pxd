@@ -11,7 +11,7 @@ cpdef log_determinants(Bits diagonal_bits, const double[::1] dfs, double[::1] ou
 
 @cython.locals(
     recipe=double[::1], work=double[:, ::1], variates=double[::1], normals=index, first=index,
-    count=index, i=index, needs_product=bint,
+    count=index, needs_product=bint,
 )
 cpdef draw_in_lanes(
     Bits diagonal_bits, Bits normal_bits, const double[::1] dfs, const double[:, ::1] low,

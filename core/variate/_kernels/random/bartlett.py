@@ -14,7 +14,7 @@ from variate._kernels.linalg.lanes import (
     multiply_lanes,
     new_lanes,
 )
-from variate._kernels.linalg.screening import is_diagonal
+from variate._kernels.linalg.screening import is_identity
 from variate._kernels.linalg.shapes import require_shapes
 from variate._kernels.random.bulk import follow_recipe, normals_into, write_recipe
 from variate._kernels.random.variates import Bits, chi
@@ -47,7 +47,7 @@ def log_determinants(diagonal_bits: Bits, dfs: Array, out: Array) -> None:
     import numpy as np
 
     rank = dfs.shape[0]
-    recipe, pivots = _pivot_recipe(dfs), np.empty(rank * MATRIX_LANES)
+    recipe, pivots = _pivot_recipe(dfs), np.empty(2 * rank * MATRIX_LANES)
     with cython.nogil:
         for first in range(0, out.shape[0], 16):
             count = min(MATRIX_LANES, out.shape[0] - first)
@@ -78,11 +78,9 @@ def draw_in_lanes(
     dim, rank = low.shape[0], dfs.shape[0]
     require_shapes(rank <= dim == low.shape[1] == out.shape[1] == out.shape[2])
     recipe, work = _pivot_recipe(dfs), new_lanes(dim)
-    variates = np.empty(entry_at(dim, 0) * MATRIX_LANES)
+    variates = np.empty(2 * entry_at(dim, 0) * MATRIX_LANES)
     normals = entry_at(rank - 1, 0) + (dim - rank) * rank  # In each draw.
-    needs_product = inverse or not is_diagonal(low)
-    for i in range(dim):
-        needs_product |= low[i, i] != 1
+    needs_product = inverse or not is_identity(low)
     with cython.nogil:
         for first in range(0, out.shape[0], 16):
             count = min(MATRIX_LANES, out.shape[0] - first)
@@ -123,10 +121,12 @@ def _place_normals(
 
 
 def _place_pivots(variates: Array, dfs: Array, count: int, work: Array) -> None:
-    for i in range(dfs.shape[0]):
+    rank = dfs.shape[0]
+    for lane in range(MATRIX_LANES):
+        for i in range(rank):
+            work[entry_at(i, i), lane] = variates[min(lane, count - 1) * rank + i]
+    for i in range(rank):
         entry = entry_at(i, i)
-        for lane in range(MATRIX_LANES):
-            work[entry, lane] = variates[min(lane, count - 1) * dfs.shape[0] + i]
         if dfs[i] >= 2:
             for lane in range(MATRIX_LANES):
                 work[entry, lane] = sqrt(work[entry, lane])

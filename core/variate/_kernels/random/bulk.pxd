@@ -1,11 +1,9 @@
-cdef double A_NORMAL, A_ZERO
-
 @cython.locals(
     a=uint64_t, b=uint64_t, c=uint64_t, counter=uint64_t, word=uint64_t, layer=Py_ssize_t
 )
 cdef void normals_into(Bits bits, double[::1] out, Py_ssize_t start, Py_ssize_t stop) noexcept nogil
 
-cdef void write_recipe(double[::1] recipe, Py_ssize_t place, double df) noexcept nogil
+cdef inline void write_recipe(double[::1] recipe, Py_ssize_t place, double df) noexcept nogil
 
 @cython.locals(done=Py_ssize_t, place=Py_ssize_t)
 cdef void follow_recipe(

@@ -4,17 +4,21 @@ The inner loops keep SFC64's state in registers, which they can do only because 
 They leave every rare case, and every other generator, to the functions for one variate.
 """
 
+from typing import Final
+
 from variate._kernels.random.variates import (
     Bits,
     chi_square,
     cube_constants,
     cubed,
     in_core,
-    log_chi_square,
+    log_unboosted,
+    marsaglia_tsang,
     normal,
     normal_outside_core,
     sfc64_step,
     surely_accepted,
+    uniform,
     uniform_from,
     ziggurat_point,
 )
@@ -27,8 +31,8 @@ except ImportError:
 
 # A recipe lists variates. Each takes three numbers: its df, and the two `cube_constants`.
 # In place of a df, these ask for a standard normal, or for a 0 that uses no words.
-A_NORMAL = -1.0
-A_ZERO = 0.0
+A_NORMAL: Final = -1.0
+A_ZERO: Final = 0.0
 
 
 def normals_into(bits: Bits, out: Array, start: int, stop: int) -> None:
@@ -52,14 +56,15 @@ def normals_into(bits: Bits, out: Array, start: int, stop: int) -> None:
 
 def write_recipe(recipe: Array, place: int, df: float) -> None:
     recipe[3 * place] = df
-    if df >= 2:
-        recipe[3 * place + 1], recipe[3 * place + 2] = cube_constants(df)
+    if df > 0:
+        recipe[3 * place + 1], recipe[3 * place + 2] = cube_constants(df if df >= 2 else df + 2)
 
 
 def follow_recipe(bits: Bits, recipe: Array, length: int, out: Array, count: int) -> None:
     """Write `count` variates, going round the first `length` of the recipe.
 
-    A chi-square with a df below 2 may underflow, so its logarithm is written instead.
+    A chi-square with a df below 2 may underflow, so its logarithm is written instead. Its uniform
+    waits in the second half of `out`, which must have room for twice `count`.
     """
     done, place = 0, 0
     while done < count:
@@ -67,13 +72,18 @@ def follow_recipe(bits: Bits, recipe: Array, length: int, out: Array, count: int
             done, place = _follow_while_easy(bits, recipe, length, out, count, done, place)
         if done < count:
             df = recipe[3 * place]
-            if df == A_NORMAL:
-                out[done] = normal(bits)
-            elif df == A_ZERO:
-                out[done] = 0.0
+            if df <= 0:
+                out[done] = normal(bits) if df == A_NORMAL else 0.0
             else:
-                out[done] = chi_square(bits, df) if df >= 2 else log_chi_square(bits, df)
+                out[done] = marsaglia_tsang(bits, df if df >= 2 else df + 2)
+                if df < 2:
+                    out[count + done] = uniform(bits)
             done, place = done + 1, place + 1 if place + 1 < length else 0
+    for place in range(length):  # Apart from the rest, many logarithms are under way at once.
+        df, done = recipe[3 * place], place
+        while 0 < df < 2 and done < count:
+            out[done] = log_unboosted(out[done], out[count + done], df)
+            done += length
 
 
 def _follow_while_easy(
@@ -83,20 +93,24 @@ def _follow_while_easy(
     state = bits.state
     a, b, c, counter = state[0], state[1], state[2], state[3]
     while done < count:
-        df, d, spread = recipe[3 * place], recipe[3 * place + 1], recipe[3 * place + 2]
-        word, a, b, c = sfc64_step(a, b, c, counter)
-        counter += 1
-        layer, x = ziggurat_point(word)
-        if not in_core(layer, x):
-            break
-        if df >= 2:
+        df, x = recipe[3 * place], 0.0
+        if df != A_ZERO:
             word, a, b, c = sfc64_step(a, b, c, counter)
             counter += 1
-            if not surely_accepted(spread * x, uniform_from(word), d):
+            layer, x = ziggurat_point(word)
+            if not in_core(layer, x):
                 break
-            x = cubed(spread * x, d)
-        elif df >= 0:
-            break
+        if df > 0:
+            word, a, b, c = sfc64_step(a, b, c, counter)
+            counter += 1
+            d, t = recipe[3 * place + 1], recipe[3 * place + 2] * x
+            if not surely_accepted(t, uniform_from(word), d):
+                break
+            x = cubed(t, d)
+            if df < 2:
+                word, a, b, c = sfc64_step(a, b, c, counter)
+                counter += 1
+                out[count + done] = uniform_from(word)
         out[done] = x
         state[0], state[1], state[2], state[3] = a, b, c, counter
         done, place = done + 1, place + 1 if place + 1 < length else 0

@@ -1,6 +1,3 @@
-cdef enum:
-    ROTATION_LANES = 8
-
 @cython.locals(
     size=Py_ssize_t, count=Py_ssize_t, lanes=Py_ssize_t, first=Py_ssize_t, used=Py_ssize_t,
     i=Py_ssize_t, j=Py_ssize_t, lane=Py_ssize_t, log_square=double,

@@ -9,6 +9,8 @@ holds their factors, transposed so that rotations run along rows: entry [j, i] o
 `[j, i * lanes + lane]`. Rows have some padding, into which a rotation may run on harmlessly.
 """
 
+from typing import Final
+
 from variate._kernels.libm import exp, fabs, log, sqrt
 from variate._kernels.linalg.shapes import require_shapes
 from variate._kernels.random.bulk import normals_into
@@ -21,8 +23,7 @@ try:
 except ImportError:
     from variate._kernels import uncompiled as cython
 
-if not cython.compiled:  # Compiled, this is a C constant in the .pxd.
-    ROTATION_LANES = 8
+ROTATION_LANES: Final = 8
 
 
 def noncentral_rows(

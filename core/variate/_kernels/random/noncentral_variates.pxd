@@ -1,8 +1,3 @@
-cdef enum:
-    DRAW_NCX2, DRAW_NCBETA, DRAW_NCF, DRAW_NCT
-cdef enum:
-    DRAWS_PER_RUN = 256
-
 cpdef draw_ncx2(Bits bits, const double[:, ::1] rows, Py_ssize_t position, double[::1] out)
 cpdef draw_ncbeta(Bits bits, const double[:, ::1] rows, Py_ssize_t position, double[::1] out)
 cpdef draw_ncf(Bits bits, const double[:, ::1] rows, Py_ssize_t position, double[::1] out)
@@ -10,7 +5,7 @@ cpdef draw_nct(Bits bits, const double[:, ::1] rows, Py_ssize_t position, double
 
 cdef double shifted_chi_square(Bits bits, double df, double ncp) noexcept nogil
 cdef double log_noncentral_chi_square(Bits bits, double df, double ncp) noexcept nogil
-cdef (double, double) _degrees_of(int law, const double[:, ::1] rows, Py_ssize_t row) noexcept nogil
+cdef inline (double, double) _degrees_of(int law, const double[:, ::1] rows, Py_ssize_t row) noexcept nogil
 
 @cython.locals(
     recipe=double[::1], variates=double[::1], shifts=double[::1], last=Py_ssize_t,

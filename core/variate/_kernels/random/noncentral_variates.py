@@ -4,6 +4,8 @@ Each law is made from a noncentral chi-square on top and a central one below. In
 function, `out[i]` takes its parameters from `rows[(position + i) % len(rows)]`, with the ncp last.
 """
 
+from typing import Final
+
 from variate._kernels.libm import exp, fabs, inf, log, sqrt
 from variate._kernels.linalg.shapes import require_shapes
 from variate._kernels.random.bulk import A_NORMAL, A_ZERO, follow_recipe, write_recipe
@@ -15,9 +17,11 @@ try:
 except ImportError:
     from variate._kernels import uncompiled as cython
 
-if not cython.compiled:  # Compiled, these are C constants in the .pxd.
-    DRAW_NCX2, DRAW_NCBETA, DRAW_NCF, DRAW_NCT = range(4)
-    DRAWS_PER_RUN = 256
+DRAW_NCX2: Final = 0
+DRAW_NCBETA: Final = 1
+DRAW_NCF: Final = 2
+DRAW_NCT: Final = 3
+DRAWS_PER_RUN: Final = 256
 
 
 def draw_ncx2(bits: Bits, rows: Array, position: int, out: Array) -> None:
@@ -73,7 +77,7 @@ def _draw_scalars(law: int, bits: Bits, rows: Array, position: int, out: Array) 
     require_shapes(rows.shape[1] == last + 1 and position >= 0)
     require_shapes(rows.shape[0] > 0 or out.shape[0] == 0)
     longest = min(DRAWS_PER_RUN, out.shape[0])
-    recipe, variates, shifts = np.zeros(9 * longest), np.empty(3 * longest), np.empty(longest)
+    recipe, variates, shifts = np.zeros(9 * longest), np.empty(6 * longest), np.empty(longest)
     done = 0
     with cython.nogil:
         while done < out.shape[0]:

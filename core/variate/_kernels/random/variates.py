@@ -136,7 +136,7 @@ def normal_outside_core(bits: Bits, layer: int, x: float) -> float:
             return TAIL_START + excess if x > 0 else -TAIL_START - excess
 
 
-def _marsaglia_tsang(bits: Bits, df: float) -> float:
+def marsaglia_tsang(bits: Bits, df: float) -> float:
     """A chi-square with df >= 2, as 2d(1 + t)³ for a normal t (Marsaglia and Tsang 2000)."""
     d, spread = cube_constants(df)
     while True:
@@ -175,18 +175,22 @@ def cubed(t: float, d: float) -> float:
 
 def chi_square(bits: Bits, df: float) -> float:
     if df >= 2:
-        return _marsaglia_tsang(bits, df)
+        return marsaglia_tsang(bits, df)
     return exp(log_chi_square(bits, df))
 
 
 def chi(bits: Bits, df: float) -> float:
     if df >= 2:
-        return sqrt(_marsaglia_tsang(bits, df))
+        return sqrt(marsaglia_tsang(bits, df))
     return exp(0.5 * log_chi_square(bits, df))
 
 
 def log_chi_square(bits: Bits, df: float) -> float:
     if df >= 2:
-        return log(_marsaglia_tsang(bits, df))
-    boosted = log(_marsaglia_tsang(bits, df + 2))
-    return boosted + 2 * log(uniform(bits)) / df
+        return log(marsaglia_tsang(bits, df))
+    boosted = marsaglia_tsang(bits, df + 2)
+    return log_unboosted(boosted, uniform(bits), df)
+
+
+def log_unboosted(boosted: float, u: float, df: float) -> float:
+    return log(boosted) + 2 * log(u) / df
