@@ -4,47 +4,57 @@ Usage: python tests/measure_validation.py power|alarms [TRIALS]
 """
 
 import sys
+from functools import partial
 
 import numpy as np
 
-from simulated_draws import FAULTS, SCALE, bartlett, correlated, printed
+from simulated_draws import (
+    FAULTS,
+    RELATIVES,
+    RELATIVES_FAULTS,
+    SCALE,
+    bartlett,
+    correlated,
+    printed,
+)
+from variate import invwishart, wishart
 from variate.validate.draws import validate_draws
 
 ALPHAS = (0.05, 1e-3)
-# p, df, draws, inverse, how they are printed, and what share of the trials they get.
-CORRECT = (
-    (3, 6, 300, False, None, 10),
-    (3, 6, 300, False, ".6g", 2),
-    (3, 6, 300, True, None, 2),
-    (3, 2.1, 300, False, None, 2),
-    (3, 2.1, 300, False, ".6g", 2),
-    (3, 2.1, 300, True, ".6g", 2),
-    (30, 40, 100, False, None, 1),
-    (30, 29.1, 100, False, ".6g", 0.5),
-)
+# The law, p, df, and the number of draws.
+WISHARTS = ((wishart, 3, 6, 300), (invwishart, 3, 6, 300), (wishart, 3, 2.1, 300))
+WISHARTS += ((invwishart, 3, 2.1, 300), (wishart, 30, 29.1, 30))
 
 
 def power(trials):
-    print("| Fault | Trials | Caught | Cause named |\n|---|---|---|---|")
-    for name, (make, words) in FAULTS.items():
+    print("| Claimed law | Fault | Caught | Cause named |\n|---|---|---|---|")
+    cases = [("wishart(6)", wishart(6, SCALE), fault, *rest) for fault, rest in FAULTS.items()]
+    for fault, (name, make, words) in RELATIVES_FAULTS.items():
+        cases.append((name, RELATIVES[name][0], fault, partial(make, n=2000), words))
+    for name, law, fault, make, words in cases:
         rng = np.random.default_rng(1)
-        causes = [validate_draws(make(rng), 6, SCALE).cause or "" for _ in range(trials)]
-        caught, named = sum(map(bool, causes)), sum(words in cause for cause in causes)
-        print(f"| {name} | {trials:,} | {caught / trials:.1%} | {named / trials:.1%} |", flush=True)
+        causes = [validate_draws(make(rng), law, threads=1).cause or "" for _ in range(trials)]
+        named = f"{sum(words in cause for cause in causes) / trials:.0%}" if words else ""
+        print(f"| {name} | {fault} | {sum(map(bool, causes)) / trials:.0%} | {named} |", flush=True)
 
 
 def alarms(trials):
-    print("| Law | p | df | Draws | Printed | Trials | At 0.05 | At 0.001 |\n" + "|---" * 8 + "|")
-    for case, (dim, df, count, inverse, form, share) in enumerate(CORRECT):
-        rng, scale, runs = np.random.default_rng(case), correlated(dim), round(share * trials)
-        failures = np.zeros(len(ALPHAS))
-        for _ in range(runs):
-            draws = bartlett(rng, count, df, scale, inverse)
-            draws = printed(draws, form) if form else draws
-            failures += np.less(validate_draws(draws, df, scale, inverse=inverse).p_value, ALPHAS)
-        cells = ["IW" if inverse else "W", dim, df, count, form or "in full", f"{runs:,}"]
-        cells += [f"{rate:.4f}" for rate in failures / runs]
-        print("|", " | ".join(map(str, cells)), "|", flush=True)
+    print("| Law | Draws | Full, 0.05 | Full, 0.001 | Six digits, 0.05 | Six digits, 0.001 |")
+    print("|---" * 6 + "|")
+    cases = []
+    for family, dim, df, count in WISHARTS:
+        law = family(df, correlated(dim))
+        make = partial(bartlett, df=df, scale=correlated(dim), inverse=family is invwishart)
+        cases.append((f"{law.name}({df}), p = {dim}", law, make, count))
+    cases += [(name, law, make, 300) for name, (law, make) in RELATIVES.items()]
+    for seed, (name, law, make, count) in enumerate(cases):
+        rng, failures = np.random.default_rng(seed), np.zeros((2, len(ALPHAS)))
+        for _ in range(trials):
+            draws = make(rng, count)
+            for row, saved in zip(failures, (draws, printed(draws, ".6g")), strict=True):
+                row += np.less(validate_draws(saved, law, threads=1).p_value, ALPHAS)
+        rates = " | ".join(f"{rate:.3f}" for rate in failures.ravel() / trials)
+        print(f"| {name} | {count} | {rates} |", flush=True)
 
 
 if __name__ == "__main__":

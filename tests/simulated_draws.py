@@ -1,6 +1,8 @@
-"""Correct and faulty Wishart draws, made with NumPy alone so that they share no code with ours."""
+"""Correct and faulty draws, made with NumPy alone so that they share no code with ours."""
 
 import numpy as np
+
+import variate
 
 
 def correlated(dim, neighbours=0.5):
@@ -32,7 +34,55 @@ def with_repeat(rng, draws):
     return draws
 
 
+def chained(rng, count, lag, correlation):
+    """Draws of W(6, SCALE) whose normals each lean on those `lag` draws before."""
+    normals = rng.standard_normal((count, 3, 6))
+    for k in range(lag, count):
+        normals[k] = correlation * normals[k - lag] + (1 - correlation**2) ** 0.5 * normals[k]
+    roots = np.linalg.cholesky(SCALE) @ normals
+    return roots @ roots.mT
+
+
+def onion(rng, count, dim, eta, step=0.5):
+    """LKJ draws by Lewandowski, Kurowicka and Joe's (2009) onion method, if `step` is 1/2."""
+    low = np.tile(np.eye(dim), (count, 1, 1))
+    for k in range(1, dim):
+        inside, outside = rng.gamma([k / 2, eta + step * (dim - 1 - k)], size=(count, 2)).T
+        direction = rng.standard_normal((count, k))
+        direction *= np.sqrt(inside / (direction**2).sum(axis=1))[:, None]
+        low[:, k, :k], low[:, k, k] = direction, np.sqrt(outside)
+        low[:, k] /= np.sqrt(inside + outside)[:, None]
+    return low @ low.mT
+
+
+def _power(matrices, exponent):
+    values, vectors = np.linalg.eigh(matrices)
+    return vectors * values[:, None, :] ** exponent @ vectors.mT
+
+
+def matrix_beta(rng, count, dim, df1, df2, decrement=1):
+    first, second = (bartlett(rng, count, df, np.eye(dim), False, decrement) for df in (df1, df2))
+    root = _power(first + second, -0.5)
+    return root @ first @ root
+
+
+def matrix_f(rng, count, df1, df2, scale, transposed=False):
+    """A Wishart draw whose scale is inverse Wishart, with the factors kept apart for accuracy."""
+    dim, factor = len(scale), np.linalg.cholesky(scale)
+    top, bottom = np.tril(rng.standard_normal((2, count, dim, dim)), -1)
+    for low, df in ((top, df1), (bottom, df2)):
+        low[:, range(dim), range(dim)] = np.sqrt(rng.chisquare(df - np.arange(dim), (count, dim)))
+    root = (factor.T if transposed else factor) @ np.linalg.inv(bottom.mT) @ top
+    return root @ root.mT
+
+
+def student(rng, count, df, scale, shared=True):
+    divisors = np.sqrt(rng.chisquare(df, (count, 1 if shared else len(scale))) / df)
+    return rng.multivariate_normal(np.zeros(len(scale)), scale, count) / divisors
+
+
 SCALE = correlated(3)
+MEAN = np.array([1.0, -2.0, 30.0])
 # What is passed off as W(6, SCALE), and words that the report should give as the cause.
 FAULTS = {
     "df 7, 300 draws": (lambda rng: bartlett(rng, 300, 7, SCALE), "df = 7"),
@@ -49,8 +99,65 @@ FAULTS = {
         lambda rng: bartlett(rng, 15_000, 6, 1.02 * SCALE),
         "scale seems 1.0",
     ),
+    "correlation 0.3 at lag 100, 1,000 draws": (
+        lambda rng: chained(rng, 1000, 100, 0.55),
+        "Markov",
+    ),
     "one repeat, 10,000 draws": (
         lambda rng: with_repeat(rng, bartlett(rng, 10_000, 6, SCALE)),
         "recur",
+    ),
+}
+
+# Each of the other laws, and a way to make correct draws of it.
+RELATIVES = {
+    "lkj(4, 2)": (variate.lkj(4, 2), lambda rng, n: onion(rng, n, 4, 2)),
+    "lkj(3, 0.1)": (variate.lkj(3, 0.1), lambda rng, n: onion(rng, n, 3, 0.1)),
+    "matrixbeta(3, 5, 8)": (
+        variate.matrixbeta(3, 5, 8),
+        lambda rng, n: matrix_beta(rng, n, 3, 5, 8),
+    ),
+    "matrixbeta(3, 2.3, 2.5)": (
+        variate.matrixbeta(3, 2.3, 2.5),
+        lambda rng, n: matrix_beta(rng, n, 3, 2.3, 2.5),
+    ),
+    "matrixf(5, 9)": (variate.matrixf(5, 9, SCALE), lambda rng, n: matrix_f(rng, n, 5, 9, SCALE)),
+    "matrixf(2.3, 3)": (
+        variate.matrixf(2.3, 3, SCALE),
+        lambda rng, n: matrix_f(rng, n, 2.3, 3, SCALE),
+    ),
+    "mvnormal": (
+        variate.mvnormal(SCALE, mean=MEAN),
+        lambda rng, n: rng.multivariate_normal(MEAN, SCALE, n),
+    ),
+    "mvt(4)": (variate.mvt(4, SCALE), lambda rng, n: student(rng, n, 4, SCALE)),
+}
+# The law that 2,000 faulty draws are passed off as, the fault, and words for its cause.
+RELATIVES_FAULTS = {
+    "eta 2.5": ("lkj(4, 2)", lambda rng, n: onion(rng, n, 4, 2.5), "eta = 2."),
+    "the same shape in every row": ("lkj(4, 2)", lambda rng, n: onion(rng, n, 4, 2, 0), ""),
+    "df1 and df2 swapped": (
+        "matrixbeta(3, 5, 8)",
+        lambda rng, n: matrix_beta(rng, n, 3, 8, 5),
+        "swapped",
+    ),
+    "undecremented df": ("matrixbeta(3, 5, 8)", lambda rng, n: matrix_beta(rng, n, 3, 5, 8, 0), ""),
+    "df2 10": ("matrixf(5, 9)", lambda rng, n: matrix_f(rng, n, 5, 10, SCALE), "df2 = "),
+    "transposed factor": (
+        "matrixf(5, 9)",
+        lambda rng, n: matrix_f(rng, n, 5, 9, SCALE, transposed=True),
+        "transposed",
+    ),
+    "precision for covariance": (
+        "mvnormal",
+        lambda rng, n: rng.multivariate_normal(MEAN, np.linalg.inv(SCALE), n),
+        "inverted",
+    ),
+    "t on 10 df": ("mvnormal", lambda rng, n: MEAN + 0.8**0.5 * student(rng, n, 10, SCALE), ""),
+    "covariance for scale": ("mvt(4)", lambda rng, n: student(rng, n, 4, SCALE / 2), "covariance"),
+    "a chi-square for each variable": (
+        "mvt(4)",
+        lambda rng, n: student(rng, n, 4, SCALE, shared=False),
+        "",
     ),
 }

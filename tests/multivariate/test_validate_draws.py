@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from simulated_draws import FAULTS, SCALE, bartlett, correlated, printed, with_repeat
+from simulated_draws import FAULTS, SCALE, bartlett, chained, correlated, printed, with_repeat
 from variate import InputError
 from variate.validate.draws import validate_draws
 
@@ -50,7 +50,7 @@ def test_false_alarms_stay_below_alpha(df, inverse, form, rng):
         (SCALE, 1e10, 1000, ".6g"),
         (SCALE, 1e10, 1000, ".17g"),
         (SCALE, 6, 1000, ".4f"),
-        (SCALE, 6, 1, ".6g"),
+        (SCALE, 6, 17, ".6g"),
     ],
 )
 def test_correct_draws_pass_however_they_are_printed(scale, df, count, form, inverse, rng):
@@ -86,9 +86,9 @@ def test_a_wrong_parameter_is_named(df, scale, words, inverse, rng):
 
 
 def test_the_other_law_is_recognised(rng):
-    assert "add --inverse" in validate_draws(bartlett(rng, 300, 6, SCALE, True), 6, SCALE).cause
+    assert "add `inverse`" in validate_draws(bartlett(rng, 300, 6, SCALE, True), 6, SCALE).cause
     draws = bartlett(rng, 300, 6, SCALE)
-    assert "drop --inverse" in validate_draws(draws, 6, SCALE, inverse=True).cause
+    assert "drop `inverse`" in validate_draws(draws, 6, SCALE, inverse=True).cause
 
 
 def from_factors(rng, spoil):
@@ -116,6 +116,40 @@ def test_dependence_between_draws_is_caught_across_chunks(rng):
     draws = bartlett(rng, 8000, 6, SCALE)
     verdict = validate_draws(iter(draws[np.argsort(draws[:, 0, 0])]), 6, SCALE)
     assert failed(verdict) == {"independent draws"} and "Markov" in verdict.cause
+
+
+@pytest.mark.parametrize("lag", [1, 5, 100, 997])
+def test_correlation_is_caught_at_any_lag(lag, rng):
+    verdict = validate_draws(chained(rng, 2000, lag, 0.99), 6, SCALE)
+    check = next(check for check in verdict.checks if check.name == "independent draws")
+    assert not check.ok and f"at lag {lag}" in check.detail
+
+
+def test_correlation_is_caught_beyond_the_draws_that_are_kept(monkeypatch, rng):
+    monkeypatch.setattr("variate.validate.draws.tally.EARLY_SCORES", 1)
+    monkeypatch.setattr("variate.validate.draws.dependence.LONGEST_SERIES", 3000)
+    draws = np.concatenate([bartlett(rng, 8000, 6, SCALE), chained(rng, 8000, 4000, 0.9)])
+    assert failed(validate_draws(draws, 6, SCALE)) == {"independent draws"}
+
+
+@pytest.mark.parametrize("shuffled", [False, True])
+def test_a_half_that_repeats_to_twelve_digits_is_caught(shuffled, rng):
+    half = bartlett(rng, 500, 6, SCALE)
+    again = printed(rng.permutation(half) if shuffled else half, ".12g")
+    verdict = validate_draws(np.concatenate([half, again]), 6, SCALE)
+    assert "repeats" in failed(verdict) and "recur" in verdict.cause
+
+
+def test_variates_of_few_bits_are_not_taken_for_repeats(rng):
+    low = np.linalg.cholesky(bartlett(rng, 20_000, 6, np.eye(3))).astype(np.float32)
+    roots = np.linalg.cholesky(SCALE) @ low
+    assert validate_draws(roots @ roots.mT, 6, SCALE).ok
+
+
+@pytest.mark.parametrize("count", [1, 3, 16])
+def test_too_few_draws_do_not_pass(count, rng):
+    verdict = validate_draws(bartlett(rng, count, 6, SCALE), 6, SCALE)
+    assert failed(verdict) == {"enough draws"} and "give 17" in verdict.cause
 
 
 def test_a_repeat_is_told_from_a_coincidence_of_rounding(rng):
@@ -155,10 +189,11 @@ def test_the_fault_said_to_be_detectable_is_detected(rng):
     assert detectable.df < 1
 
 
-def test_the_verdict_does_not_depend_on_batching(rng):
-    draws = bartlett(rng, 8000, 2.1, SCALE)
-    batched = validate_draws(iter(np.array_split(draws, 11)), 2.1, SCALE)
-    assert batched == validate_draws(draws, 2.1, SCALE)
+def test_the_verdict_does_not_depend_on_batching_or_threads(rng):
+    draws, buffer = bartlett(rng, 24_000, 2.1, SCALE), np.empty((8000, 3, 3))
+    reusing_one_buffer = (np.positive(part, out=buffer) for part in np.split(draws, 3))
+    batched = validate_draws(reusing_one_buffer, 2.1, SCALE, threads=3)
+    assert batched == validate_draws(draws, 2.1, SCALE, threads=1)
 
 
 @pytest.mark.parametrize("alpha", [0, 1, np.nan])

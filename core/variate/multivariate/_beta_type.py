@@ -9,6 +9,7 @@ which is the usual density with its large terms paired off, since df1 tr B1 + df
 """
 
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -16,7 +17,6 @@ from variate._support.arrays import Array
 from variate.errors import InputError
 from variate.multivariate._multigamma import expected_log_ratio, log_normaliser
 from variate.multivariate._scores import f_scores, sums_after, t_scores
-from variate.multivariate._triangles import cholesky_each
 from variate.multivariate.base import MatrixLaw
 from variate.scale import Labels
 from variate.scale._degrees import MOST_DF, positive_number
@@ -69,14 +69,13 @@ class BetaType(MatrixLaw):
         first, second = self._expected_log_ratios()
         return -float(self._combined(np.array(-first), np.array(-second), np.array(logdet)))
 
-    def _beta_scores(self, part: Array, rest: Array) -> Array:
-        """The normal scores of U = `part`, where I - U = `rest`.
+    def _beta_scores(self, first: Array, second: Array, second_dfs: Any) -> Array:
+        """The normal scores of two triangular factors which, side by side, have orthonormal rows.
 
-        Side by side, the two Cholesky factors have orthonormal rows. In a basis of what the earlier
-        rows leave free, row k is k normals and two chis, on df1 - k and df2 - k, over their length.
+        In a basis of what the earlier rows leave free, row k is k normals and two chis, on df1 - k
+        and `second_dfs[k]`, over their length. So its scores depend on no later row.
         """
-        first, second = cholesky_each(part), cholesky_each(rest)
-        count, dim = len(part), self.dim
+        count, dim = len(first), self.dim
         free = np.zeros((count, dim + 1, 2 * dim))
         scores = []
         for k in range(dim):
@@ -84,10 +83,10 @@ class BetaType(MatrixLaw):
             basis[:, k:] = 0
             basis[:, k, k] = basis[:, k + 1, dim + k] = 1
             row = (basis @ np.hstack([first[:, k], second[:, k]])[:, :, None])[:, :, 0]
-            squares, dfs = row**2, self.df1 + self.df2 - k - 1 - np.arange(k)
+            squares, dfs = row**2, self.df1 + second_dfs[k] - 1 - np.arange(k)
             scores.append(t_scores(row[:, :k], sums_after(squares)[:, :k], dfs))
             scores.append(
-                f_scores(squares[:, [k]], squares[:, [k + 1]], self.df1 - k, self.df2 - k)
+                f_scores(squares[:, [k]], squares[:, [k + 1]], self.df1 - k, second_dfs[k])
             )
             # A reflection turns the row into the last vector of the basis, which is then dropped.
             row[:, -1] += 1

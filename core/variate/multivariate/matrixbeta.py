@@ -102,7 +102,8 @@ class MatrixBeta(BetaType):
         )
 
     def _normal_scores(self, stack: Array) -> Array:
-        return self._beta_scores(stack, np.eye(self.dim) - stack)
+        first, second = cholesky_each(stack), cholesky_each(np.eye(self.dim) - stack)
+        return self._beta_scores(first, second, self.df2 - np.arange(self.dim))
 
     # Sampling.
 

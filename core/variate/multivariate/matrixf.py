@@ -121,14 +121,12 @@ class MatrixF(BetaType):
         return self._combined(found[0], found[1], logdet)
 
     def _normal_scores(self, stack: Array) -> Array:
-        # For Y = L⁻¹ X L⁻ᵀ, the matrix Y (I + Y)⁻¹ is matrix beta.
+        # With M = A2⁻¹ A1 and C C' = I + M M', C⁻¹ [M, I] is [A1, A2] with orthonormal rows.
         factors = Standardiser(self.scale, inverse=False)(stack)
-        whitened, eye = gram_each(factors), np.tile(np.eye(self.dim), (len(stack), 1, 1))
-        reciprocal = left_divide(cholesky_each(whitened + eye), eye)
-        rest = reciprocal.mT @ reciprocal
-        part = whitened @ rest
-        scores = self._beta_scores((part + part.mT) / 2, rest)
-        return np.where(factors[:, -1, -1:] > 0, scores, np.nan)
+        eye = np.tile(np.eye(self.dim), (len(stack), 1, 1))
+        root = cholesky_each(gram_each(factors) + eye)
+        rising = self.df2 - np.arange(self.dim)[::-1]
+        return self._beta_scores(left_divide(root, factors), left_divide(root, eye), rising)
 
     # Sampling.
 

@@ -1,4 +1,4 @@
-"""A verdict on whether matrices are independent draws of a Wishart or inverse Wishart law."""
+"""A verdict on whether matrices or vectors are independent draws of a law."""
 
 from variate.validate.draws.judge import DrawsVerdict, validate_draws
 

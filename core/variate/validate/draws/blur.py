@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from variate._support import triangular
 from variate._support.arrays import Array
 from variate.scale import Scale
-from variate.validate.draws.rounding import Rounding
+from variate.validate.draws.rounding import FULL_PRECISION, Rounding
 
 NEGLIGIBLE = 1e-9  # No feasible number of draws could detect a finer blur than this.
 
@@ -25,18 +26,24 @@ class Claim(NamedTuple):
 
 
 class Blur:
-    def __init__(self, claim: Claim, rounding: Rounding, whitener: Array) -> None:
+    def __init__(self, claim: Claim, rounding: Rounding) -> None:
         self.claim, self.rounding = claim, rounding
         df, scale, inverse = claim
         self._variances = scale.matrix.diagonal()
-        self._whitener = whitener
         self._size = 1 / (df + scale.dim) if inverse else df + 2  # Of a draw, beside the scale.
         with np.errstate(over="ignore", invalid="ignore"):
+            self._whitener = triangular.invert_lower(scale.factor)
             fixed = rounding.absolute / self._variances / self._size
             rounded = np.maximum(rounding.relative, fixed)
             # The usual relative error in the variance of each whitened variable.
             self._relative = (self._whitener * np.sqrt(self._variances)) ** 2 @ rounded
         self.matters = not self._relative.max() < NEGLIGIBLE
+        # Dithering dissolves the lattice of a rounding that matters, but not that of the doubles.
+        lattice = FULL_PRECISION if self.matters else self._relative[:2].max()
+        self.resolution = float(2 * lattice * np.sqrt(df + 1))
+        self.first_error = float(
+            (claim.pivot_dfs[0] if inverse else self._size) * self._relative[0]
+        )
 
     def pivot_errors(self, stack: Array, pivots: Array) -> Array:
         """A forecast of each pivot's rounding error, from the rows above it alone."""

@@ -1,4 +1,4 @@
-"""Which usual mistake makes the draws most likely."""
+"""Which usual mistake makes Wishart or inverse Wishart draws most likely."""
 
 import math
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ from variate.multivariate._multigamma import expected_log_ratio
 from variate.multivariate.invwishart import InverseWishart
 from variate.multivariate.standardise import Standardiser
 from variate.multivariate.wishart import Wishart
-from variate.scale import as_scale
+from variate.scale import Scale, as_scale
 from variate.validate.draws.blur import Claim
 
 CONVINCING = 4.0  # The gain in log likelihood that an explanation needs over the claimed law.
@@ -23,11 +23,8 @@ Explanation = tuple[float, str]  # A penalised log likelihood, and its words.
 
 
 def likely_mistake(draws: Array, claim: Claim, dependent: bool) -> str | None:
-    """The best explanation in words, unless none beats the claimed law.
-
-    Dependent draws overstate the evidence, so they need a gain that shows in the average draw.
-    """
-    needed = CONVINCING + (len(draws) / 2 if dependent else 0)
+    """The best explanation in words, unless none beats the claimed law."""
+    needed = needed_gain(len(draws), dependent)
     try:
         with np.errstate(all="ignore"):
             suspects = _Suspects(draws, claim)
@@ -36,6 +33,25 @@ def likely_mistake(draws: Array, claim: Claim, dependent: bool) -> str | None:
     except VariateError:  # No law of the family fits: the draws are all alike, or all singular.
         return None
     return max(better)[1] if better else None
+
+
+def mistaken_scales(scale: Scale, noun: str) -> dict[str, Array]:
+    """What samplers use in place of a scale matrix, under the words for each mistake."""
+    matrix, low, deviations = scale.matrix, scale.factor, np.sqrt(scale.matrix.diagonal())
+    mistakes = {
+        " seems inverted, as when a precision is taken for it": scale.inverse().matrix,
+        " seems ignored: these look like the identity's draws": np.eye(scale.dim),
+        " seems to have lost its off-diagonal entries": np.diag(matrix.diagonal()),
+        " seems replaced by its correlation matrix": matrix / deviations / deviations[:, None],
+        " seems squared, as when it is used in place of its factor": matrix @ matrix,
+        "'s Cholesky factor seems transposed": low.T @ low,
+    }
+    return {f"the {noun}{words}": suspect for words, suspect in mistakes.items()}
+
+
+def needed_gain(count: int, dependent: bool) -> float:
+    """Dependent draws overstate the evidence, so their gain must show in the average draw."""
+    return CONVINCING + (count / 2 if dependent else 0)
 
 
 class _Suspects:
@@ -68,28 +84,23 @@ class _Suspects:
         fit = self.summary.fit(None)
         family = "invwishart" if self.claim.inverse else "wishart"
         yield (
-            fit.loglik - _penalty(1 + self.size * (self.size + 1) // 2),
+            fit.loglik - penalty_for(1 + self.size * (self.size + 1) // 2),
             f"the nearest such law has df = {fit.df + self._lost_df(self.summary):.4g} and "
             f"another scale, which `variate {family} fit` gives",
         )
 
     def _wrong_scales(self) -> Iterator[Explanation]:
         df, scale, _ = self.claim
-        matrix, low, excess = scale.matrix, scale.factor, df - scale.dim - 1
-        deviations = np.sqrt(matrix.diagonal())
+        matrix = scale.matrix
         scales = {
-            "seems divided by df": matrix / df,
-            "seems multiplied by df": matrix * df,
-            "seems multiplied by df - p - 1, as if it were the mean": matrix * excess,
-            "seems inverted, as when a precision is taken for it": scale.inverse().matrix,
-            "seems ignored: these look like the identity's draws": np.eye(scale.dim),
-            "seems to have lost its off-diagonal entries": np.diag(matrix.diagonal()),
-            "seems replaced by its correlation matrix": matrix / deviations / deviations[:, None],
-            "seems squared, as when it is used in place of its factor": matrix @ matrix,
+            "the scale seems divided by df": matrix / df,
+            "the scale seems multiplied by df": matrix * df,
+            "the scale seems multiplied by df - p - 1, as if it were the mean": (
+                matrix * (df - scale.dim - 1)
+            ),
         }
-        for words, suspect in scales.items():
-            yield self.loglik(df, suspect), f"the scale {words}"
-        yield self.loglik(df, low.T @ low), "the scale's Cholesky factor seems transposed"
+        for words, suspect in (scales | mistaken_scales(scale, "scale")).items():
+            yield self.loglik(df, suspect), words
 
     def _wrong_pivots(self) -> Iterator[Explanation]:
         claimed = self.claim.pivot_dfs
@@ -113,12 +124,12 @@ class _Suspects:
         df, scale, inverse = self.claim
         other = likelihood_of(Wishart if inverse else InverseWishart, self.block)
         words = (
-            "Wishart draws: drop --inverse" if inverse else "inverse Wishart draws: add --inverse"
+            "Wishart draws: drop `inverse`" if inverse else "inverse Wishart draws: add `inverse`"
         )
         yield self.loglik(df, scale.matrix, other), f"these look like {words}"
         yield (
             self.loglik(df, scale.inverse().matrix, other),
-            f"these look like {words}, and give the matrix as --precision",
+            f"these look like {words}, and give the matrix as `precision`",
         )
 
     def _wrong_size(self) -> Iterator[Explanation]:
@@ -129,11 +140,11 @@ class _Suspects:
         ratio = float((centre**2).sum()) / (self.size * (df - lost))
         factor = 1 / ratio if inverse else ratio
         yield (
-            self.loglik(df, factor * scale.matrix) - _penalty(1),
+            self.loglik(df, factor * scale.matrix) - penalty_for(1),
             f"the scale seems {factor:.4g} times the one given",
         )
         best_df = self._df_with_mean_logdet(float(self.log_pivots.sum())) + lost
-        for suspect, penalty in ((round(best_df), _penalty(1) / 3), (best_df, _penalty(1))):
+        for suspect, penalty in ((round(best_df), penalty_for(1) / 3), (best_df, penalty_for(1))):
             yield (
                 self.loglik(suspect, scale.matrix) - penalty,
                 f"these look like df = {round(suspect, 2):.10g}",
@@ -156,6 +167,6 @@ class _Suspects:
         return self.claim.scale.dim - self.size if summary.law is InverseWishart else 0
 
 
-def _penalty(parameters: int) -> float:
+def penalty_for(parameters: int) -> float:
     """More log likelihood than that many needless parameters would gain by chance."""
     return parameters / 2 + 3 * math.sqrt(parameters)

@@ -1,14 +1,14 @@
 """How coarsely draws were saved, judged from the values themselves."""
 
-import sys
 from typing import NamedTuple
 
 import numpy as np
 
 from variate._support.arrays import Array
 
-INSPECTED = 1024  # Diagonal entries.
+INSPECTED = 1024  # Values.
 FULL_DIGITS = 15  # Past this, a sampler's own arithmetic matters more than the printing.
+FULL_PRECISION = 5 * 10.0**-FULL_DIGITS
 # Single precision prints with up to nine digits, but its arithmetic is good to seven.
 SINGLE_PRINTED, SINGLE_GOOD = 9, 7
 
@@ -34,21 +34,23 @@ class Rounding(NamedTuple):
         """
         with np.errstate(divide="ignore"):
             decades = 10 ** np.floor(np.log10(np.abs(stack)))
-        noise = np.tril(rng.uniform(-1, 1, stack.shape))
-        noise += np.tril(noise, -1).transpose(0, 2, 1)
+        noise = rng.uniform(-1, 1, stack.shape)
+        if stack.ndim == 3:
+            noise = np.where(np.tri(stack.shape[1], dtype=bool), noise, noise.mT)
         return stack + noise * self.bound(decades)
 
 
-def infer_rounding(stack: Array) -> Rounding:
-    """The coarsest rounding that the diagonals of `stack` agree with."""
-    diagonals = stack.diagonal(axis1=1, axis2=2).ravel()[:INSPECTED]
-    values = np.abs(diagonals[np.isfinite(diagonals) & (diagonals != 0)])
+def infer_rounding(entries: Array) -> Rounding:
+    """The coarsest rounding that the first of these entries agree with."""
+    first = entries.flat[:INSPECTED]
+    values = np.abs(first[np.isfinite(first) & (first != 0)])
     printed = [_digits_and_place(value) for value in values.tolist()] or [(FULL_DIGITS, -308)]
     digits, place = max(digits for digits, _ in printed), min(place for _, place in printed)
     with np.errstate(over="ignore"):
-        if digits <= SINGLE_PRINTED or (values.astype(np.float32) == values).all():
-            digits = min(digits, SINGLE_GOOD)
-    return Rounding(min(digits, FULL_DIGITS), max(0.5 * 10.0**place, sys.float_info.min))
+        is_single = len(values) > 0 and (values.astype(np.float32) == values).all()
+    digits = min(digits, SINGLE_GOOD if is_single or digits <= SINGLE_PRINTED else FULL_DIGITS)
+    underflow = float(np.finfo(np.float32 if is_single else float).tiny)
+    return Rounding(digits, max(0.5 * 10.0**place, underflow))
 
 
 def _digits_and_place(value: float) -> tuple[int, int]:
