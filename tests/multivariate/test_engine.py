@@ -9,7 +9,7 @@ from variate._kernels.linalg import dense, lanes, scoring, screening, stacks, wh
 from variate._kernels.linalg.eigenvalues import eigenvalues_each
 from variate._kernels.random import bartlett, bulk, noncentral_bartlett, noncentral_variates
 from variate._kernels.random.variates import Bits, chi_square, normal
-from variate.multivariate.standardise import Standardiser
+from variate.multivariate._standardise import Standardiser
 from variate.scale import as_scale
 
 BITS = Bits(SFC64(0))

@@ -15,7 +15,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 import variate
 from variate import InputError, invwishart, ncx2, wishart
-from variate.multivariate.sampling import EMITTERS
+from variate.multivariate._sampling import EMITTERS
 
 
 @settings(max_examples=40)

@@ -126,8 +126,8 @@ def test_correlation_is_caught_at_any_lag(lag, rng):
 
 
 def test_correlation_is_caught_beyond_the_draws_that_are_kept(monkeypatch, rng):
-    monkeypatch.setattr("variate.validate.draws.tally.EARLY_SCORES", 1)
-    monkeypatch.setattr("variate.validate.draws.dependence.LONGEST_SERIES", 3000)
+    monkeypatch.setattr("variate.validate.draws._tally.EARLY_SCORES", 1)
+    monkeypatch.setattr("variate.validate.draws._dependence.LONGEST_SERIES", 3000)
     draws = np.concatenate([bartlett(rng, 8000, 6, SCALE), chained(rng, 8000, 4000, 0.9)])
     assert failed(validate_draws(draws, 6, SCALE)) == {"independent draws"}
 

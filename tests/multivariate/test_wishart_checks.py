@@ -3,7 +3,7 @@ import pytest
 
 from simulated_draws import bartlett
 from variate import invwishart, wishart
-from variate.multivariate import _bartlett_law, products
+from variate.multivariate import _bartlett_law, _products
 from variate.validate._wishart_checks import checks
 
 
@@ -56,10 +56,10 @@ def test_lost_digits_fail_the_stored_values(monkeypatch, module, function, name)
     ],
 )
 def test_a_fault_in_the_large_products_alone_is_caught(monkeypatch, product, check):
-    sound = getattr(products, product)
+    sound = getattr(_products, product)
 
     def faulty(left, stack, *rest):
-        return sound(left, stack, *rest) * (1.05 if stack.shape[1] > products.KERNEL_DIM else 1)
+        return sound(left, stack, *rest) * (1.05 if stack.shape[1] > _products.KERNEL_DIM else 1)
 
-    monkeypatch.setattr(products, product, faulty)
+    monkeypatch.setattr(_products, product, faulty)
     assert failures() == {check}

@@ -9,8 +9,8 @@ import numpy as np
 from variate._random.streams import Draws
 from variate._support.arrays import Array, Indices
 from variate._support.parallel import ordered_map
+from variate.multivariate._sampling import Emit
 from variate.multivariate.base import MultivariateLaw
-from variate.multivariate.sampling import Emit
 from variate_cli.output.console import progress
 from variate_cli.output.results import Section, Table, matrix_table
 

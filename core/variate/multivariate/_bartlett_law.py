@@ -16,11 +16,11 @@ from variate._support.arrays import Array
 from variate._support.labels import Labels
 from variate.multivariate._fit import WishartFit, deviances, likelihood_of
 from variate.multivariate._multigamma import expected_log_ratio, log_normaliser, logdet_variance
+from variate.multivariate._sampling import Emit
 from variate.multivariate._scores import chi_square_scores
 from variate.multivariate._stacks import StackedBartlettLaws
+from variate.multivariate._standardise import Matrices, Standardiser
 from variate.multivariate.base import Cdf, Expected, MatrixLaw
-from variate.multivariate.sampling import Emit
-from variate.multivariate.standardise import Matrices, Standardiser
 from variate.scale import Scale
 
 Number = TypeVar("Number", float, Array)

@@ -16,8 +16,8 @@ from variate._support.arguments import real_array
 from variate._support.arrays import Array, ArrayLike
 from variate._support.labels import Labelled, Labels, column_labels, matched
 from variate.errors import InputError, VariateError, about
+from variate.multivariate._sampling import Emit
 from variate.multivariate._verbs import MultivariateVerbs
-from variate.multivariate.sampling import Emit
 
 if TYPE_CHECKING:
     from variate.multivariate.base import MultivariateLaw

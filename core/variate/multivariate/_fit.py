@@ -14,7 +14,7 @@ from variate._support.parallel import ordered_map
 from variate._support.roots import find_root
 from variate.errors import InputError, NoSolutionError
 from variate.multivariate._multigamma import expected_log_ratio
-from variate.multivariate.standardise import (
+from variate.multivariate._standardise import (
     Matrices,
     MatrixError,
     Standardiser,

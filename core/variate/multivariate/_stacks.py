@@ -19,14 +19,14 @@ from variate._support.arrays import Array, ArrayLike, Indices
 from variate._support.labels import align
 from variate._support.parallel import ordered_map
 from variate.multivariate._broadcasting import LawArray, about_element, common_shape
+from variate.multivariate._factors import Factors
+from variate.multivariate._sampling import Emit, matrix_sampler
 from variate.multivariate._triangles import (
     bartlett_factors,
     cholesky_each,
     left_multiply,
     log_determinants,
 )
-from variate.multivariate.factors import Factors
-from variate.multivariate.sampling import Emit, matrix_sampler
 from variate.scale import SYMMETRY_TOLERANCE, as_scale, identity
 from variate.scale._checked import surely_positive
 from variate.scale._degrees import LEAST_DF

@@ -4,9 +4,9 @@ import numpy as np
 
 from variate._kernels.relatives.pairwise import combine_pairs
 from variate._support.arrays import Array, ArrayLike
-from variate.multivariate import products
-from variate.multivariate.factors import WishartFactors
-from variate.multivariate.standardise import Standardiser
+from variate.multivariate import _products
+from variate.multivariate._factors import WishartFactors
+from variate.multivariate._standardise import Standardiser
 from variate.scale import identity
 
 TILE = 32  # Up to this size the kernel does it all. Above it, BLAS does most.
@@ -28,14 +28,14 @@ def cholesky_each(stack: Array) -> Array:
 def gram_each(factors: Array) -> Array:
     """F F' for each F."""
     out = np.empty_like(factors)
-    products.gram(factors, factors.shape[1], True, out, 1)
+    _products.gram(factors, factors.shape[1], True, out, 1)
     return out
 
 
 def left_multiply(lows: Array, stack: Array) -> Array:
     """L A for each pair, which may take the place of A."""
     if stack.shape[1] > TILE:
-        with products.blas():
+        with _products.blas():
             return lows @ stack
     combine_pairs(lows, False, stack)
     return stack
@@ -47,7 +47,7 @@ def left_divide(divisors: Array, stack: Array) -> Array:
     if dim <= TILE:
         combine_pairs(divisors, True, stack)
         return stack
-    with products.blas():
+    with _products.blas():
         for start in range(0, dim, TILE):
             stop = min(start + TILE, dim)
             reciprocals = np.tile(np.eye(stop - start), (count, 1, 1))

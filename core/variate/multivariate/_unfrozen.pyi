@@ -11,6 +11,8 @@ from variate._support.frozen import Unfrozen
 from variate._support.labels import Labels
 from variate._support.labels import NamedArrayLike
 from variate.multivariate._fit import WishartFit
+from variate.multivariate._sampling import Emit
+from variate.multivariate._standardise import Matrices
 from variate.multivariate.base import Cdf
 from variate.multivariate.base import Expected
 from variate.multivariate.invwishart import InverseWishart
@@ -19,8 +21,6 @@ from variate.multivariate.matrixbeta import MatrixBeta
 from variate.multivariate.matrixf import MatrixF
 from variate.multivariate.mvnormal import MultivariateNormal
 from variate.multivariate.mvt import MultivariateT
-from variate.multivariate.sampling import Emit
-from variate.multivariate.standardise import Matrices
 from variate.multivariate.wishart import Wishart
 from variate.scale import ScaleLike
 

@@ -14,9 +14,9 @@ from variate._support.arguments import real_array
 from variate._support.arrays import Array, ArrayLike
 from variate._support.labels import Labels, NamedArrayLike, align, column_labels, matched
 from variate.errors import InputError, about
+from variate.multivariate._sampling import Emit
 from variate.multivariate._stacks import StackedVectorLaws
 from variate.multivariate.base import LawParameter, MultivariateLaw
-from variate.multivariate.sampling import Emit
 from variate.scale import Scale, variable_name
 
 BLOCK_ENTRIES = 2**17  # A megabyte, which stays in the cache.

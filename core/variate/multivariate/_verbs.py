@@ -9,7 +9,7 @@ from variate._random.streams import Draws, Sampler
 from variate._support.arrays import Array, ArrayLike
 from variate._support.frozen import Frozen
 from variate._support.labels import Labels
-from variate.multivariate.sampling import Emit
+from variate.multivariate._sampling import Emit
 
 
 class MatrixStats(NamedTuple):

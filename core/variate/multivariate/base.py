@@ -15,12 +15,12 @@ from variate._support.labels import Labels
 from variate._support.parallel import ordered_map, thread_count
 from variate.errors import InputError
 from variate.multivariate._broadcasting import LawArray, count_axes
+from variate.multivariate._factors import Factors
 from variate.multivariate._parameters import AXES, LawParameter
+from variate.multivariate._sampling import Emit, matrix_sampler
+from variate.multivariate._standardise import as_stack, check_sound, chunk_length
 from variate.multivariate._triangles import log_determinants
 from variate.multivariate._verbs import MatrixStats, MultivariateVerbs
-from variate.multivariate.factors import Factors
-from variate.multivariate.sampling import Emit, matrix_sampler
-from variate.multivariate.standardise import as_stack, check_sound, chunk_length
 from variate.scale import Scale, entry_name
 from variate.scale._entries import in_order_of
 

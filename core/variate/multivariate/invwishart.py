@@ -8,7 +8,7 @@ import numpy as np
 from variate._support.arrays import Array, ArrayLike
 from variate._support.frozen import Unfrozen
 from variate._support.labels import NamedArrayLike
-from variate.multivariate import _marginals, products
+from variate.multivariate import _marginals, _products
 from variate.multivariate._bartlett_law import (
     BartlettLaw,
     MeanAndVariance,
@@ -16,12 +16,12 @@ from variate.multivariate._bartlett_law import (
     RelativeSpectrum,
     entry_variances,
 )
+from variate.multivariate._factors import InverseWishartFactors, WishartFactors
 from variate.multivariate._parameters import JITTER, PROJECT, SCALE, degrees_of_freedom
 from variate.multivariate._projection import Projection
+from variate.multivariate._sampling import Emit
+from variate.multivariate._standardise import Standardiser, summed_gram
 from variate.multivariate.base import Cdf, MatrixStats
-from variate.multivariate.factors import InverseWishartFactors, WishartFactors
-from variate.multivariate.sampling import Emit
-from variate.multivariate.standardise import Standardiser, summed_gram
 from variate.scale import Scale, ScaleLike, as_scale, check_df, identity
 
 
@@ -124,7 +124,7 @@ class InverseWishart(BartlettLaw):
     def _summed(stack: Array) -> Array:
         """Of the matrices' inverses, which makes the centre their harmonic mean."""
         factors = Standardiser(identity(stack.shape[1]), inverse=True)(stack)
-        with products.blas():
+        with _products.blas():
             return summed_gram(factors, inverse=True)
 
     @staticmethod
@@ -142,7 +142,7 @@ class InverseWishart(BartlettLaw):
         return np.arange(self.dim - 1.0, -1, -1)
 
     def _from_bartlett(self, stack: Array) -> Array:
-        return products.divide(self.scale.factor, stack)
+        return _products.divide(self.scale.factor, stack)
 
     @cached_property
     def _factors(self) -> WishartFactors:

@@ -14,15 +14,15 @@ from variate._support.arguments import whole_number
 from variate._support.arrays import Array, ArrayLike
 from variate._support.frozen import Unfrozen
 from variate.multivariate import _marginals
+from variate.multivariate._factors import WishartFactors
 from variate.multivariate._fit import deviances
 from variate.multivariate._multigamma import LOG_PI, expected_log_share, log_rising, logdet_variance
 from variate.multivariate._parameters import DIM
+from variate.multivariate._sampling import Emit, matrix_sampler
 from variate.multivariate._scores import sums_after, t_scores
+from variate.multivariate._standardise import Standardiser
 from variate.multivariate._triangles import bartlett_factors, cholesky_each
 from variate.multivariate.base import Cdf, LawParameter, MatrixLaw, MatrixStats
-from variate.multivariate.factors import WishartFactors
-from variate.multivariate.sampling import Emit, matrix_sampler
-from variate.multivariate.standardise import Standardiser
 from variate.scale import SYMMETRY_TOLERANCE, identity
 from variate.scale._degrees import MOST_DF, positive_number
 

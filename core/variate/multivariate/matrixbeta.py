@@ -13,9 +13,12 @@ from variate._support.arrays import Array, ArrayLike
 from variate._support.frozen import Unfrozen
 from variate.multivariate import _marginals
 from variate.multivariate._beta_type import BetaType
+from variate.multivariate._factors import WishartFactors
 from variate.multivariate._fit import deviances
 from variate.multivariate._multigamma import logdet_variance
 from variate.multivariate._parameters import DIM, degrees_of_freedom
+from variate.multivariate._sampling import Emit
+from variate.multivariate._standardise import Standardiser
 from variate.multivariate._triangles import (
     bartlett_factors,
     cholesky_each,
@@ -24,9 +27,6 @@ from variate.multivariate._triangles import (
     log_determinants,
 )
 from variate.multivariate.base import Cdf, MatrixStats
-from variate.multivariate.factors import WishartFactors
-from variate.multivariate.sampling import Emit
-from variate.multivariate.standardise import Standardiser
 from variate.scale import identity
 
 

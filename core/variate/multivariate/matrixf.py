@@ -10,12 +10,15 @@ from variate._kernels.linalg import whitening
 from variate._random.streams import split
 from variate._support.arrays import Array, ArrayLike
 from variate._support.frozen import Unfrozen
-from variate.multivariate import _marginals, products
+from variate.multivariate import _marginals, _products
 from variate.multivariate._bartlett_law import entry_variances
 from variate.multivariate._beta_type import BetaType
+from variate.multivariate._factors import WishartFactors
 from variate.multivariate._multigamma import logdet_variance
 from variate.multivariate._parameters import JITTER, SCALE, degrees_of_freedom
+from variate.multivariate._sampling import Emit
 from variate.multivariate._stacks import StackedMatrixLaws
+from variate.multivariate._standardise import Standardiser
 from variate.multivariate._triangles import (
     bartlett_factors,
     cholesky_each,
@@ -24,9 +27,6 @@ from variate.multivariate._triangles import (
     log_determinants,
 )
 from variate.multivariate.base import Cdf, Expected, MatrixStats
-from variate.multivariate.factors import WishartFactors
-from variate.multivariate.sampling import Emit
-from variate.multivariate.standardise import Standardiser
 from variate.scale import Scale, ScaleLike, as_scale
 
 
@@ -139,7 +139,7 @@ class MatrixF(BetaType):
         """L A2⁻¹ A1: a Wishart draw whose scale is inverse Wishart, which has the same law."""
         top = self._sources[0].draw(Generator(split(rng)), stack)
         bottom = self._sources[1].draw(Generator(split(rng)), np.empty_like(stack))
-        return products.multiply(self.scale.factor, left_divide(bottom, top), self.dim)
+        return _products.multiply(self.scale.factor, left_divide(bottom, top), self.dim)
 
     def _draw_logdets(self, rng: Generator, count: int) -> Array:
         top, bottom = (

@@ -10,10 +10,10 @@ from variate._support.labels import NamedArrayLike
 from variate.multivariate import _marginals
 from variate.multivariate._multigamma import LOG_TWO_PI
 from variate.multivariate._parameters import JITTER, SCALE
+from variate.multivariate._sampling import Emit
 from variate.multivariate._vector_law import MEAN, SINGULAR, VectorLaw
 from variate.multivariate._verbs import VectorStats
 from variate.multivariate.base import Cdf
-from variate.multivariate.sampling import Emit
 from variate.scale import Scale, ScaleLike, as_scale
 
 

@@ -11,11 +11,11 @@ from variate._support.labels import NamedArrayLike
 from variate.multivariate import _marginals
 from variate.multivariate._multigamma import expected_log_share, log_rising
 from variate.multivariate._parameters import JITTER, SCALE
+from variate.multivariate._sampling import Emit
 from variate.multivariate._scores import sums_after, t_scores
 from variate.multivariate._vector_law import MEAN, SINGULAR, VectorLaw
 from variate.multivariate._verbs import VectorStats
 from variate.multivariate.base import Cdf, LawParameter
-from variate.multivariate.sampling import Emit
 from variate.scale import Scale, ScaleLike, as_scale
 from variate.scale._degrees import MOST_DF, positive_number
 

@@ -10,7 +10,7 @@ from variate._support.arrays import Array, ArrayLike
 from variate._support.frozen import Unfrozen
 from variate._support.labels import NamedArrayLike
 from variate.errors import InputError, about
-from variate.multivariate import _marginals, _multigamma, products
+from variate.multivariate import _marginals, _multigamma, _products
 from variate.multivariate._bartlett_law import (
     BartlettLaw,
     MeanAndVariance,
@@ -18,13 +18,13 @@ from variate.multivariate._bartlett_law import (
     RelativeSpectrum,
     entry_variances,
 )
+from variate.multivariate._factors import Factors, NoncentralFactors, WishartFactors
 from variate.multivariate._noncentrality import as_noncentrality, check_noncentral_df
 from variate.multivariate._parameters import JITTER, PROJECT, SCALE, degrees_of_freedom
 from variate.multivariate._projection import Projection
+from variate.multivariate._sampling import Emit
+from variate.multivariate._standardise import Standardiser
 from variate.multivariate.base import Cdf, LawParameter, MatrixStats
-from variate.multivariate.factors import Factors, NoncentralFactors, WishartFactors
-from variate.multivariate.sampling import Emit
-from variate.multivariate.standardise import Standardiser
 from variate.scale import Scale, ScaleLike, as_scale, check_df, identity
 from variate.scale._entries import in_order_of, square_matrix, symmetrised
 
@@ -248,7 +248,7 @@ class Wishart(BartlettLaw):
         return np.arange(float(self.dim))
 
     def _from_bartlett(self, stack: Array) -> Array:
-        return products.multiply(self.scale.factor, stack, self.dim)
+        return _products.multiply(self.scale.factor, stack, self.dim)
 
     @cached_property
     def _factors(self) -> Factors:

@@ -13,8 +13,8 @@ from variate_cli.output.console import note, note_seed
 from variate_cli.output.results import Sample
 
 if TYPE_CHECKING:
+    from variate.multivariate._sampling import Emit
     from variate.multivariate.base import MultivariateLaw
-    from variate.multivariate.sampling import Emit
 
 # With fewer degrees of freedom than this, over one chi-square in 1e8 is below 1e-308.
 UNDERFLOW_DF = 0.05

@@ -7,8 +7,8 @@ import numpy as np
 
 from variate._support.arrays import Array
 from variate.errors import about
+from variate.multivariate._sampling import Emit
 from variate.multivariate.base import Cdf, MultivariateLaw
-from variate.multivariate.sampling import Emit
 from variate_cli.output.draws_view import Emitted, Index
 from variate_cli.output.figures import save_figure
 

@@ -9,7 +9,7 @@ from variate import invwishart
 from variate._random import variates
 from variate._support.arrays import Array
 from variate.gibbs._running import block_sweeps
-from variate.multivariate import products
+from variate.multivariate import _products
 from variate.scale import identity
 
 # Sweeps of the transposed coefficients, (sweeps, p, k), and of lower factors of Σ, (sweeps, p, p).
@@ -46,7 +46,7 @@ class ClosedForm(NamedTuple):
     def blocks(self, rng: np.random.Generator, more_work: int = 0) -> Iterator[Block]:
         """Independent draws. `more_work` counts a sweep's other values, to size the blocks."""
         for normals, standard in self.standard_blocks(rng, more_work):
-            factors = products.multiply(self.factor, standard, len(self.factor))
+            factors = _products.multiply(self.factor, standard, len(self.factor))
             yield self.coefficients(factors @ variates.normals(rng, normals)), factors
 
     def standard_blocks(self, rng: np.random.Generator, more_work: int) -> Iterator[Block]:

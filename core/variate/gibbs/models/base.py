@@ -10,7 +10,7 @@ import numpy as np
 
 from variate._kernels.mcmc.covariance_rows import write_covariance_rows
 from variate._support.arrays import Array, Indices
-from variate.multivariate import products
+from variate.multivariate import _products
 
 Known = Mapping[str, float]  # Fields of a variable's summary, from a closed form.
 
@@ -83,7 +83,7 @@ def covariance_rows(factors: Array) -> Array:
     """A row of draws for each variable of `covariance_quantities`, from lower factors."""
     count, dim, _ = factors.shape
     matrices, rows = np.empty_like(factors), np.empty((dim * dim, count))
-    products.gram(factors, dim, True, matrices, 1)
+    _products.gram(factors, dim, True, matrices, 1)
     write_covariance_rows(matrices, np.empty((dim, count)), rows)
     return rows
 

@@ -1,5 +1,5 @@
 """A verdict on whether matrices or vectors are independent draws of a law."""
 
-from variate.validate.draws.judge import DrawsVerdict, validate_draws
+from variate.validate.draws._judge import DrawsVerdict, validate_draws
 
 __all__ = ["DrawsVerdict", "validate_draws"]

@@ -15,8 +15,8 @@ from numpy.random import Generator
 from variate import ncx2
 from variate._support import triangular
 from variate._support.arrays import Array
-from variate.validate.draws.rounding import Rounding
-from variate.validate.draws.scorer import ARITHMETIC_ERROR, MARGIN, scores_of_probabilities
+from variate.validate.draws._rounding import Rounding
+from variate.validate.draws._scorer import ARITHMETIC_ERROR, MARGIN, scores_of_probabilities
 
 NEGLIGIBLE_CHANCE = 1e-12
 SIDES = np.array([1.0, -1.0])[:, None, None]  # Makes a score in either tail a low one.

@@ -9,7 +9,7 @@ import numpy as np
 from variate._support.arrays import Array
 from variate.errors import VariateError
 from variate.scale import Scale
-from variate.validate.draws.causes import Explanation, mistaken_scales, needed_gain, penalty_for
+from variate.validate.draws._causes import Explanation, mistaken_scales, needed_gain, penalty_for
 
 MOST_ENTRIES = 2**16  # Of the draws that are used.
 REACH = 9.0  # A parameter is sought within exp(±REACH) times the value given.

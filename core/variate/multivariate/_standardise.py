@@ -9,7 +9,7 @@ from variate._kernels.linalg import screening, whitening
 from variate._support.arguments import real_array
 from variate._support.arrays import Array, ArrayLike
 from variate.errors import InputError
-from variate.multivariate import products
+from variate.multivariate import _products
 from variate.scale import SYMMETRY_TOLERANCE, Labels, Scale
 from variate.scale._entries import symmetrised
 
@@ -107,15 +107,15 @@ class Standardiser:
     def _by_blas(self, stack: Array) -> Array:
         if screening.first_unsound(stack, 0.0) >= 0:
             stack = stack / 2 + stack.mT / 2
-        with products.blas():
+        with _products.blas():
             # LAPACK wants columns, which are quicker to copy from the transpose.
             roots, low = np.asarray(np.linalg.cholesky(stack.mT)), self.scale.factor[None]
             if self.inverse:
-                return products.solve(roots, low)
+                return _products.solve(roots, low)
             return (
                 roots / low[0].diagonal()[:, None]
                 if self.scale.is_diagonal
-                else products.solve(low, roots)
+                else _products.solve(low, roots)
             )
 
 

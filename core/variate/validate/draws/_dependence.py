@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from variate._support.arrays import Array
-from variate.validate.draws.scorer import Finding
-from variate.validate.draws.tally import DrawsTally
+from variate.validate.draws._scorer import Finding
+from variate.validate.draws._tally import DrawsTally
 
 LEAST_VARIANCE = 1e-9  # A score that varies less is stuck, and its correlations are noise.
 LONGEST_SERIES = 2**17  # A longer one is added up in blocks, which keeps its long lags.

@@ -10,12 +10,12 @@ from variate._random.streams import generator
 from variate._support.arrays import Array
 from variate._support.labels import Labels
 from variate.errors import InputError
-from variate.multivariate.standardise import check_sound
+from variate.multivariate._standardise import check_sound
 from variate.scale import SYMMETRY_TOLERANCE, entry_name, variable_name
-from variate.validate.draws import refit
-from variate.validate.draws.edges import Edges
-from variate.validate.draws.rounding import FULL_DIGITS, FULL_PRECISION, infer_rounding
-from variate.validate.draws.scorer import (
+from variate.validate.draws import _refit
+from variate.validate.draws._edges import Edges
+from variate.validate.draws._rounding import FULL_DIGITS, FULL_PRECISION, infer_rounding
+from variate.validate.draws._scorer import (
     ARITHMETIC_ERROR,
     EACH,
     LARGEST_SCORE,
@@ -81,7 +81,7 @@ class RelativeScorer(Scorer):
         return bool(worst * math.sqrt(count / 2) < TOLERATED_BIAS)
 
     def likely_mistake(self, draws: Array, dependent: bool) -> str | None:
-        return refit.likely_mistake(self._tidied(draws), self.law, dependent)
+        return _refit.likely_mistake(self._tidied(draws), self.law, dependent)
 
     def _check(self, stack: Array) -> None:
         labels, tolerance = self.labels, SYMMETRY_TOLERANCE + 2 * self.rounding.relative

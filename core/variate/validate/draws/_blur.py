@@ -7,7 +7,7 @@ import numpy as np
 from variate._support import triangular
 from variate._support.arrays import Array
 from variate.scale import Scale
-from variate.validate.draws.rounding import FULL_PRECISION, Rounding
+from variate.validate.draws._rounding import FULL_PRECISION, Rounding
 
 NEGLIGIBLE = 1e-9  # No feasible number of draws could detect a finer blur than this.
 

@@ -10,11 +10,11 @@ from variate._support.roots import find_root
 from variate.errors import VariateError
 from variate.multivariate._fit import Likelihood, likelihood_of
 from variate.multivariate._multigamma import expected_log_ratio
+from variate.multivariate._standardise import Standardiser
 from variate.multivariate.invwishart import InverseWishart
-from variate.multivariate.standardise import Standardiser
 from variate.multivariate.wishart import Wishart
 from variate.scale import Scale, as_scale
-from variate.validate.draws.blur import Claim
+from variate.validate.draws._blur import Claim
 
 CONVINCING = 4.0  # The gain in log likelihood that an explanation needs over the claimed law.
 EXCESS_RANGE = (1e-9, 1e15)  # Where df - (p - 1) is sought.

@@ -17,13 +17,13 @@ from variate import ncx2
 from variate._support import triangular
 from variate._support.arrays import Array
 from variate.errors import InputError
-from variate.multivariate.standardise import Standardiser, check_sound, summed_gram
+from variate.multivariate._standardise import Standardiser, check_sound, summed_gram
 from variate.scale import SYMMETRY_TOLERANCE, entry_name, identity, variable_name
-from variate.validate.draws import causes
-from variate.validate.draws.battery import both_tails
-from variate.validate.draws.blur import Blur, Claim
-from variate.validate.draws.rounding import infer_rounding
-from variate.validate.draws.scorer import (
+from variate.validate.draws import _causes
+from variate.validate.draws._battery import both_tails
+from variate.validate.draws._blur import Blur, Claim
+from variate.validate.draws._rounding import infer_rounding
+from variate.validate.draws._scorer import (
     ARITHMETIC_ERROR,
     EACH,
     LARGEST_SCORE,
@@ -166,7 +166,7 @@ class BartlettScorer(Scorer):
         return self.rounding.digits < ENOUGH_DIGITS and not self.can_test(count)
 
     def likely_mistake(self, draws: Array, dependent: bool) -> str | None:
-        return causes.likely_mistake(draws, self.claim, dependent)
+        return _causes.likely_mistake(draws, self.claim, dependent)
 
     def parameter_errors(self, shift: float) -> tuple[float | None, float | None]:
         """As the trace shows them. Scaling a gamma(a) by exp(t) moves its score t a / √(a + 1)."""

@@ -11,8 +11,8 @@ from variate._kernels.linalg.eigenvalues import eigenvalues_each
 from variate._random.streams import Fill, Sampler
 from variate._support.arrays import Array
 from variate.errors import InputError
-from variate.multivariate import products
-from variate.multivariate.factors import Factors
+from variate.multivariate import _products
+from variate.multivariate._factors import Factors
 from variate.scale import variable_name
 
 Emit = Literal["matrix", "cholesky", "correlation", "eigenvalues", "logdet", "trace"]
@@ -34,7 +34,7 @@ def _eigenvalues(factors: Factors, rng: Generator, out: Array) -> None:
     finite = np.isfinite(matrices).all(axis=(1, 2))
     matrices[~finite] = 0
     nullity = factors.dim - factors.rank
-    with products.blas():
+    with _products.blas():
         out[...] = 0 if nullity else _rising_eigenvalues(matrices)
         spread = finite & (out[:, 0] <= LEAST_EIGENVALUE_RATIO * out[:, -1])
         out[spread, nullity:] = _squared_singular_values(roots[spread, :, : factors.rank])
@@ -42,7 +42,7 @@ def _eigenvalues(factors: Factors, rng: Generator, out: Array) -> None:
 
 
 def _rising_eigenvalues(matrices: Array) -> Array:
-    if matrices.shape[1] > products.KERNEL_DIM:
+    if matrices.shape[1] > _products.KERNEL_DIM:
         return np.asarray(np.linalg.eigvalsh(matrices))
     values = np.empty(matrices.shape[:2])
     eigenvalues_each(matrices, values)
@@ -92,7 +92,7 @@ def matrix_sampler(factors: Factors, emit: Emit, overflow_remedy: str) -> Sample
         _block_size(factors.dim),
         overflow_remedy if is_checked else None,
         partial(_shared_fill, emit, factors) if factors.dim >= SHARED_DIM else None,
-        uses_blas=factors.dim > products.KERNEL_DIM,
+        uses_blas=factors.dim > _products.KERNEL_DIM,
     )
 
 
@@ -102,7 +102,7 @@ def _shared_fill(emit: Emit, factors: Factors, threads: int) -> Fill:
 
 def _block_size(dim: int) -> int:
     """A megabyte for the kernels, which stays in the cache; three for BLAS, to spread its calls."""
-    if dim <= products.KERNEL_DIM:
+    if dim <= _products.KERNEL_DIM:
         return 8 * min(2**14 // dim**2, 2**11)
     return max(3 * 2**17 // dim**2, 1)
 

@@ -17,17 +17,17 @@ from variate._support.labels import Labels
 from variate._support.parallel import ordered_map
 from variate._support.wording import counted
 from variate.errors import InputError
+from variate.multivariate._standardise import Matrices, rebatched
 from variate.multivariate.base import MultivariateLaw
-from variate.multivariate.standardise import Matrices, rebatched
 from variate.scale import ScaleLike
-from variate.validate.draws.bartlett import BartlettScorer
-from variate.validate.draws.battery import DEPENDENCE, REPEATS, TESTS_OF_A_LAW, findings
-from variate.validate.draws.blur import Claim
-from variate.validate.draws.relatives import RelativeScorer
-from variate.validate.draws.rounding import FULL_DIGITS
-from variate.validate.draws.scorer import Scorer
-from variate.validate.draws.tally import DrawsTally
 from variate.validate._verdict import Check, all_ok
+from variate.validate.draws._bartlett import BartlettScorer
+from variate.validate.draws._battery import DEPENDENCE, REPEATS, TESTS_OF_A_LAW, findings
+from variate.validate.draws._blur import Claim
+from variate.validate.draws._relatives import RelativeScorer
+from variate.validate.draws._rounding import FULL_DIGITS
+from variate.validate.draws._scorer import Scorer
+from variate.validate.draws._tally import DrawsTally
 
 DIGITS, ENOUGH = "digits", "enough draws"
 # With fewer scores than this, even variates with twice the right spread can pass. With fewer

@@ -7,7 +7,7 @@ import numpy as np
 
 from variate._kernels.linalg.scoring import BINS_PER_UNIT, LOWEST_EDGE, SCORE_BINS, add_scores
 from variate._support.arrays import Array
-from variate.validate.draws.scorer import EACH, Scores
+from variate.validate.draws._scorer import EACH, Scores
 
 EDGES = LOWEST_EDGE + np.arange(SCORE_BINS - 1) / BINS_PER_UNIT
 EARLY_SCORES = 2**19  # The first draws' scores are kept, to look for dependence in each variable.

@@ -10,7 +10,7 @@ from numpy.random import Generator
 from variate import ncx2
 from variate._kernels.linalg.scoring import to_normal_scores
 from variate._support.arrays import Array
-from variate.validate.draws.rounding import Rounding
+from variate.validate.draws._rounding import Rounding
 
 MARGIN = 50  # A variable is visible if its rounding error is this many times below its own size.
 ARITHMETIC_ERROR = 1e-12  # What a sampler's own sums may cost a correlation.

@@ -6,9 +6,9 @@ import numpy as np
 
 from variate import ncbeta, ncx2
 from variate._kernels.special.normal import normal_cdf
-from variate.validate.draws import dependence
-from variate.validate.draws.scorer import EACH, Finding, Scorer
-from variate.validate.draws.tally import EDGES, DrawsTally, ScoreTotals
+from variate.validate.draws import _dependence
+from variate.validate.draws._scorer import EACH, Finding, Scorer
+from variate.validate.draws._tally import EDGES, DrawsTally, ScoreTotals
 
 FEWEST_FOR_CORRELATIONS = 20
 TESTS_OF_A_LAW = 3  # Location, spread and shape.
@@ -27,8 +27,8 @@ def findings(tally: DrawsTally, scorer: Scorer) -> dict[str, Finding]:
     if testable and len(names) > 1 and tally.count >= FEWEST_FOR_CORRELATIONS:
         found["independent entries"] = _entry_correlation(tally, names)
     if testable and tally.count > 1:
-        found[DEPENDENCE] = dependence.autocorrelation(tally, names)
-        found[REPEATS] = dependence.repeats(tally, len(names), scorer.resolution)
+        found[DEPENDENCE] = _dependence.autocorrelation(tally, names)
+        found[REPEATS] = _dependence.repeats(tally, len(names), scorer.resolution)
     return found
 
 
@@ -67,7 +67,7 @@ def _shape(totals: ScoreTotals, names: list[str]) -> Finding:
 def _entry_correlation(tally: DrawsTally, names: list[str]) -> Finding:
     count, totals = tally.count, tally.totals[EACH]
     centred = tally.products - np.outer(totals.sums, totals.sums) / count
-    varies = centred.diagonal() > dependence.LEAST_VARIANCE * totals.squares
+    varies = centred.diagonal() > _dependence.LEAST_VARIANCE * totals.squares
     inverse_lengths = np.where(varies, centred.diagonal(), np.inf) ** -0.5
     correlations = np.triu(centred * np.outer(inverse_lengths, inverse_lengths), 1).clip(-1, 1)
     first, second = divmod(int(np.abs(correlations).argmax()), len(names))

@@ -17,7 +17,7 @@ from variate._kernels.random.variates import Bits
 from variate._random.streams import split
 from variate._support.arrays import Array
 from variate._support.labels import Labels
-from variate.multivariate import products
+from variate.multivariate import _products
 from variate.multivariate._noncentrality import diagonalise
 from variate.scale import Scale
 
@@ -46,7 +46,7 @@ class Factors(ABC):
         self.write(self.draw(rng, out), form, out)
 
     def write(self, roots: Array, form: str, out: Array) -> None:
-        products.in_form(roots, self.rank, self.triangular, form, out, self.threads)
+        _products.in_form(roots, self.rank, self.triangular, form, out, self.threads)
 
     def can_overflow(self) -> bool:
         return True
@@ -74,16 +74,16 @@ class WishartFactors(Factors):
         self.dfs = np.subtract(df, np.arange(self.rank), dtype=np.float64)
 
     def draw(self, rng: Generator, stack: Array) -> Array:
-        if self.dim <= products.KERNEL_DIM:
+        if self.dim <= _products.KERNEL_DIM:
             self.fill("cholesky", rng, stack)
             return stack
         _bartlett(rng, self.dfs, 0, stack)
         if self.inverse:
-            return products.divide(self.scale.factor, stack, self.threads)
-        return products.multiply(self.scale.factor, stack, self.rank, self.threads)
+            return _products.divide(self.scale.factor, stack, self.threads)
+        return _products.multiply(self.scale.factor, stack, self.rank, self.threads)
 
     def fill(self, form: str, rng: Generator, out: Array) -> None:
-        if self.dim <= products.KERNEL_DIM:
+        if self.dim <= _products.KERNEL_DIM:
             draw_in_lanes(
                 *_sources(rng), self.dfs, self.scale.factor, self.inverse, FORMS[form], out
             )
@@ -135,7 +135,7 @@ class NoncentralFactors(Factors):
         leading_bits = Bits(split(rng))
         _bartlett(rng, self.dfs, len(self.means), stack)
         noncentral_rows(leading_bits, self.df, self.fixed, self.means, stack, np.empty(0))
-        return products.multiply_full(self.basis, stack)
+        return _products.multiply_full(self.basis, stack)
 
     def log_determinants(self, rng: Generator, count: int) -> Array:
         leading, no_matrices = np.empty(count), np.empty((0, self.dim, self.dim))
@@ -148,7 +148,7 @@ class NoncentralFactors(Factors):
 
     @cached_property
     def _basis_logdet(self) -> float:
-        with products.blas():
+        with _products.blas():
             return 2 * float(np.linalg.slogdet(self.basis).logabsdet)
 
 
