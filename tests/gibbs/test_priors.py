@@ -90,6 +90,12 @@ def test_the_normals_vectors_are_matched_by_name():
     assert np.array_equal(found, expected)
 
 
+def test_frames_whose_rows_are_in_different_orders_are_refused():
+    with pytest.raises(InputError, match="same row labels in different orders"):
+        draws(x=X.sort_values("wt"))
+    assert np.array_equal(draws(Y[1:], X[:-1]), draws(Y[1:], X.to_numpy()[:-1]))
+
+
 def test_masked_values_and_pandas_na_are_missing():
     expected = gibbs.regression(AIR[["Solar.R"]], AIR[["Ozone"]], **SHORT).draws
     masked = np.ma.masked_equal(AIR.fillna(-99).to_numpy(), -99)

@@ -5,6 +5,7 @@ Nothing here forms X'X: QR keeps the digits that it would lose on data such as l
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -51,6 +52,17 @@ def as_columns(name: str, data: Any, labels: Sequence[str] | None = None) -> Col
         labels = series_label(data)
     values = values.reshape(len(values), -1)
     return refuse_infinite(Columns(values, axis_labels(labels, values.shape[1])))
+
+
+def refuse_shuffled_rows(**tables: Any) -> None:
+    """Rows are paired in order, which is wrong if pandas labels them alike but in another order."""
+    labelled = [(name, table.index) for name, table in tables.items() if hasattr(table, "iloc")]
+    for (name, index), (other, other_index) in pairwise(labelled):
+        if not index.equals(other_index) and Counter(index) == Counter(other_index):
+            raise InputError(
+                f"{name} and {other} have the same row labels in different orders; "
+                "sort them alike, or pass arrays to pair the rows as they stand"
+            )
 
 
 def series_label(column: object) -> tuple[str] | None:

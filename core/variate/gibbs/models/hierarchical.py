@@ -12,7 +12,7 @@ from variate._kernels.random.variates import Bits
 from variate._random import variates
 from variate._support.arrays import Array, Indices
 from variate._support.factors import Factor, as_factor
-from variate._support.tables import DataError, as_columns, upper_factor
+from variate._support.tables import DataError, as_columns, refuse_shuffled_rows, upper_factor
 from variate._support.terms import ModelColumns, model_columns
 from variate._support.wording import counted
 from variate.errors import InputError
@@ -139,6 +139,8 @@ def hierarchical(
     (4, 2000, 20, 2)
     """
     response, groups = as_columns("y", y), as_factor(by, "`by`")
+    refuse_shuffled_rows(y=y, x=x, by=by)
+    refuse_shuffled_rows(predict=predict, predict_by=predict_by)
     rows, width = response.values.shape
     if width > 1:
         raise InputError(f"the hierarchical model has one response, but `y` has {width}")

@@ -8,7 +8,7 @@ import numpy as np
 
 from variate._random import variates
 from variate._support.arrays import Array
-from variate._support.tables import INTERCEPT, as_columns
+from variate._support.tables import INTERCEPT, as_columns, refuse_shuffled_rows
 from variate._support.terms import model_columns
 from variate.errors import InputError
 from variate.gibbs._linear import marginals
@@ -137,6 +137,7 @@ def regression(
     {'B[Intercept,crop]': 2.67, 'B[rain,crop]': 1.5, 'B[plot=south,crop]': 3.33, 'y[1,crop]': 12.0}
     """
     responses = as_columns("data" if x is None else "y", y, y_labels)
+    refuse_shuffled_rows(y=y, x=x)
     predictors = new = None
     if x is not None:
         used = ~np.isnan(responses.values).all(axis=1)
