@@ -4,6 +4,7 @@ import os
 import pickle
 import tracemalloc
 import warnings
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -88,6 +89,15 @@ def test_variables_that_are_not_shown_must_converge_too():
     cov = [[1, 0, 0], [0, 1, 0.99999], [0, 0.99999, 1]]
     run = gibbs.normal(cov, variables="x[1]", seed=1)
     assert len(run.summary) == 1 and run.advice.startswith("not converged")
+
+
+def test_the_advice_follows_the_diagnostics():
+    run = gibbs.normal(1.0, seed=1)
+    assert run.advice is None
+    assert "ESS of x[1] is below 400" in replace(run, draws=run.draws[:, :50]).advice
+    one_wider = run.draws * np.array([1, 1, 1, 1.5])[:, None, None]
+    wide = replace(run, draws=np.tile(one_wider, (3, 1, 1)))
+    assert "R-hat of x[1] is above 1.01" in wide.advice
 
 
 def test_a_screenful_has_some_of_each_quantity_and_the_doubtful():

@@ -98,13 +98,19 @@ def test_a_fault_in_the_new_rows_is_reported_under_their_name(tmp_path):
 
 @pytest.mark.parametrize("kind", ["flat", "independent"])
 def test_predictions_add_noise_of_covariance_sigma_and_leave_the_rest(kind):
-    options = {"prior": gibbs.Prior(kind=kind), "n": 1000, "seed": 1}
+    options = {"prior": gibbs.Prior(kind=kind), "n": 4000, "chains": 1, "seed": 1}
     y, x = CARS[["mpg", "qsec"]], CARS[["wt", "hp"]]
     result = gibbs.regression(y, x, predict=x[["hp", "wt"]][:5], **options)
     assert np.array_equal(result["B"], gibbs.regression(y, x, **options)["B"])
     noise = result["y"] - np.column_stack([np.ones(5), x[:5]]) @ result["B"]
     white = np.linalg.solve(np.linalg.cholesky(result["Sigma"]), noise.mT).reshape(-1, 10)
     assert white.T @ white / len(white) == pytest.approx(np.eye(10), abs=0.08)
+
+
+def test_a_prediction_from_too_few_rows_has_no_sd():
+    y, x = [[1, 2], [3, 1], [2, 5], [4, None]], [1, 2, 4, 3]
+    gaps = gibbs.regression(y, x, predict=[5], prior=gibbs.Prior(scale=1), **SHORT)
+    assert [row.sd == np.inf for row in gaps.summary[-2:]] == [False, True]
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from variate import invwishart
 from variate._random import variates
 from variate._support.arrays import Array
 from variate.gibbs._running import block_sweeps
@@ -18,6 +17,8 @@ Block = tuple[Array, Array]
 
 def standard_factors(rng: np.random.Generator, df: float, dim: int, count: int) -> Iterator[Array]:
     """Blocks of `count` lower factors of IW(df, I), without end. Each replaces the last."""
+    from variate import invwishart  # Here, so that `gibbs.normal` does not load the matrix laws.
+
     factors = np.empty((count, dim, dim))
     sampler = invwishart.draws(df, identity(dim), 0, seed=0, emit="cholesky").sampler
     while True:

@@ -8,7 +8,7 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
-from variate import invwishart, nct, ncx2
+import variate  # Its laws load on first use, which spares the models without a closed form.
 from variate._support.arrays import Array
 from variate.diagnostics import QUANTILES
 from variate.gibbs._linear.closed_form import ClosedForm
@@ -32,7 +32,7 @@ def absent_covariance_moments(tail_dfs: list[float]) -> list[Known]:
 def student(df: float, centres: Array, scales: Array) -> list[Known]:
     """Each of centres + scales t(df)."""
     sd = math.sqrt(df / (df - 2)) if df > 2 else math.nan
-    reach = nct.ppf(QUANTILES["q97_5"], df, 0.0)
+    reach = variate.nct.ppf(QUANTILES["q97_5"], df, 0.0)
     absent = absent_moments(df)
     return [
         {"mean": centre, "sd": sd * scale}
@@ -43,7 +43,10 @@ def student(df: float, centres: Array, scales: Array) -> list[Known]:
 
 
 def inverse_chi_square_quantiles(df: float) -> dict[str, float]:
-    return {field: 1 / ncx2.isf(probability, df, 0.0) for field, probability in QUANTILES.items()}
+    return {
+        field: 1 / variate.ncx2.isf(probability, df, 0.0)
+        for field, probability in QUANTILES.items()
+    }
 
 
 def predictions(form: ClosedForm, rows: Array) -> list[Known]:
@@ -65,7 +68,7 @@ def covariances(form: ClosedForm) -> list[Known]:
     """The upper triangle of Σ, by rows. Only a variance has quantiles in closed form."""
     df = form.marginal_df
     scale = Scale.from_factor(form.factor)
-    moments = invwishart.stats(form.df, scale)
+    moments = variate.invwishart.stats(form.df, scale)
     quantiles = inverse_chi_square_quantiles(df)
     entries: list[Known] = []
     for i, j in combinations_with_replacement(range(scale.dim), 2):
