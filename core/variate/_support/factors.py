@@ -58,10 +58,12 @@ def named_columns(table: Any, labels: Sequence[str] | None) -> dict[str, Any]:
         columns = [column for _, column in table.items()]
     elif hasattr(table, "columns"):
         columns = [table[name] for name in names or ()]
-    elif hasattr(table, "name"):
+    elif hasattr(table, "name") and np.ndim(table) == 1:
         names, columns = series_label(table), [table]
     else:
-        array = table if isinstance(table, np.ndarray) else np.array(table, dtype=object)
+        array = table  # A masked array keeps its mask, and a list keeps the type of each cell.
+        if not hasattr(table, "mask"):
+            array = np.asarray(table, None if hasattr(table, "__array__") else object)
         if array.ndim not in (1, 2):
             raise InputError(f"x must be a table with rows and columns, not shape {array.shape}")
         columns = list(array.T) if array.ndim == 2 else [array]
