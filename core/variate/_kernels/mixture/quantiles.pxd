@@ -7,7 +7,8 @@ cdef double quantile_outside(
 @cython.locals(attempt=int)
 cdef void find_quantiles(Family family, LawPoints asked, bint upper, bint as_log) noexcept nogil
 cdef inline void _start_searches(
-    Family family, QuantileSearches searches, LawPoints trials, LawPoints asked, bint upper, bint as_log
+    Family family, QuantileSearches searches, LawPoints trials, LawPoints asked, bint upper,
+    bint as_log,
 ) noexcept nogil
 cdef inline double _rough_score(double log_tail) noexcept nogil
 cdef inline void _choose_step(

@@ -16,7 +16,8 @@ cpdef void evaluate_all(
     double[::1] out,
 )
 cdef inline double _answer_or_add(
-    Family family, int verb, LawPoints points, Py_ssize_t row, double x, LawParameters law, bint as_log
+    Family family, int verb, LawPoints points, Py_ssize_t row, double x, LawParameters law,
+    bint as_log,
 ) noexcept nogil
 cdef double _answer_outside(
     Family family, int verb, double x, LawParameters law, bint as_log
