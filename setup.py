@@ -27,6 +27,7 @@ UNIX_FLAGS = [
     "-ffp-contract=off",
     "-fno-math-errno",
     "-fno-trapping-math",
+    "-Wno-unused-function",  # Cython writes a converter for each struct within a struct.
     "-fno-loop-unroll-and-jam",
     "-Wno-maybe-uninitialized",
 ]
