@@ -243,6 +243,13 @@ def test_a_result_can_be_pickled_before_it_has_drawn():
     np.testing.assert_array_equal(pickle.loads(pickle.dumps(result)).draws, result.draws)
 
 
+@pytest.mark.parametrize("gaps", [0, 0.05])
+def test_progress_adds_up_to_the_whole(gaps):
+    shares = []
+    risk.portfolio(simulate(1, 4, 40, gaps=gaps).returns, progress=shares.append)
+    assert sum(shares) == pytest.approx(1) and min(shares) >= 0
+
+
 def test_a_known_covariance():
     cov = pd.DataFrame([[4.0, 1], [1, 2]], index=["a", "b"], columns=["a", "b"])
     result = risk.from_covariance(cov, {"b": 2, "a": 1}, mean={"b": 3, "a": 0}, horizon=0.25)

@@ -122,9 +122,9 @@ class CompleteMarket(Market):
 
 
 class GappyMarket(Market):
-    @cached_property
-    def fit(self) -> FittedNormal:
-        return shrunk_fit(GappyRows.of(self.returns))
+    def __init__(self, returns: Array, progress: Progress) -> None:
+        super().__init__(returns)
+        self.fit = shrunk_fit(GappyRows.of(returns), progress=progress)
 
     def exposure(self, weights: Array) -> Exposure:
         """The law that complete rows would give, with as many rows as the values are worth."""
@@ -178,11 +178,14 @@ class GappyMarket(Market):
         return np.asarray(np.divide(weighted, totals, out=np.ones(self.size), where=totals > 0))
 
 
-def market_of(returns: Array) -> Market:
+def market_of(returns: Array, progress: Progress = lambda share: None) -> Market:
     gaps = np.isnan(returns)
     if (empty := gaps.all(axis=1)).any():
         returns, gaps = returns[~empty], gaps[~empty]
-    return GappyMarket(returns) if gaps.any() else CompleteMarket(returns)
+    if gaps.any():
+        return GappyMarket(returns, progress)
+    progress(1)
+    return CompleteMarket(returns)
 
 
 def varying(returns: Array) -> Mask:

@@ -102,9 +102,9 @@ def portfolio(
     progress = (None if is_swept else sampling.get("progress")) or (lambda share: None)
     losses = known_losses(values, held, horizon)
     with single_threaded():
-        market = _market(values, candidates)
+        chosen = values if candidates.all() else values[:, candidates]
+        market = market_of(chosen, lambda share: progress(SHARE_OF_EACH_FIT * share))
         least = market.minimum_variance().among(candidates)
-        progress(SHARE_OF_EACH_FIT)
         if fit is None:
             exposure = _exposure(values, held, market, candidates)
         else:
@@ -228,15 +228,11 @@ def _chooser(assets: Sequence[str], patterns: Any) -> Callable[[list[Summary]], 
     return lambda summary: [summary[place] for place in places]
 
 
-def _market(returns: Array, chosen: Mask) -> Market:
-    return market_of(returns if chosen.all() else returns[:, chosen])
-
-
 def _exposure(returns: Array, weights: Array, market: Market, in_market: Mask) -> Exposure:
     """Assets that are not held still tell what happened in the gaps of those that are."""
     needed = in_market | (weights != 0)
     if (needed != in_market).any():
-        market = _market(returns, needed)
+        market = market_of(returns[:, needed])
     exposure = market.exposure(weights[needed])
     return exposure._replace(betas=exposure.betas.among(needed))
 

@@ -78,7 +78,7 @@ def shrunk_fit(
             size, totals = round(products[0, 0]), products[1:, 0]
             covariance = (products[1:, 1:] - np.outer(totals, totals) / size) / (size - 1)
             worth = likeliest_prior_rows(one_factor, covariance, size - 1)
-        return _maximise(sums, worth * target, worth - 1)
+        return _maximise(sums, worth * target, worth - 1, least_residual=0)
 
     start = np.eye(1 + len(mean))
     start[1:] = np.column_stack([mean, np.linalg.cholesky(target)])
@@ -149,7 +149,12 @@ def _expect(tiers: Sequence[Tier], whitener: Array) -> list[Array]:
     return sums
 
 
-def _maximise(sums: Sequence[Array], prior_products: Array, more_rows: float) -> Array:
+def _maximise(
+    sums: Sequence[Array],
+    prior_products: Array,
+    more_rows: float,
+    least_residual: float = LEAST_RESIDUAL,
+) -> Array:
     """The M step. Row j of an inverse Cholesky factor regresses column j on those before it."""
     whitener = np.zeros_like(sums[0])
     for products in sums:
@@ -157,7 +162,7 @@ def _maximise(sums: Sequence[Array], prior_products: Array, more_rows: float) ->
         total = products.copy()
         total[1:, 1:] += prior_products[: width - 1, : width - 1]
         low = triangular.cholesky(total / (products[0, 0] + more_rows))
-        if low is None or low.diagonal().min() ** 2 < LEAST_RESIDUAL:
+        if low is None or low.diagonal().min() ** 2 < least_residual:
             raise UnsettledError
         # A narrower tier has more rows, and replaces the regressions that it holds.
         whitener[:width, :width] = triangular.invert_lower(low)

@@ -7,6 +7,7 @@ from collections.abc import Callable
 import numpy as np
 
 from variate._support.arrays import Array
+from variate._support.tables import DataError
 
 Progress = Callable[[float], None]  # Called with the share of the work just done.
 
@@ -15,8 +16,13 @@ MOST_REMEMBERED, VALUES_REMEMBERED = 12, 2**22  # Steps, and the entries of all 
 ROUNDING = 1e-15
 
 
-class UnsettledError(ArithmeticError):
+class UnsettledError(DataError):
     """The iteration has no limit, or none within reach."""
+
+    def __init__(
+        self, reason: str = "the estimate does not settle; leave out the columns with the most gaps"
+    ) -> None:
+        super().__init__(reason)
 
 
 def fixed_point(
