@@ -126,7 +126,8 @@ def _remarks(risk: "Risk") -> Iterator[str]:
         if short := int(np.count_nonzero(counts < counts.max() / 2)):
             yield (
                 f"With short histories ({counted(short, 'asset')} here), the volatility out of "
-                "sample tends to come out too low."
+                "sample tends to come out too low"
+                + (", and a prior makes their risk unreliable." if risk.prior else ".")
             )
     if risk.prior:
         yield f"The prior is {risk.prior.kind}, with {risk.prior.df:g} df; the weights use none."

@@ -8,7 +8,7 @@ import numpy as np
 
 from variate._support import triangular
 from variate._support.arguments import whole_number
-from variate._support.arrays import Array, ArrayLike
+from variate._support.arrays import Array, ArrayLike, Indices
 from variate._support.blas import single_threaded
 from variate._support.labels import NamedArrayLike
 from variate._support.tables import Columns, DataError, as_columns, axis_labels, check_sizes
@@ -89,16 +89,13 @@ def portfolio(
     seen = ~np.isnan(values)
     counts = np.count_nonzero(seen, axis=0)
     check_counts(np.where(held != 0, counts, 2), assets)
-    candidates = varying(values) & (counts >= min(FEWEST_RETURNS, counts.max() / 2))
-    if not candidates.any():
-        raise DataError("no asset has returns that vary, so there is no risk to estimate")
-    if counts.max() < FEWEST_ROWS and candidates.sum() > 1:
-        raise DataError("too few rows: with two, any pair of assets seems perfectly correlated")
+    candidates = _candidates(values, counts)
 
     fit = _fit_prior(table, prior)
     is_swept = fit is not None and not fit.direct
     schedule = make_schedule(sampling, len(MEASURES) + 2 * len(assets), not is_swept)
     choose = _chooser(assets, sampling.get("variables"))
+    # Sweeps take far longer than the rest, so then the progress is theirs alone.
     progress = (None if is_swept else sampling.get("progress")) or (lambda share: None)
     losses = known_losses(values, held, horizon)
     with single_threaded():
@@ -126,7 +123,6 @@ def portfolio(
         summary = source.full_summary
         law = model.matching_law(summary)
 
-    complete, empty = int(seen.all(axis=1).sum()), int((~seen.any(axis=1)).sum())
     return Risk(
         columns=assets,
         weights=held,
@@ -140,7 +136,7 @@ def portfolio(
         heavy_tail_interval=law.heavy_tail_interval(exposure.kurtosis),
         backtest=backtest(losses, estimate(summary[MEASURES.index("VaR")]), level),
         losses=losses,
-        rows=RowCounts(complete, len(values) - complete - empty, empty, 0),
+        rows=_row_counts(seen),
         asset_rows=counts,
         effective_rows=float(law.df),
         prior=None if fit is None else fit.prior,
@@ -226,6 +222,21 @@ def _chooser(assets: Sequence[str], patterns: Any) -> Callable[[list[Summary]], 
         return list
     places = select(risk_quantities(assets), patterns)
     return lambda summary: [summary[place] for place in places]
+
+
+def _candidates(returns: Array, counts: Indices) -> Mask:
+    """The assets that can have a weight in the minimum-variance portfolio."""
+    candidates = varying(returns) & (counts >= min(FEWEST_RETURNS, counts.max() / 2))
+    if not candidates.any():
+        raise DataError("no asset has returns that vary, so there is no risk to estimate")
+    if counts.max() < FEWEST_ROWS and candidates.sum() > 1:
+        raise DataError("too few rows: with two, any pair of assets seems perfectly correlated")
+    return candidates
+
+
+def _row_counts(seen: Mask) -> RowCounts:
+    complete, empty = int(seen.all(axis=1).sum()), int((~seen.any(axis=1)).sum())
+    return RowCounts(complete, len(seen) - complete - empty, empty, lacking_predictors=0)
 
 
 def _exposure(returns: Array, weights: Array, market: Market, in_market: Mask) -> Exposure:
