@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from variate._support.arrays import Array
-from variate._support.roots import find_root
 from variate.inference._covariance.sums import RowSums
 
 # The target is fitted to the same rows, so the likelihood overrates it. These caps on its worth,
@@ -14,6 +13,7 @@ from variate.inference._covariance.sums import RowSums
 MOST_PRIOR_ROWS_PER_DF, MOST_PRIOR_ROWS_PER_COLUMN = 3, 10
 LEAST_NOISE = 1e-6  # Of a column's variance. It keeps the target positive definite.
 POWER_STEPS, POWER_TOLERANCE = 100, 1e-10
+GRID = np.linspace(0, 1, 24)  # Twice over, it finds the prior's worth to four digits.
 SMALL = 64  # Columns.
 
 
@@ -72,19 +72,27 @@ def likeliest_prior_rows(target: OneFactor, covariance: Array, df: int) -> float
     """
     dim = len(covariance)
     roots = df * target.relative_eigenvalues(covariance)
-    halves = (dim + 1 - np.arange(dim) + [[0], [df]]) / 2
+    halves = (dim + 1 - np.arange(dim)) / 2
 
-    def slope(log_k: float) -> float:
-        """Twice the derivative of the log likelihood by k."""
-        k = math.exp(log_k)
-        before, after = _digamma(halves + k / 2)
+    def slopes(k: Array) -> Array:
+        """Twice the derivative of the log likelihood, at each of a column of k."""
+        gammas = _digamma(halves + (k + df) / 2) - _digamma(halves + k / 2)
         shares = (k + dim + 1 + df) * roots / (k + roots)
-        return float((after - before - np.log1p(roots / k) + (shares - df) / k).sum())
+        return np.asarray((gammas - np.log1p(roots / k) + (shares - df) / k).sum(axis=1))
 
-    most = min(MOST_PRIOR_ROWS_PER_DF * df, MOST_PRIOR_ROWS_PER_COLUMN * len(target.noise))
-    if slope(math.log(most)) >= 0:
-        return float(most)
-    return math.exp(find_root(slope, 0.0, math.log(most))) if slope(0.0) > 0 else 1.0
+    # Narrow down where the slope turns negative, on a coarse grid and then on a fine one.
+    low, high = (
+        1.0,
+        min(MOST_PRIOR_ROWS_PER_DF * df, MOST_PRIOR_ROWS_PER_COLUMN * len(target.noise)),
+    )
+    for _ in range(2):
+        grid = low * (high / low) ** GRID
+        found = slopes(grid[:, None])
+        if found[-1] >= 0 or found[0] <= 0:
+            return float(high if found[-1] >= 0 else low)
+        turn = (found <= 0).argmax()
+        low, high = grid[turn - 1 : turn + 1]
+    return float(np.interp(0, -found[turn - 1 : turn + 1], (low, high)))
 
 
 def ledoit_wolf(sums: RowSums) -> tuple[Array, float]:
