@@ -2,7 +2,7 @@
 
 import math
 
-from variate._kernels.relatives.chi_squares import mean_log_chi_square
+from variate._kernels.relatives.multigamma import log_ratio_term, normaliser_term
 from variate._kernels.special.gamma import stirling_remainder
 from variate._support.arguments import whole_number
 from variate.errors import InputError
@@ -44,20 +44,17 @@ def log_normaliser(df: float, dim: int) -> float:
     """p h (log h - 1) - log Γ_p(h) at h = df/2, with Stirling's leading terms cancelled by hand."""
     pairs = dim * (dim - 1) / 4
     terms = [(pairs + dim / 2) * math.log(df / 2), -pairs * (1 + LOG_PI), -dim / 2 * LOG_TWO_PI]
-    for j in range(dim):
-        a = (df - j) / 2
-        terms.append((0.5 - a) * _log_share(df, j) - stirling_remainder(a))
-    return math.fsum(terms)
+    return math.fsum(terms + [normaliser_term(df, j) for j in range(dim)])
 
 
 def expected_log_ratio(df: float, dim: int) -> float:
     """E log|W / df| for a standard Wishart W. It rises from -∞ at df = p - 1 towards 0."""
-    return math.fsum(mean_log_chi_square(df - j) + _log_share(df, j) for j in range(dim))
+    return math.fsum(log_ratio_term(df, j) for j in range(dim))
 
 
 def expected_log_share(df: float, other: float) -> float:
     """E log(x / (x + y)), for independent chi-squares on `df` and `other` degrees of freedom."""
-    return mean_log_chi_square(df) - mean_log_chi_square(df + other) - math.log1p(other / df)
+    return log_ratio_term(df, 0) - log_ratio_term(df + other, 0) - math.log1p(other / df)
 
 
 def log_rising(a: float, step: float) -> float:
@@ -75,8 +72,3 @@ def _trigamma(a: float) -> float:
     """To 11 digits: 20 steps of the recurrence, then the asymptotic series (DLMF 5.15.8)."""
     r = 1 / (a + 20)
     return sum(1 / (a + k) / (a + k) for k in range(20)) + r + r**2 / 2 + r**3 / 6 - r**5 / 30
-
-
-def _log_share(df: float, j: int) -> float:
-    """log(1 - j/df)."""
-    return math.log1p(-j / df) if 2 * j < df else math.log((df - j) / df)

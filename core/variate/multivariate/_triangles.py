@@ -9,8 +9,6 @@ from variate.multivariate._factors import WishartFactors
 from variate.multivariate._standardise import Standardiser
 from variate.scale import identity
 
-TILE = 32  # Up to this size the kernel does it all. Above it, BLAS does most.
-
 
 def bartlett_factors(dfs: ArrayLike) -> WishartFactors:
     """The source of matrices A with A[i, i]² ~ chi2(dfs[i]), and standard normals below."""
@@ -34,7 +32,7 @@ def gram_each(factors: Array) -> Array:
 
 def left_multiply(lows: Array, stack: Array) -> Array:
     """L A for each pair, which may take the place of A."""
-    if stack.shape[1] > TILE:
+    if stack.shape[1] > _products.KERNEL_DIM:
         with _products.blas():
             return lows @ stack
     combine_pairs(lows, False, stack)
@@ -42,19 +40,10 @@ def left_multiply(lows: Array, stack: Array) -> Array:
 
 
 def left_divide(divisors: Array, stack: Array) -> Array:
-    """D⁻¹ A for each pair, which takes the place of A."""
-    count, dim, _ = stack.shape
-    if dim <= TILE:
-        combine_pairs(divisors, True, stack)
-        return stack
-    with _products.blas():
-        for start in range(0, dim, TILE):
-            stop = min(start + TILE, dim)
-            reciprocals = np.tile(np.eye(stop - start), (count, 1, 1))
-            combine_pairs(divisors[:, start:stop, start:stop].copy(), True, reciprocals)
-            rows = stack[:, start:stop, :stop]
-            rows[:, :, :start] -= divisors[:, start:stop, :start] @ stack[:, :start, :start]
-            rows[...] = reciprocals @ rows
+    """D⁻¹ A for each pair, which may take the place of A."""
+    if stack.shape[1] > _products.KERNEL_DIM:
+        return _products.solve(divisors, stack)
+    combine_pairs(divisors, True, stack)
     return stack
 
 

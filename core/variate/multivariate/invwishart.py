@@ -43,8 +43,11 @@ class InverseWishart(BartlettLaw):
     Examples
     --------
     >>> from variate import invwishart
-    >>> invwishart(5, [[2, 0.5], [0.5, 1]]).mean().tolist()
-    [[1.0, 0.25], [0.25, 0.5]]
+    >>> prior = invwishart(df=5, scale=[[2, 0.5], [0.5, 1]])
+    >>> prior.mode().tolist()
+    [[0.25, 0.0625], [0.0625, 0.125]]
+    >>> prior.var() is None
+    True
     """
 
     name = "invwishart"
