@@ -60,7 +60,7 @@ def _run_chains(
         return done[number] - before
 
     # The first round runs on this thread, so that a short run never starts any other.
-    threads, most_blocks = 1, 4
+    threads, most_blocks = 1, 6
     while min(done) < total:
         work = partial(advance, most_blocks=most_blocks)
         for sweeps in ordered_map(work, range(schedule.chains), threads):

@@ -1,6 +1,7 @@
 """The matrix-normal inverse Wishart law, which is the posterior under a flat or conjugate prior."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,8 @@ from variate._support.arrays import Array
 from variate.gibbs._running import block_sweeps
 from variate.multivariate import _products
 from variate.scale import identity
+
+FIRST_CUTS = 64, 512
 
 # Sweeps of the transposed coefficients, (sweeps, p, k), and of lower factors of Σ, (sweeps, p, p).
 Block = tuple[Array, Array]
@@ -44,18 +47,29 @@ class ClosedForm(NamedTuple):
         spread = np.full((1, 1), float(np.linalg.norm(weights @ self.factor)))
         return ClosedForm(self.marginal_df, spread, self.mean @ weights[:, None], self.root)
 
-    def blocks(self, rng: np.random.Generator, more_work: int = 0) -> Iterator[Block]:
+    def blocks(
+        self, rng: np.random.Generator, more_work: int = 0, gradual: bool = False
+    ) -> Iterator[Block]:
         """Independent draws. `more_work` counts a sweep's other values, to size the blocks."""
-        for normals, standard in self.standard_blocks(rng, more_work):
+        for normals, standard in self.standard_blocks(rng, more_work, gradual):
             factors = _products.multiply(self.factor, standard, len(self.factor))
             yield self.coefficients(factors @ variates.normals(rng, normals)), factors
 
-    def standard_blocks(self, rng: np.random.Generator, more_work: int) -> Iterator[Block]:
-        """Room for the coefficients, beside factors of IW(df, I)."""
+    def standard_blocks(
+        self, rng: np.random.Generator, more_work: int, gradual: bool
+    ) -> Iterator[Block]:
+        """Room for the coefficients, beside factors of IW(df, I).
+
+        With `gradual`, the first block comes in parts, so that a short run need not finish it.
+        The draws are the same, unless the caller also draws from `rng` between blocks.
+        """
         k, p = self.mean.shape
         sweeps = block_sweeps(p * (p + k) + more_work)
         room = np.empty((sweeps, p, k))
-        return ((room, factors) for factors in standard_factors(rng, self.df, p, sweeps))
+        cuts = [0, *(cut for cut in FIRST_CUTS if gradual and 2 * cut < sweeps), sweeps]
+        for factors in standard_factors(rng, self.df, p, sweeps):
+            yield from ((room[start:stop], factors[start:stop]) for start, stop in pairwise(cuts))
+            cuts = [0, sweeps]
 
     def coefficients(self, whitened: Array) -> Array:
         """B' = mean' + Θ root', for a block of Θ."""

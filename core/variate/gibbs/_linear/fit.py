@@ -71,10 +71,14 @@ class LinearFit:
         self._gaps = basis, residuals, patterns, starts
         self._gap_count = int(gaps.sum())
 
-    def blocks(self, rng: np.random.Generator, number: int) -> Iterator[Block]:
-        return self.form.blocks(rng) if self.direct else self._sweeps(rng, number)
+    def blocks(
+        self, rng: np.random.Generator, number: int, gradual: bool = False
+    ) -> Iterator[Block]:
+        if self.direct:
+            return self.form.blocks(rng, gradual=gradual)
+        return self._sweeps(rng, number, gradual)
 
-    def _sweeps(self, rng: np.random.Generator, number: int) -> Iterator[Block]:
+    def _sweeps(self, rng: np.random.Generator, number: int, gradual: bool) -> Iterator[Block]:
         form, prior = self.form, self._normal_prior
         typical = form.factor / np.sqrt(form.df)
         start = OVERDISPERSION * typical @ rng.standard_normal(form.mean.T.shape)
@@ -88,7 +92,7 @@ class LinearFit:
         sweeper.set_gaps(*self._gaps)
         if prior:
             sweeper.set_prior(prior.precisions, prior.shift)
-        for whitened, factors in form.standard_blocks(rng, self._gap_count):
+        for whitened, factors in form.standard_blocks(rng, self._gap_count, gradual):
             if not sweeper.run(whitened, factors):
                 raise InputError(
                     "the covariance became singular to rounding: the responses are nearly "

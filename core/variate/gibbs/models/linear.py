@@ -166,7 +166,7 @@ class LinearModel(Model):
     def chain(self, rng: np.random.Generator, number: int) -> Iterator[Array]:
         # With a generator of their own, predictions leave the other draws as they were.
         noise_rng = rng if self.new is None else rng.spawn(1)[0]
-        for coefficients, factors in self.fit.blocks(rng, number):
+        for coefficients, factors in self.fit.blocks(rng, number, gradual=True):
             flat = coefficients.reshape(len(factors), -1).T
             block = np.vstack([flat, covariance_rows(factors)]).T
             if self.new is None:
