@@ -47,19 +47,29 @@ def draws(dim: int, threads: int, target: float, count: int) -> Comparison:
 
 
 def small_matrices() -> Iterator[Comparison]:
-    for dim in (2, 3, 7, 12, 20):
-        yield draws(dim, 1, 2, count_for(dim))
-        yield draws(dim, 2, 4, count_for(dim))
+    for dim in (2, 3, 7, 12, 20, 32):
+        yield draws(dim, 1, 6 if dim < 10 else 5, count_for(dim))
+
+
+def two_threads() -> Iterator[Comparison]:
+    for dim in (3, 20):
+        sample = partial(wishart.sample, dim + 3, correlated(dim), 5 * count_for(dim), seed=1)
+        yield Comparison(
+            f"`wishart.sample`, p = {dim}, two threads against one",
+            call(partial(sample, threads=2)),
+            {"one thread": call(partial(sample, threads=1))},
+            target=1.8,
+        )
 
 
 def large_matrices() -> Iterator[Comparison]:
-    for dim, target in {25: 2, 50: 3, 97: 2, 200: 2, 450: 2, 1000: 2}.items():
-        yield draws(dim, 2, target, count_for(dim))
+    for dim in (33, 97, 230, 450, 1100):
+        yield draws(dim, 2, 2, count_for(dim))
     yield draws(2000, 2, 2, count=1)
 
 
 def inverse_draws() -> Iterator[Comparison]:
-    for dim, target in {4: 10, 30: 2, 200: 2, 1000: 2}.items():
+    for dim, target in {4: 10, 30: 2, 100: 2, 230: 2, 1100: 2}.items():
         arguments = dim + 3, correlated(dim), count_for(dim) // 2
         yield Comparison(
             f"`invwishart.sample`, p = {dim}, n = {arguments[2]:,}, threads = 2",
@@ -113,7 +123,7 @@ def single_draws() -> Iterator[Comparison]:
             arguments = dim + 3, correlated(dim), 1
             yield Comparison(
                 f"`{name}.sample`, p = {dim}, one draw per call",
-                call(partial(ours.sample, *arguments, seed=1), 500),
+                call(partial(ours.sample, *arguments, rng=RNG), 500),
                 {"SciPy": call(partial(getattr(stats, name).rvs, *arguments, RNG), 500)},
                 target=1,
             )
@@ -121,6 +131,7 @@ def single_draws() -> Iterator[Comparison]:
 
 JOBS = [
     small_matrices,
+    two_threads,
     large_matrices,
     inverse_draws,
     features_of_draws,

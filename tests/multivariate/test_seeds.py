@@ -57,7 +57,7 @@ def test_draws_do_not_depend_on_the_threads_of_blas(law):
 
 @pytest.mark.parametrize("law", [wishart, invwishart])
 def test_one_large_draw_is_the_same_when_threads_share_it(law):
-    alone, shared = (law.sample(410, np.eye(401) + 1, seed=1, threads=count) for count in (1, 3))
+    alone, shared = (law.sample(710, np.eye(701) + 1, seed=1, threads=count) for count in (1, 3))
     assert np.array_equal(alone, shared)
 
 
@@ -102,7 +102,7 @@ def test_what_cannot_go_with_a_generator_is_refused(options, words):
         wishart.sample(3, np.eye(2), **{"rng": np.random.default_rng(0), **options})
 
 
-@pytest.mark.parametrize(("dim", "emit"), [(2, "matrix"), (2, "logdet"), (400, "cholesky")])
+@pytest.mark.parametrize(("dim", "emit"), [(2, "matrix"), (2, "logdet"), (700, "cholesky")])
 def test_a_stream_can_be_pickled(dim, emit):
     stream = wishart.draws(dim, np.eye(dim), 2, rng=np.random.default_rng(0), emit=emit)
     assert np.array_equal(pickle.loads(pickle.dumps(stream)).collect(1), stream.collect(1))

@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.random import SFC64, Generator, SeedSequence
 from numpy.random.bit_generator import ISeedSequence
 
+from variate._kernels.linalg.screening import first_not_finite
 from variate._kernels.random.variates import Bits, seed_words
 from variate._support import blas
 from variate._support.arguments import whole_number
@@ -45,7 +46,7 @@ class _SeedWords(ISeedSequence):
         self.words = words
 
     def generate_state(self, n_words: int, dtype: Any = np.uint32) -> Any:
-        return np.array(self.words, dtype=np.uint64)
+        return np.array(self.words, np.uint64)
 
 
 def _next_words(rng: Generator) -> Words:
@@ -79,6 +80,7 @@ class Draws:
     """Draws number `start` to `start + count` of a seed's stream, made block by block.
 
     Given `rng`, any NumPy generator, the stream is seeded at once by that generator's next words.
+    A stream can be pickled, and gives the same draws each time that it is read.
     """
 
     def __init__(
@@ -96,47 +98,88 @@ class Draws:
         self._words = None if rng is None else _words_for_stream(rng, seed, self.start)
         self.seed = resolve_seed(seed) if self._words is None else self._words[0]
 
-    def map(self, convert: Callable[[Array], Result], threads: int | None) -> Iterator[Result]:
-        """`convert` of each block, in order. It runs on the thread that drew the block."""
-        blocks = self._blocks()
-        fill = self._fill_for(len(blocks), threads)
+    def map(
+        self, convert: Callable[[Array], Result], threads: int | None = None
+    ) -> Iterator[Result]:
+        """Apply a function to the draws, a block at a time and in constant memory.
+
+        Parameters
+        ----------
+        convert : function
+            Takes an array of shape (draws, *shape). It runs on the thread that drew the block.
+        threads : int, optional
+            By default, every CPU is used.
+
+        Returns
+        -------
+        iterator
+            The function's results, in order.
+
+        Examples
+        --------
+        >>> from variate import ncx2
+        >>> sum(ncx2.draws(3, 2, 100_000, seed=1).map(len))
+        100000
+        """
+        blocks, workers = self._blocks(), thread_count(threads)
 
         def work(block: int) -> Result:
             part = self._part(block)
-            return convert(self._draw(fill, block, np.empty((part.stop - part.start, *self.shape))))
+            out = np.empty((part.stop - part.start, *self.shape))
+            return convert(self._draw(block, out, workers))
 
-        return self._spread(work, blocks, threads)
+        def results() -> Iterator[Result]:
+            needs_limit = self.sampler.uses_blas and min(len(blocks), workers) > 1
+            with blas.on_behalf_of_workers() if needs_limit else nullcontext():
+                yield from ordered_map(work, blocks, workers)
 
-    def collect(self, threads: int | None) -> Array:
-        """All the draws, with shape (count, *shape)."""
-        draws = np.empty((self.count, *self.shape))
-        blocks = self._blocks()
-        fill = self._fill_for(len(blocks), threads)
+        return results()
+
+    def collect(self, threads: int | None = None) -> Array:
+        """All the draws at once.
+
+        Parameters
+        ----------
+        threads : int, optional
+            By default, every CPU is used.
+
+        Returns
+        -------
+        ndarray of shape (count, *shape)
+
+        Examples
+        --------
+        >>> from variate import wishart
+        >>> wishart.draws(3, [[1, 0], [0, 1]], 5, seed=1).collect().shape
+        (5, 2, 2)
+        """
+        draws, blocks = np.empty((self.count, *self.shape)), self._blocks()
         if len(blocks) == 1 and threads in (None, 1):
-            return self._draw(fill, blocks[0], draws)
+            return self._draw(blocks[0], draws, threads)
+        workers = thread_count(threads)
         # Runs of neighbouring blocks spare the threads a handover, and each other's memory pages.
-        run = min(len(blocks) // (8 * thread_count(threads)) + 1, LONGEST_RUN)
+        run = min(len(blocks) // (8 * workers) + 1, LONGEST_RUN)
 
         def store(first: int) -> None:
             for block in blocks[first : first + run]:
-                self._draw(fill, block, draws[self._part(block)])
+                self._draw(block, draws[self._part(block)], workers)
 
-        for _ in self._spread(store, range(0, len(blocks), run), threads):
-            pass
+        with self._blas_limit():
+            for _ in ordered_map(store, range(0, len(blocks), run), workers):
+                pass
         return draws
 
-    def _spread(
-        self, work: Callable[[int], Result], tasks: range, threads: int | None
-    ) -> Iterator[Result]:
-        needs_limit = self.sampler.uses_blas and min(len(tasks), thread_count(threads)) > 1
-        with blas.on_behalf_of_workers() if needs_limit else nullcontext():
-            yield from ordered_map(work, tasks, threads)
+    def _blas_limit(self) -> AbstractContextManager[None]:
+        return blas.single_threaded() if self.sampler.uses_blas else nullcontext()
 
-    def _fill_for(self, blocks: int, threads: int | None) -> Fill:
-        """With fewer blocks than threads, the spare threads help inside each block."""
-        if blocks and self.sampler.shared_fill:
-            return self.sampler.shared_fill(max(thread_count(threads) // blocks, 1))
-        return self.sampler.fill
+    def _fill_for(self, block: int, threads: int | None) -> Fill:
+        """When the last round has fewer blocks than threads, the spare ones help inside each."""
+        if not self.sampler.shared_fill:
+            return self.sampler.fill
+        blocks, workers = self._blocks(), thread_count(threads)
+        left_over = len(blocks) % workers
+        is_left_over = block >= blocks.stop - left_over
+        return self.sampler.shared_fill(workers // left_over if is_left_over else 1)
 
     def _blocks(self) -> range:
         size = self.sampler.block_size
@@ -155,18 +198,17 @@ class Draws:
             return generator(self.seed, *self._words[1:], block)
         return Generator(SFC64(_SeedWords(self._words)))  # type: ignore[arg-type]
 
-    def _draw(self, fill: Fill, block: int, out: Array) -> Array:
-        size, remedy = self.sampler.block_size, self.sampler.overflow_remedy
-        rng = self._generator(block)
-        skipped = max(self.start - block * size, 0)
+    def _draw(self, block: int, out: Array, threads: int | None) -> Array:
+        first = block * self.sampler.block_size
+        skipped = max(self.start - first, 0)
+        leading = np.empty((skipped + len(out), *self.shape)) if skipped else out
+        with self._blas_limit():
+            self._fill_for(block, threads)(self._generator(block), leading)
         if skipped:
-            leading = np.empty((skipped + len(out), *self.shape))
-            fill(rng, leading)
             out[...] = leading[skipped:]
-        else:
-            fill(rng, out)
-        if remedy and not np.isfinite(out).all():
-            number = block * size + skipped + int(np.isfinite(out).argmin()) // out[0].size + 1
+        remedy = self.sampler.overflow_remedy
+        if remedy and (place := first_not_finite(out.reshape(-1))) >= 0:
+            number = first + skipped + place // out[0].size + 1
             raise InputError(f"draw {number} overflows a double; {remedy}")
         return out
 

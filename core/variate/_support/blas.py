@@ -2,7 +2,6 @@
 
 import os
 import threading
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cache
@@ -11,18 +10,22 @@ from typing import Any
 Limits = list[tuple[Any, int]]  # Libraries, each with its number of threads.
 
 _lock = threading.RLock()
-_users: Counter[int] = Counter()  # How deep each thread is inside `single_threaded`.
+_users: set[object] = set()  # The threads, and the streams, that need the limit now.
 _shared_originals: Limits = []  # What the last thread to leave must put back.
 
 
-@contextmanager
-def single_threaded() -> Iterator[None]:
+def single_threaded() -> AbstractContextManager[None]:
     """Limit BLAS to one thread for a while. Any number of threads may do so at once."""
     thread = threading.get_ident()
+    return nullcontext() if thread in _users else _limited(thread)
+
+
+@contextmanager
+def _limited(user: object) -> Iterator[None]:
     own_originals: Limits = []
     try:
         with _lock:
-            _users[thread] += 1
+            _users.add(user)
             found = [(library, library.num_threads) for library in _controller().lib_controllers]
             found = [(library, count) for library, count in found if count != 1]
             for limit in found:
@@ -32,9 +35,7 @@ def single_threaded() -> Iterator[None]:
     finally:
         with _lock:
             _set(own_originals)
-            _users[thread] -= 1
-            if not _users[thread]:
-                del _users[thread]
+            _users.discard(user)
             _restore_if_unused()
 
 
@@ -50,7 +51,7 @@ def on_behalf_of_workers() -> AbstractContextManager[None]:
             return all(library.num_threads == 1 for library in _controller().lib_controllers)
 
     with ThreadPoolExecutor(1) as pool:
-        return nullcontext() if pool.submit(can_limit).result() else single_threaded()
+        return nullcontext() if pool.submit(can_limit).result() else _limited(object())
 
 
 @cache
@@ -83,8 +84,7 @@ def _restore_if_unused() -> None:
 
 def _forget_other_threads() -> None:
     """A forked child has only the thread that forked, so the others will never leave."""
-    for thread in _users.keys() - {threading.get_ident()}:
-        del _users[thread]
+    _users.intersection_update([threading.get_ident()])
     _restore_if_unused()
     _lock.release()
 

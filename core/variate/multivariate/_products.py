@@ -7,6 +7,7 @@ function may overwrite its stack, and leaves an overflow in the result for the c
 import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import groupby
 
 import numpy as np
 
@@ -57,10 +58,7 @@ def divide(low: Array, stack: Array, threads: int = 1) -> Array:
         lanes.multiply_each(low, True, stack)
         return stack
     out = np.empty_like(stack)
-    pivots = [
-        (tile, divide(np.eye(tile.stop - tile.start), stack[:, tile, tile].copy()))
-        for tile in _cuts(dim, _tile_width(dim))
-    ]
+    pivots = _inverted_tiles(stack)
 
     def strip(rows: slice) -> None:
         out[:, rows, rows.start :] = 0
@@ -93,10 +91,7 @@ def solve(left: Array, right: Array, threads: int = 1) -> Array:
     """A⁻¹ B, by substitution over tiles. Either may be a stack of one matrix, which serves all."""
     dim = left.shape[1]
     out = np.zeros(np.broadcast_shapes(left.shape, right.shape))
-    pivots = [
-        (tile, divide(np.eye(tile.stop - tile.start), left[:, tile, tile].copy()))
-        for tile in _cuts(dim, _tile_width(dim))
-    ]
+    pivots = _inverted_tiles(left)
 
     def strip(columns: slice) -> None:
         for rows, reciprocal in pivots:
@@ -152,6 +147,16 @@ def gram(stack: Array, rank: int, triangular: bool, out: Array, threads: int) ->
     else:
         _each_strip(strip, dim, _tile_width(dim), threads)
     stacks.mirror(out)
+
+
+def _inverted_tiles(stack: Array) -> list[tuple[slice, Array]]:
+    """Each tile on the diagonal, with its inverses. Tiles of one size share their many calls."""
+    dim, found = stack.shape[1], []
+    for size, group in groupby(_cuts(dim, _tile_width(dim)), lambda tile: tile.stop - tile.start):
+        tiles = list(group)
+        inverses = divide(np.eye(size), np.concatenate([stack[:, tile, tile] for tile in tiles]))
+        found += list(zip(tiles, inverses.reshape(len(tiles), -1, size, size), strict=True))
+    return found
 
 
 def _each_strip(work: Callable[[slice], None], dim: int, width: int, threads: int) -> None:

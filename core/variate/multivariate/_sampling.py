@@ -17,7 +17,7 @@ from variate.scale import variable_name
 
 Emit = Literal["matrix", "cholesky", "correlation", "eigenvalues", "logdet", "trace"]
 
-SHARED_DIM = 400  # From here, one draw is worth sharing between threads.
+SHARED_DIM = 700  # From here, one draw is worth sharing between threads.
 # Eigenvalues from the matrix err by a rounding of the largest, so below this ratio to it they come
 # from the factor instead.
 LEAST_EIGENVALUE_RATIO = 1e-6

@@ -13,7 +13,7 @@ from variate.multivariate import _products
 from variate.scale import SYMMETRY_TOLERANCE, Labels, Scale
 from variate.scale._entries import symmetrised
 
-LANES_DIM = 80  # Up to here, lanes are faster than LAPACK.
+LANES_DIM = 96  # Up to here, lanes are faster than LAPACK.
 KERNEL_CHUNK = 2**16  # Entries. A chunk and its factors stay in the cache.
 BLAS_CHUNK = 2**18  # Larger, to spread the cost of the many calls.
 
@@ -41,7 +41,7 @@ def as_stack(matrices: ArrayLike, dim: int | None = None) -> Array:
 
 def chunk_length(dim: int) -> int:
     if dim <= LANES_DIM:
-        return 16 * max(KERNEL_CHUNK // (16 * dim**2), 1)  # Whole groups of lanes.
+        return 16 * max(KERNEL_CHUNK // (16 * dim**2), 3)  # At least three whole groups of lanes.
     return max(BLAS_CHUNK // dim**2, 1)
 
 

@@ -23,3 +23,6 @@ cpdef double least_eigenvalue(
 
 @cython.locals(i=Py_ssize_t)
 cdef bint is_identity(const double[:, ::1] low)
+
+@cython.locals(i=Py_ssize_t, found=Py_ssize_t)
+cpdef Py_ssize_t first_not_finite(const double[::1] values)

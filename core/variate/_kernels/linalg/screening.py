@@ -3,7 +3,7 @@
 All measure in units of the correlation matrix, so that the variables' own units do not matter.
 """
 
-from variate._kernels.libm import fabs, isfinite, isnan, sqrt
+from variate._kernels.libm import fabs, inf, isfinite, isnan, sqrt
 from variate._kernels.linalg.dense import solve_lower, solve_transposed
 from variate._kernels.linalg.shapes import require_shapes
 from variate._support.arrays import Array
@@ -24,6 +24,18 @@ def asymmetry(matrix: Array) -> tuple[float, int, int]:
     if _is_exactly_symmetric(stack, 0):
         return 0.0, 0, 0
     return _largest_gap(stack[0])
+
+
+def first_not_finite(values: Array) -> int:
+    """Its index, or -1."""
+    found = 0
+    with cython.nogil:
+        for i in range(values.shape[0]):  # Counting runs in lanes, which a search would not.
+            found += not fabs(values[i]) < inf
+        for i in range(values.shape[0] if found else 0):
+            if not isfinite(values[i]):
+                return i
+    return -1
 
 
 def first_unsound(stack: Array, tolerance: float) -> int:

@@ -8,7 +8,7 @@ cdef double log_noncentral_chi_square(Bits bits, double df, double ncp) noexcept
 cdef inline (double, double) _degrees_of(int law, const double[:, ::1] rows, Py_ssize_t row) noexcept nogil
 
 @cython.locals(
-    recipe=double[::1], variates=double[::1], shifts=double[::1], last=Py_ssize_t,
+    room=double[::1], recipe=double[::1], variates=double[::1], shifts=double[::1], last=Py_ssize_t,
     longest=Py_ssize_t, done=Py_ssize_t, row=Py_ssize_t, most=Py_ssize_t,
 )
 cdef _draw_scalars(

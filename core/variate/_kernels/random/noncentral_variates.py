@@ -77,7 +77,8 @@ def _draw_scalars(law: int, bits: Bits, rows: Array, position: int, out: Array) 
     require_shapes(rows.shape[1] == last + 1 and position >= 0)
     require_shapes(rows.shape[0] > 0 or out.shape[0] == 0)
     longest = min(DRAWS_PER_RUN, out.shape[0])
-    recipe, variates, shifts = np.zeros(9 * longest), np.empty(6 * longest), np.empty(longest)
+    room = np.empty(16 * longest)  # In one piece, because a single draw feels each allocation.
+    recipe, variates, shifts = room[7 * longest :], room[longest : 7 * longest], room[:longest]
     done = 0
     with cython.nogil:
         while done < out.shape[0]:
