@@ -4,15 +4,12 @@ from libc.stdint cimport int64_t, uint8_t, uint64_t
 cdef extern from "<math.h>" nogil:
     const double inf "INFINITY"
     const double nan "NAN"
-    double asinh(double x)
     double atan(double x)
     double atan2(double y, double x)
-    double atanh(double x)
     double ceil(double x)
     double copysign(double x, double y)
     double cos(double x)
     double cosh(double x)
-    double erf(double x)
     double erfc(double x)
     double exp(double x)
     double expm1(double x)
@@ -23,8 +20,6 @@ cdef extern from "<math.h>" nogil:
     bint isfinite(double x)
     bint isinf(double x)
     bint isnan(double x)
-    double ldexp(double x, int power)
-    double lgamma(double x)
     double log(double x)
     double log1p(double x)
     double nextafter(double x, double y)
@@ -32,8 +27,6 @@ cdef extern from "<math.h>" nogil:
     double sin(double x)
     double sinh(double x)
     double sqrt(double x)
-    double tan(double x)
-    double tanh(double x)
 
 cdef extern from *:
     """

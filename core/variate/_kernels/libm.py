@@ -4,21 +4,13 @@ Where Python's `math` raises and C returns an infinity or a NaN, these do as C d
 """
 
 import math
-import struct
 
 HAS_FMA = False  # Whether `fma` is one instruction of the processor.
 
 inf, nan = math.inf, math.nan
-asinh, atan, atan2, tanh = math.asinh, math.atan, math.atan2, math.tanh
 copysign, fabs, hypot, nextafter = math.copysign, math.fabs, math.hypot, math.nextafter
-erf, erfc = math.erf, math.erfc
+atan, atan2, erfc = math.atan, math.atan2, math.erfc
 isfinite, isinf, isnan = math.isfinite, math.isinf, math.isnan
-
-
-def atanh(x: float) -> float:
-    if abs(x) < 1:
-        return math.atanh(x)
-    return x * inf if abs(x) == 1 else nan
 
 
 def ceil(x: float) -> float:
@@ -63,20 +55,6 @@ def fma(x: float, y: float, z: float) -> float:
     return float(Fraction(x) * Fraction(y) + Fraction(z))
 
 
-def ldexp(x: float, power: int) -> float:
-    try:
-        return math.ldexp(x, power)
-    except OverflowError:
-        return x * inf
-
-
-def lgamma(x: float) -> float:
-    try:
-        return math.lgamma(x)
-    except (OverflowError, ValueError):
-        return inf
-
-
 def log(x: float) -> float:
     if x > 0:
         return math.log(x)
@@ -110,14 +88,14 @@ def sqrt(x: float) -> float:
     return math.sqrt(x) if x >= 0 else nan
 
 
-def tan(x: float) -> float:
-    return math.tan(x) if isfinite(x) else nan
-
-
 def bits_of(x: float) -> int:
-    return int.from_bytes(struct.pack(">d", x))
+    cell = memoryview(bytearray(8))
+    cell.cast("d")[0] = x
+    return cell.cast("Q")[0]
 
 
 def double_of(bits: int) -> float:
     """The double that has these lowest 64 bits."""
-    return float(struct.unpack(">d", (bits % 2**64).to_bytes(8))[0])
+    cell = memoryview(bytearray(8))
+    cell.cast("Q")[0] = bits % 2**64
+    return cell.cast("d")[0]

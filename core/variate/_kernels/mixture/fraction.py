@@ -1,7 +1,13 @@
 """The continued fraction for I(p)/(p d(p)): DiDonato and Morris's (1992) BFRAC.
 
-It is 1/(β₀ + α₁/(β₁ + α₂/(β₂ + ...))). Written in the shortfall p y - b x, its terms do not cancel
-when p is large and x is near 1. At the gamma limit of p it is Legendre's fraction.
+It is 1/(β(0) + α(1)/(β(1) + α(2)/(β(2) + ...))). With the shortfall g = p y - b x,
+
+    share(m) = (p + m)/(p + 2m + 1),  part(m) = m (b - m) x/(p + 2m - 1),
+    α(m) = share(m - 1) (p + b + m - 1) x part(m),
+    β(m) = m + part(m) + share(m) (g + 1 + m (2 - x)).
+
+Written in g, the terms do not cancel when p is large and x is near 1. At the gamma limit of p,
+this is Legendre's fraction.
 """
 
 from typing import Final
@@ -23,7 +29,7 @@ class Fractions(Chunk):
     bx: list[float]
     gap: list[float]  # The shortfall.
     tolerance: list[float]  # The change in `value` that no longer matters.
-    value: list[float]  # The latest convergent of β₀ + α₁/(β₁ + ...).
+    value: list[float]  # The latest convergent of the fraction's reciprocal.
     # Wallis's recurrence, rescaled so that the latest denominator is 1 and its numerator is 0.
     old_top: list[float]
     old_bottom: list[float]
@@ -38,7 +44,7 @@ def start_fraction(
     """The result will be added to `dilution`, and needs only the digits that show in that sum."""
     inverse = 1 / (p + 1)
     first = p * inverse * (gap + 1)
-    tolerance = 7e-17 * first * (1 + dilution * first)
+    tolerance = 7e-17 * first * (1 + dilution * first)  # A third of a unit in the last place.
     fractions.row[i], fractions.p[i], fractions.x[i], fractions.bx[i] = i, p, x, bx
     fractions.gap[i], fractions.tolerance[i], fractions.value[i] = gap, tolerance, first
     fractions.old_top[i], fractions.old_bottom[i], fractions.inverse[i] = 1.0, 0.0, inverse
@@ -46,7 +52,7 @@ def start_fraction(
 
 
 def solve_fractions(fractions: Fractions, count: int, values: list[float]) -> None:
-    """Each row's β₀ + α₁/(β₁ + ...), or NaN if it does not converge."""
+    """The reciprocal of each row's fraction, or NaN if it does not converge."""
     for done in range(MOST_FRACTION_PASSES):
         count = _retire_fractions(fractions, count, values)
         if count == 0:

@@ -27,6 +27,7 @@ class QuantileSearches(Chunk):
     upper: list[bool]
     target: list[float]  # The log of the tail.
     target_low: list[float]
+    first_score: list[float]  # The normal score, from which the family guesses.
     low: list[float]
     high: list[float]
     miss: list[float]  # The log of the tail less its target, signed to rise with x.
@@ -91,22 +92,24 @@ def _start_searches(
     upper: bool,
     as_log: bool,
 ) -> None:
+    """Aim each search at the smaller tail, and place its first trial."""
     trials.count = 0
     for i in range(asked.count):
-        p = asked.x[i]
         add_point(trials, i, 0.0, law_of(asked, i), False)
-        if as_log:
-            searches.upper[i] = upper != (p > LOG_HALF)
-            target = precise_log(-expm1(p)) if p > LOG_HALF else Pair(p, 0.0)
+        searches.upper[i] = upper != (asked.x[i] > (LOG_HALF if as_log else 0.5))
+    if as_log:
+        for i in range(asked.count):
+            log_p = asked.x[i]
+            target = precise_log(-expm1(log_p)) if log_p > LOG_HALF else Pair(log_p, 0.0)
             searches.target[i], searches.target_low[i] = target.high, target.low
-        else:
-            searches.upper[i] = upper != (p > 0.5)
-    for i in range(0 if as_log else asked.count):
-        target = precise_log(min(asked.x[i], 1 - asked.x[i]))
-        searches.target[i], searches.target_low[i] = target.high, target.low
+    else:
+        for i in range(asked.count):
+            target = precise_log(min(asked.x[i], 1 - asked.x[i]))
+            searches.target[i], searches.target_low[i] = target.high, target.low
     for i in range(asked.count):
-        searches.step[i] = (1 - 2 * searches.upper[i]) * _rough_score(searches.target[i])
-    family.guess(trials, searches.step)
+        score = _rough_score(searches.target[i])
+        searches.first_score[i] = -score if searches.upper[i] else score
+    family.guess(trials, searches.first_score)
     for i in range(asked.count):
         trials.x[i] = min(max(trials.x[i], searches.least), searches.greatest)
         searches.low[i], searches.high[i] = family.lowest, family.highest
@@ -131,7 +134,8 @@ def _choose_step(searches: QuantileSearches, trials: LawPoints, k: int) -> None:
         tail, exponent, slope = 1 - value, 0.0, slope * value / (1 - value)
     target = Pair(searches.target[k], searches.target_low[k])
     gap = subtract(Pair(max(exponent, -1.7e308), 0.0), target)
-    miss = (1 - 2 * upper) * add(precise_log(tail), gap).high
+    miss = add(precise_log(tail), gap).high
+    miss = -miss if upper else miss
 
     slope = max(slope, 1e-300)
     step = -miss / slope

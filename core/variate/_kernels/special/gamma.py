@@ -54,9 +54,8 @@ def small_x_minus_log1p(x: float) -> float:
     s = x / (2 + x)
     square = s * s
     series = 1 / 9.0 + square * (1 / 11.0 + square * (1 / 13.0))
-    return s * (
-        x - 2 * square * (1 / 3.0 + square * (1 / 5.0 + square * (1 / 7.0 + square * series)))
-    )
+    series = 1 / 3.0 + square * (1 / 5.0 + square * (1 / 7.0 + square * series))
+    return s * (x - 2 * square * series)
 
 
 def log_rising_excess(x: float, step: float) -> float:
