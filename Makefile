@@ -14,7 +14,7 @@ test: .venv/test-installed
 # The same tests, in an environment of their own that has each dependency at its lower bound.
 test-lowest:
 	$(PYTHON) -m venv build/lowest
-	$(PYTHON) tools/lowest_versions.py > build/lowest/versions.txt
+	$(PYTHON) tools/requirements.py lowest > build/lowest/versions.txt
 	build/lowest/bin/pip install --quiet --constraint build/lowest/versions.txt '.[test]'
 	build/lowest/bin/pytest -q -n auto tests
 
@@ -40,7 +40,7 @@ $(BIN)/python:
 	$(BIN)/python -m compileall -q core cli
 	touch $@
 
-.venv/%-installed: $(BUILD_INPUTS) | $(BIN)/python
-	$(BIN)/pip install --quiet --editable '.[$*]'
-	$(BIN)/python -m compileall -q core cli
-	touch $@ .venv/installed
+.venv/%-installed: .venv/installed
+	$(BIN)/python tools/requirements.py $* > .venv/$*.txt
+	$(BIN)/pip install --quiet --requirement .venv/$*.txt
+	touch $@
