@@ -97,17 +97,36 @@ class _Command(TyperCommand):
         return super().parse_args(ctx, [*options, "--", *positional])
 
 
+class _Homes(Mapping[str, str]):
+    """The package of each command. A lookup imports packages only until it finds the name."""
+
+    def __init__(self, packages: Sequence[str]) -> None:
+        self._packages = packages
+
+    def __getitem__(self, name: str) -> str:
+        for package in sorted(self._packages, key=lambda package: package != name):
+            if name in _commands_of(package):
+                return package
+        raise KeyError(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return (name for package in self._packages for name in _commands_of(package))
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+
+def _commands_of(package: str) -> Commands:
+    commands: Commands = import_module(f"variate_cli.commands.{package}").COMMANDS
+    return commands
+
+
 def lazy_root(sections: Mapping[str, Sequence[str]]) -> type[TyperGroup]:
     """The top command, from the packages that stand under each heading of its help."""
-    packages = {
-        package: import_module(f"variate_cli.commands.{package}").COMMANDS
-        for names in sections.values()
-        for package in names
-    }
-    homes = {name: package for package, commands in packages.items() for name in commands}
+    homes = _Homes([package for packages in sections.values() for package in packages])
 
     def build(name: str, package: str) -> Any:
-        entry = packages[package][name]
+        entry = _commands_of(package)[name]
         if isinstance(entry, CommandGroup):
             return _FamilyGroup(package, name, entry)
         return _command(package, name, name, entry)
@@ -120,11 +139,8 @@ def lazy_root(sections: Mapping[str, Sequence[str]]) -> type[TyperGroup]:
         def format_commands(self, ctx: Any, formatter: Any) -> None:
             from variate_cli.framework.help import write_commands
 
-            commands = {
-                heading: [name for package in names for name in packages[package]]
-                for heading, names in sections.items()
-            }
-            write_commands(self, commands, formatter)
+            names = {heading: list(_Homes(packages)) for heading, packages in sections.items()}
+            write_commands(self, names, formatter)
 
     return Root
 
