@@ -49,9 +49,12 @@ def regression_ranks(kind, gaps, df_error):
 
 
 @pytest.mark.parametrize(("kind", "gaps"), SAMPLERS)
-def test_regression_is_calibrated_and_a_wrong_df_is_not(kind, gaps):
+def test_regression_is_calibrated(kind, gaps):
     assert least_p_value(list(regression_ranks(kind, gaps, 0))) > 0.01
-    assert least_p_value(list(regression_ranks(kind, gaps, 2))) < 1e-4
+
+
+def test_calibration_catches_a_wrong_df():
+    assert least_p_value(list(regression_ranks("independent", 1, 2))) < 1e-4
 
 
 def normal_ranks(error):

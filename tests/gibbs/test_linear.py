@@ -121,6 +121,8 @@ def test_a_given_scale_needs_no_complete_rows():
         ),
         (IRIS[:4], {}, "too few rows: .*Petal.Width needs 5 complete rows"),
         (IRIS.assign(gone=np.nan), {}, "gone has 0 usable values"),
+        (IRIS.assign(Species="setosa"), {}, "the column Species does not hold only numbers"),
+        ({"a": [1, 2], "b": ["x", "y"]}, {}, "the column b does not"),
         (IRIS * 1e100, {}, "Sepal.Length reaches .*change its units"),
         (IRIS.replace(4.7, np.inf), {}, "row 3: column Sepal.Length holds inf"),
         (IRIS, {"df": 3}, "exceed p - 1 = 3"),

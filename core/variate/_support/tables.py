@@ -39,11 +39,18 @@ class Columns(NamedTuple):
 
 def as_columns(name: str, data: Any, labels: Sequence[str] | None = None) -> Columns:
     """An array, a data frame, a named Series or a mapping of columns. Messages call it `name`."""
-    with about(name):
-        if isinstance(data, Mapping):
-            values = real_array([real_array(column) for column in data.values()]).T
-        else:
-            values = real_array(data)
+    if isinstance(data, Mapping):
+        columns = [_numeric(name, label, column) for label, column in data.items()]
+        with about(name):
+            values = real_array(columns).T
+    else:
+        try:
+            with about(name):
+                values = real_array(data)
+        except InputError:
+            for label in getattr(data, "column_names", getattr(data, "columns", ())):
+                _numeric(name, label, data[label])  # Blames the column, if one is at fault.
+            raise
     if values.ndim not in (1, 2) or values.size == 0:
         raise InputError(f"{name} must be a table with rows and columns, not shape {values.shape}")
     if labels is None and (values.ndim == 2 or isinstance(data, Mapping)):
@@ -52,6 +59,15 @@ def as_columns(name: str, data: Any, labels: Sequence[str] | None = None) -> Col
         labels = series_label(data)
     values = values.reshape(len(values), -1)
     return refuse_infinite(Columns(values, axis_labels(labels, values.shape[1])))
+
+
+def _numeric(name: str, label: object, column: object) -> Array:
+    try:
+        return real_array(column)
+    except InputError:
+        raise DataError(
+            f"{name}: the column {label} does not hold only numbers; leave it out, or convert it"
+        ) from None
 
 
 def refuse_shuffled_rows(**tables: Any) -> None:
