@@ -70,7 +70,8 @@ class DelimitedFrame(Frame):
         return False
 
     def __len__(self) -> int:
-        return super().__len__() if self._fields((), 0) is None else self.text.length
+        regular = self.consecutive or self._fields((), 0) is not None
+        return self.text.length if regular else len(self.records)
 
     def typed(self, columns: Sequence[int]) -> Array | None:
         if (fields := self._fields(columns, ord(self.heading.notation.decimal))) is None:

@@ -16,7 +16,7 @@ from variate_cli.input.formats import document, json_stack
 from variate_cli.input.formats.json_values import array_runs, as_cells, parse_json, parse_json_lines
 from variate_cli.input.frame import Frame, Heading
 from variate_cli.input.numerals import skeleton
-from variate_cli.input.source import Lines, Source, count_character
+from variate_cli.input.source import Lines, Source
 
 Run = list[tuple[int, Any]]  # Records, each with its number.
 
@@ -42,7 +42,7 @@ class JsonLinesFrame(Frame):
         repays = self.large and self.text.length * len(keys) >= COLUMNAR_CELLS * len(columns)
         # pyarrow takes NaN and Infinity, which must not be copied out, and any depth of nesting.
         lax = any(word[:1] in data and word in data for word in (b"NaN", b"Inf", b"["))
-        if lax or not repays or not _is_one_object_a_line(self.text, data):
+        if lax or not repays or not _is_one_object_a_line(data):
             return None
         from variate_cli.input.formats.arrow import read_json
 
@@ -99,10 +99,13 @@ def _is_record(name: str, line: str) -> bool:
         return False
 
 
-def _is_one_object_a_line(lines: Lines, data: bytes) -> bool:
+def _is_one_object_a_line(data: bytes) -> bool:
     """pyarrow does not mind where lines end, and some versions crash on one that is no object."""
-    flat = count_character(lines.text, "{") == lines.length
-    return flat and data[:1] + data[-2:] == b"{}\n" and data.count(b"}\n{") == lines.length - 1
+    codes = np.frombuffer(data, np.uint8)
+    ends = np.flatnonzero(codes == ord("\n"))
+    starts = np.concatenate(([0], ends[:-1] + 1))
+    closed = (codes[ends - 1] == ord("}")).all()
+    return bool(closed) and np.array_equal(np.flatnonzero(codes == ord("{")), starts)
 
 
 def _array_of_records(source: Source) -> Iterator[Frame]:

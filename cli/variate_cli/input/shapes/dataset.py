@@ -117,7 +117,9 @@ def levels(table: InputTable, column: int, cells: Sequence[str]) -> Any:
 def as_dataset(
     opened: Observations, columns: Sequence[int], batch: Batch, drop_empty: bool
 ) -> Dataset:
-    kept = ~np.isnan(np.fmin.reduce(batch.values)) | (not drop_empty)
+    kept = np.ones(len(columns), bool)
+    if drop_empty and np.isnan(batch.values[0]).any():
+        kept = ~np.isnan(batch.values).all(axis=0)
     for column in compress(columns, ~kept):
         opened.roles[column] = Role.EMPTY
     names = tuple(opened.table.columns[column] for column in compress(columns, kept))

@@ -72,10 +72,12 @@ class Observations:
         names = [self.table.columns[column] for column in numeric]
         totals, opening = np.zeros((3, len(numeric))), None
         for batch in self._joined(numeric, textual, cells):
+            # NumPy runs down long columns ten times as fast if each lies in one piece.
+            columns = np.asfortranarray(batch.values) if len(numeric) < 100 else batch.values
             if self.table.heading.options.na is None:
-                check_codes(self.name, names, batch.values)
+                check_codes(self.name, names, columns)
             with np.errstate(all="ignore"):
-                totals += moments(batch.values)
+                totals += moments(columns)
             self._check_summaries(batch, totals, self._labelled_rows() if opening is None else [])
             opening = opening or Batch(batch.values[: 2 * EDGE_ROWS].copy(), batch.places, [])
             yield batch
