@@ -3,14 +3,15 @@
 import csv
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import chain
 
 import numpy as np
 
 from variate._kernels import compiled
-from variate._kernels.text.fields import LARGEST_POWER, read_fields
+from variate._kernels.text.fields import read_fields
 from variate._support.arrays import Array, Indices
+from variate._support.powers_of_ten import powers_of_ten
 from variate.errors import InputError
 from variate_cli.input import limits
 from variate_cli.input.cells import Commented, Record, Row, count_numbers, is_prose
@@ -119,7 +120,9 @@ class DelimitedFrame(Frame):
         values = np.empty((self.text.length, len(columns)))
         others = np.empty((values.size, 3), np.intp)
         text = np.frombuffer(data, np.uint8)
-        count = read_fields(text, ord(self.delimiter), point, slots, _powers(), values, others)
+        count = read_fields(
+            text, ord(self.delimiter), point, slots, powers_of_ten(), values, others
+        )
         if count < 0:
             return None
         self.consecutive = range(self.text.first, self.text.first + self.text.length)
@@ -160,17 +163,6 @@ def read(source: Source) -> Iterator[Frame]:
             held = None
     if held is not None:
         yield held  # Whoever reads it learns where the quotation mark opens.
-
-
-@cache
-def _powers() -> Array:
-    """Each power of ten as the nearest double, and what that leaves."""
-    powers = []
-    for exponent in range(-LARGEST_POWER, LARGEST_POWER + 1):
-        up, down = 10 ** max(exponent, 0), 10 ** max(-exponent, 0)
-        top, bottom = (up / down).as_integer_ratio()
-        powers.append((up / down, (up * bottom - top * down) / (down * bottom)))
-    return np.array(powers)
 
 
 def _first_frame(source: Source, text: Lines) -> DelimitedFrame:

@@ -20,7 +20,7 @@ cdef inline bint _holds_a_word(const unsigned char[::1] text, Py_ssize_t at, Py_
 
 @cython.locals(
     shown=bint, fits=bint, number=Py_ssize_t, quoted=bint, negative=bint, at=Py_ssize_t, first=Py_ssize_t, fraction=Py_ssize_t, digits=Py_ssize_t,
-    whole=uint64_t, exponent=Py_ssize_t, sign=Py_ssize_t, power=Py_ssize_t, place=Py_ssize_t, value=double,
+    whole=uint64_t, exponent=Py_ssize_t, sign=Py_ssize_t, power=Py_ssize_t, value=double,
 )
 cdef inline Py_ssize_t _number_cell(
     const unsigned char[::1] text,
@@ -32,6 +32,3 @@ cdef inline Py_ssize_t _number_cell(
     Py_ssize_t row,
     Py_ssize_t slot,
 ) noexcept nogil
-
-@cython.locals(upper=double, lower=double, high=double, low=double, product=double, rest=double, margin=double, value=double)
-cdef inline double _nearest_double(uint64_t whole, double power, double power_rest) noexcept nogil

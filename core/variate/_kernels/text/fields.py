@@ -2,7 +2,8 @@
 
 from typing import Final
 
-from variate._kernels.libm import fma, nan
+from variate._kernels.libm import nan
+from variate._kernels.text.decimals import LARGEST_POWER, nearest_double
 from variate._support.arrays import Array, Bytes, Indices
 
 try:
@@ -10,7 +11,6 @@ try:
 except ImportError:
     from variate._kernels import uncompiled as cython
 
-LARGEST_POWER: Final = 280  # Up to here, the low half of a power of ten is a normal double.
 TAB: Final = 9
 LINE_FEED: Final = 10
 BLANK: Final = 32
@@ -152,23 +152,6 @@ def _number_cell(
     fits = digits <= 19 and -LARGEST_POWER <= exponent <= LARGEST_POWER  # 64 bits hold 19 digits.
     if not (shown and fits and _ends_cell(text[at], delimiter)):
         return start
-    place = LARGEST_POWER + exponent
-    value = _nearest_double(whole, powers[place, 0], powers[place, 1])
+    value = nearest_double(whole, exponent, powers)
     out[row, slot] = -value if negative else value
     return at if value >= 0 else start
-
-
-def _nearest_double(whole: int, power: float, power_rest: float) -> float:
-    """whole × (power + power_rest), correctly rounded, or NaN if it is too near a tie to tell.
-
-    The product is formed as a sum of two doubles (Dekker 1971), which errs by less than 2^-100 of
-    it. So if both ends of a far wider margin round to one double, the exact product does too.
-    """
-    upper, lower = (whole >> 32) * 4294967296.0, (whole - (whole >> 32 << 32)) * 1.0
-    high = upper + lower
-    low = lower - (high - upper)
-    product = high * power
-    rest = fma(high, power, -product) + (high * power_rest + low * power)
-    margin = 1e-27 * product
-    value = product + (rest + margin)
-    return value if value == product + (rest - margin) else nan
