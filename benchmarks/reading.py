@@ -43,7 +43,7 @@ def table_job(work: str, rows: pl.DataFrame, dialect: dict[str, object]) -> Comp
     if rows is typical_rows() and not dialect:
         peers["R with data.table"] = rscript(table, "data.table")
     ours = variate("ncbeta", "cdf", "--input", source, "-o", result)
-    return Comparison(work, ours, peers)
+    return Comparison(work, ours, peers, target=3 if "R with data.table" in peers else 2)
 
 
 def input_rows() -> Iterator[Comparison]:
@@ -69,6 +69,15 @@ def input_json_lines() -> Iterator[Comparison]:
     yield Comparison("1e6 `--input` rows, JSONL to JSONL", ours, peers)
 
 
+def input_parquet() -> Iterator[Comparison]:
+    source, result = scratch("rows.parquet"), scratch("result.parquet")
+    typical_rows().write_parquet(source)
+    polars = f"extended(pl.read_parquet({str(source)!r})).write_parquet({str(result)!r})"
+    ours = variate("ncbeta", "cdf", "--input", source, "-o", result)
+    peers = {"SciPy with polars": python(SCIPY_CDF + polars)}
+    yield Comparison("1e6 `--input` rows, Parquet to Parquet", ours, peers)
+
+
 def standard_input() -> Iterator[Comparison]:
     source = scratch("values.txt")
     typical_rows().select("x").write_csv(source, include_header=False)
@@ -92,4 +101,4 @@ def input_memory() -> Iterator[str]:
     yield f"| {work} | {large / small:.2f}x | flat {verdict} | {large:.0f} MB |"
 
 
-JOBS = [input_rows, input_dialects, input_json_lines, standard_input, input_memory]
+JOBS = [input_rows, input_dialects, input_json_lines, input_parquet, standard_input, input_memory]

@@ -26,6 +26,7 @@ SAVE = {
     "csv": "import polars as pl; pl.from_numpy(w.reshape(n, -1)).write_csv({path!r})",
     "jsonl": "import polars as pl; pl.DataFrame(dict(W=w)).write_ndjson({path!r})",
     "json": "from orjson import *; open({path!r}, 'wb').write(dumps(w, None, OPT_SERIALIZE_NUMPY))",
+    "parquet": "import polars as pl; pl.from_numpy(w.reshape(n, -1)).write_parquet({path!r})",
     "npy": "np.save({path!r}, w)",
 }
 FWRITE = (
@@ -34,7 +35,7 @@ FWRITE = (
 )
 
 
-def to_file(p, n, form):
+def to_file(p, n, form, target=2):
     scale = correlated(p).tolist()
     path = scratch(f"draws.{form}")
     settings = {"p": p, "n": n, "df": p + 3, "scale": scale, "r_scale": r_correlated(p)}
@@ -49,17 +50,18 @@ def to_file(p, n, form):
     if form == "csv":
         peers["R with data.table"] = afresh(rscript(FWRITE.format(**settings), "data.table"))
     ours = variate("wishart", "sample", "--df", p + 3, "--scale", scale, "-n", n, "-o", path)
-    return Comparison(f"{n:,} draws at p = {p} to {form}", afresh(ours), peers, rounds=9)
+    work = f"{n:,} draws at p = {p} to {form}"
+    return Comparison(work, afresh(ours), peers, target=target, rounds=9)
 
 
 def csv():
-    yield to_file(3, 1_000_000, "csv")
-    yield to_file(10, 100_000, "csv")
+    yield to_file(3, 1_000_000, "csv", 2.5)
+    yield to_file(9, 100_000, "csv", 2.5)
 
 
 def other_shapes_and_formats():
     yield to_file(37, 7_000, "csv")
-    for form in ("jsonl", "json", "npy"):
+    for form in ("jsonl", "json", "npy", "parquet"):
         yield to_file(5, 700_000, form)
 
 
