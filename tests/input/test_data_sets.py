@@ -91,6 +91,14 @@ def test_a_total_without_a_label_is_found_wherever_it_stands(place, saved):
         load(saved(as_text(rows)), ReadOptions())
 
 
+@pytest.mark.parametrize("statistic", ["median", "min", "max", "sem", "mean"])
+def test_a_labelled_summary_row(statistic, saved):
+    rows = pd.DataFrame(NORMAL, [f"s{i}" for i in range(40)], ["a", "b"])
+    summary = rows.agg([statistic]).round(4).rename({"mean": "Mittelwert"})
+    with pytest.raises(InputError, match="line 12: this row sums up"):
+        load(saved(pd.concat([rows[:10], summary, rows[10:]]).to_csv()), ReadOptions())
+
+
 def test_ordinary_data_raise_no_alarm(saved):
     rng = np.random.default_rng(5)
     for _ in range(25):

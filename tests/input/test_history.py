@@ -58,15 +58,32 @@ def test_dates_that_read_two_ways_need_their_format(returns_of):
     assert np.array_equal(returns_of(shuffled, date_format="%d/%m/%Y").last_prices, PRICES[-1])
 
 
+@pytest.mark.parametrize("spelling", ["Week {}", "09:{:02}", "{}"])
+def test_periods_that_count_down_give_an_order(spelling, returns_of):
+    frame = table(list(map(spelling.format, range(30))), "Period")
+    assert np.array_equal(returns_of(frame[::-1]).values, RETURNS)
+
+
+def test_a_column_for_each_date_is_refused(returns_of):
+    with pytest.raises(InputError, match="a column for each date"):
+        returns_of(table().set_index("Date").T.to_csv())
+
+
 def test_dates_that_cannot_be_read_are_refused(returns_of):
-    frame = table([f"semaine {week} de 2020" for week in range(1, 31)])
-    with pytest.raises(InputError, match="line 2: 'semaine 1 de 2020' is not a date"):
+    frame = table([f"{month} {year}" for year in range(2000, 2015) for month in ("févr.", "août")])
+    with pytest.raises(InputError, match=r"line 2: 'févr. 2000' is not a date"):
         returns_of(frame)
     assert np.array_equal(returns_of(frame, date_format="none").values, RETURNS)
 
 
 def test_a_date_beside_its_time_of_day(returns_of):
     frame = table(HOURS.strftime("%Y-%m-%d")).assign(Time=HOURS.strftime("%H:%M"))
+    assert np.array_equal(returns_of(frame[::-1]).values, RETURNS)
+
+
+@pytest.mark.parametrize("month", ["%m", "%b"])
+def test_a_year_beside_its_month(month, returns_of):
+    frame = table(MONTHS.strftime(month), "Month").assign(Year=MONTHS.year)
     assert np.array_equal(returns_of(frame[::-1]).values, RETURNS)
 
 

@@ -78,6 +78,8 @@ def test_many_draws_read_back(form, saved):
         "# Stan\nlp__,S.1.1,S.2.1,S.1.2,S.2.2\n-7,2,0.5,0.5,1\n-8,3,-1,-1,4\n",
         '"";"W.1.1.";"W.1.2.";"W.2.2."\n"1";2;0,5;1\n"2";3;-1;4\n',
         "W[1,1],W[1,2],W[2,1],W[2,2]\n2,0.5,0.5,1\n3,-1,-1,4\n",
+        ", , 1\n\n [,1] [,2]\n[1,] 2 0.5\n[2,] 0.5 1\n\n"
+        ", , 2\n\n [,1] [,2]\n[1,] 3 -1\n[2,] -1 4\n",
         json.dumps(TWO, indent=2),
         json.dumps({"draws": TWO, "labels": None}),
         json.dumps({"labels": None, "draws": TWO, "seed": 1}, indent=1),

@@ -51,6 +51,14 @@ def readings(cells: Sequence[str], stated: str | None) -> tuple[list[Array], int
     return found, most
 
 
+def ranks_of_periods(cells: Sequence[str]) -> Array:
+    """The order of labels such as Week 7 or 2020H1, by their numbers. NaN if their words differ."""
+    if len({re.sub(r"\d+", "0", cell) for cell in cells}) > 1:
+        return np.full(len(cells), np.nan)
+    numbers = [list(map(float, re.findall(r"\d+", cell))) for cell in cells]
+    return np.argsort(sorted(range(len(cells)), key=numbers.__getitem__)).astype(float)
+
+
 def calendar_of(values: Array) -> tuple[str, Array] | None:
     """Which kind of time all these numbers could be, and the days that they would stand for."""
     low, high, whole = values.min(), values.max(), (values % 1 == 0).all()

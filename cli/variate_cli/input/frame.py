@@ -139,6 +139,8 @@ class Frame:
             cells = self.records[row][1]
             problem = self.heading.notation.complaint(cells[columns[position]])
             remedy = ANOTHER_TABLE if is_names(cells) and not self.heading.keyed else ""
+            if cells[columns[position]].strip() in ("?", "..", "ND", "M", "*"):
+                remedy = "; if it means a missing value, name it with --na"
             raise InputError(f"{self.place(row, columns[position])}: {problem}{remedy}")
 
     def cells(self, column: int) -> list[str]:

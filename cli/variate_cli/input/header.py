@@ -46,7 +46,7 @@ def find_header(heading: Heading, head: Sequence[Row]) -> Header:
     above, body = rows[:first], rows[first:]
     stated = heading.options.header
     if stated is not False and (best := _best_text_row(heading, above, body)) is not None:
-        return _whole_header(above, best, body)
+        return _whole_header(above, best, body, heading.purpose.table and heading.spaced)
     if not body:
         raise InputError(
             f"{heading.name} holds no numbers; if another mark separates its cells, "
@@ -55,7 +55,7 @@ def find_header(heading: Heading, head: Sequence[Row]) -> Header:
     if stated is not False and (names := _commented_names(heading, head, body)):
         return Header(names, body[0].number)
     if _is_header_of_numbers(heading, body[0], body[1:]) if stated is None else stated:
-        return _whole_header(body[:1], 0, body[1:])
+        return _whole_header(body[:1], 0, body[1:], False)
     return Header([], body[0].number)
 
 
@@ -130,7 +130,7 @@ def _may_name(heading: Heading, row: Row, side: Sequence[str], width: int) -> bo
     return size == width or (size > width and not heading.spaced)
 
 
-def _whole_header(above: Sequence[Row], best: int, body: Sequence[Row]) -> Header:
+def _whole_header(above: Sequence[Row], best: int, body: Sequence[Row], printed: bool) -> Header:
     """The best row, with the rows beside it that belong to it: groups, units, an index's name."""
     top, stop, width = best, best + 1, max(row.filled for row in [above[best], *body])
     while top and above[top - 1].number + 1 == above[top].number and above[top - 1].filled > 1:
@@ -152,7 +152,8 @@ def _whole_header(above: Sequence[Row], best: int, body: Sequence[Row]) -> Heade
         names = next((n for n in levels[::-1] if len(set(n[1:])) == width - 1), joined)
         names, best = [above[stop].cells[0], *names[1:]] if indexed else names, stop + indexed - 1
     below = above[best + 1].cells if best + 1 < len(above) else []
-    best += any(below[1:]) and all(re.fullmatch(r"\(.*\)|\[.*\]|", cell) for cell in below[1:])
+    units = any(below[1:]) and all(re.fullmatch(r"\(.*\)|\[.*\]|", cell) for cell in below[1:])
+    best += units or (printed and len(below) == 1 < width)  # pandas prints the index's name there.
     lines = 1 + "".join(above[best].cells).count("\n")
     return Header(list(map(clean_label, names)), above[best].number + lines, levels)
 

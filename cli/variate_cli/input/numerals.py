@@ -14,6 +14,7 @@ UNSTORED = "#UNSTORED!"  # Stands for a workbook's formula that was saved withou
 SPREADSHEET_ERRORS = ("#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!", UNSTORED)
 TYPOGRAPHIC = str.maketrans("−–－．’\u00a0\u2009\u202f", "---.'   ")
 UNITS = frozenset("$€£¥₹%")
+CURRENCIES = (" USD", " EUR", " GBP", " CHF", " JPY")
 AMOUNT = r"([-+]?)(?:[A-Z]{0,2}[$€£¥₹] ?)?([-+.,' \d]+?) ?([$€£¥₹%]?)"
 STARS = "*†"  # Of significance, in a paper's table.
 SAMPLED_CELLS = 400  # Enough to show how many digits a writer printed.
@@ -33,6 +34,7 @@ class Notation(NamedTuple):
             return text.replace(",", ".")
         if not text.isascii():
             text = text.translate(TYPOGRAPHIC)
+        text = f"${text[:-4]}" if text.endswith(CURRENCIES) else text
         if not UNITS.isdisjoint(text):
             amount = re.fullmatch(AMOUNT, text)
             numeral = self.numeral(amount[1] + amount[2]) if amount else None

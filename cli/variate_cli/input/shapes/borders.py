@@ -49,6 +49,10 @@ def read_block(frames: Iterator[Frame]) -> Block:
             heading, sorted([*joined, *(r for r in rows if r.commented)])
         )
         body = [row for row in body if row.number >= start]
+        if (
+            heading.spaced and heading.purpose.streamed
+        ):  # R prints ", , 2" and a header above each draw.
+            body = [row for row in body if row.cells[:2] != [",", ","] and row.cells != header]
     if heading.purpose.square and (pairs := long_form(heading, body)):
         return pairs
     if not body:
@@ -96,7 +100,9 @@ def _gather(heading: Heading, frames: Iterator[Frame]) -> list[Row]:
                 "save with to_csv, numpy.savetxt or write.csv instead"
             )
         if purpose.square and any(map("".join(row.cells).__contains__, STARS)):
-            row.cells[:] = (cell.rstrip(STARS) if is_number(cell) else cell for cell in row.cells)
+            row.cells[:] = (
+                cell.rstrip(STARS).rstrip() if is_number(cell) else cell for cell in row.cells
+            )
         rows.append(row)
     table = [] if heading.keyed else [row for row in rows if row.width > 1 and not row.commented]
     left = min((next(i for i, cell in enumerate(row.cells) if cell) for row in table), default=0)

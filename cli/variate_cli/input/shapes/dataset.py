@@ -119,7 +119,7 @@ def as_dataset(
 ) -> Dataset:
     kept = np.ones(len(columns), bool)
     if drop_empty and np.isnan(batch.values[0]).any():
-        kept = ~np.isnan(batch.values).all(axis=0)
+        kept[:] = ~np.isnan(batch.values).all(axis=0)
     for column in compress(columns, ~kept):
         opened.roles[column] = Role.EMPTY
     names = tuple(opened.table.columns[column] for column in compress(columns, kept))

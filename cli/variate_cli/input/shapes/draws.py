@@ -75,10 +75,14 @@ def read_matrices(source: str, options: ReadOptions, threads: int | None = None)
         return Matrices(name, None, gather(table, positions, threads))
     block = read_block(frames)
     rows, columns = block.shape
-    if 1 < rows < columns and columns % rows == 0:  # What R's write.csv makes of an array.
-        draws = block.rectangle().reshape(rows, -1, rows).transpose(1, 0, 2)
+    dim = min(rows, columns)
+    if 1 < dim < max(rows, columns) and max(rows, columns) % dim == 0:
+        # R's write.csv puts the matrices of an array side by side, and its print one below another.
+        values = block.rectangle()
+        draws = (values.T if dim == rows else values).reshape(-1, dim, dim)
         if _are_symmetric(draws):
-            labels = None if are_automatic(block.row_labels or ["1"]) else block.row_labels
+            labels = block.row_labels if dim == rows else block.column_labels
+            labels = None if are_automatic(labels or ["1"]) else labels
             return Matrices(name, labels, iter([np.ascontiguousarray(draws)]))
     matrix = as_matrix(block)
     return Matrices(name, matrix.labels, iter([matrix.values[None]]))

@@ -10,7 +10,13 @@ from variate._support.arrays import Array
 from variate._support.wording import counted, listed
 from variate.errors import InputError
 from variate_cli.input import limits
-from variate_cli.input.dates import calendar_of, looks_like_clock, readings
+from variate_cli.input.dates import (
+    calendar_of,
+    looks_like_clock,
+    looks_like_date,
+    ranks_of_periods,
+    readings,
+)
 from variate_cli.input.numerals import is_missing, quoted
 from variate_cli.input.shapes.dataset import Dataset, as_dataset, levels
 from variate_cli.input.shapes.observations import Observations
@@ -37,25 +43,28 @@ def read_history(
     """The data set, oldest row first, and each row's day if it has dates."""
     table, time = opened.table, _time_column(opened)
     group = [] if by is None else [table.require(by)]
-    keys = [c for c in opened.having(Role.TEXT, Role.ROW_NUMBERS) if time and c not in group]
+    others = opened.having(Role.TEXT, Role.ROW_NUMBERS, Role.DATES) if time else []
+    keys = [column for column in others if column not in time + group]
     named = [column for name in columns for column in _columns_named(opened, name)]
     chosen = named or opened.measurements(group)
     textual = [*time, *keys, *group]
     (batch,) = opened.batches(chosen, textual, np.inf)
     cells = dict(zip(textual, batch.labels, strict=True))
     data = as_dataset(opened, chosen, batch, drop_empty=not named)
+    if not (time or named) and len(chosen) > 2 and all(map(looks_like_date, data.columns)):
+        raise InputError(f"{data.name} has a column for each date; give it a row for each instead")
     if prices and not named:
         _check_not_bars(data)
     used, days = [c for c in chosen if opened.roles[c] != Role.EMPTY] + group, None
     data = data._replace(groups=levels(table, group[0], cells[group[0]]) if group else None)
     if time:
-        clocks = [cells[key] for key in keys if looks_like_clock(cells[key][0])][:1]
-        dates = [" ".join(words).strip() for words in zip(cells[time[0]], *clocks, strict=True)]
+        dates = _whole_dates(table.columns, cells, time[0])
         kept = ~np.isnan(data.values).all(axis=1)
         data, dates = data.rows(kept), np.array(dates, object)[kept].tolist()
         days = _days(opened, data, dates, prices)
     if days is not None:
-        labels = {key: np.array(cells[key], object)[kept] for key in keys}
+        undated = (key for key in keys if opened.roles[key] != Role.DATES)
+        labels = {key: np.array(cells[key], object)[kept] for key in undated}
         if (key := _asset_column(days, labels)) is not None and not group:
             data, days = _widened(data, days, dates, levels(table, key, labels[key].tolist()))
             used.append(key)
@@ -64,8 +73,8 @@ def read_history(
     if assets := [name for name in columns if not _columns_named(opened, name)]:
         data = _only(data, assets, [table.columns, data.columns])
     elif table.levels and len(columns) == 1 < len(named):  # Such as Close, of "Close AAA".
-        others = (name.replace(columns[0], "").strip() for name in data.columns)
-        data = data._replace(columns=tuple(others))
+        tickers = (name.replace(columns[0], "").strip() for name in data.columns)
+        data = data._replace(columns=tuple(tickers))
     return data._replace(notes=[*(() if columns else opened.left_out(used)), *data.notes]), days
 
 
@@ -77,14 +86,26 @@ def holes(days: Array) -> "np.typing.NDArray[np.bool]":
 
 
 def _time_column(opened: Observations) -> list[int]:
-    """At most one: dates in text before those in numbers, and then one that is named as time."""
+    """At most one. Whole dates are preferred to parts, text to numbers, and a name of time."""
 
-    def rank(column: int) -> tuple[bool, bool]:
-        name = opened.table.columns[column]
-        return is_numeric(sample_of(opened.first, column)), not is_named(name, TIME_NAMES)
+    def rank(column: int) -> tuple[bool, ...]:
+        name, sample = opened.table.columns[column], sample_of(opened.first, column)
+        partial = looks_like_clock(sample[0]) or (max(map(len, sample)) < 3)
+        return partial, is_numeric(sample), not is_named(name, TIME_NAMES)
 
     ignored = opened.table.heading.options.date_format == "none"
     return [] if ignored else sorted(opened.having(Role.DATES), key=rank)[:1]
+
+
+def _whole_dates(names: Sequence[str], cells: dict[int, list[str]], time: int) -> list[str]:
+    """With a year's month and day, and a date's time of day, where those have their own columns."""
+    units = ("month", "day") if is_named(names[time], "year") else ()
+    finer = [column for unit in units for column in cells if is_named(names[column], unit)]
+    finer += [column for column in cells if column != time and looks_like_clock(cells[column][0])]
+    return [
+        " ".join(words).strip()
+        for words in zip(*map(cells.__getitem__, [time, *finer]), strict=True)
+    ]
 
 
 def _columns_named(opened: Observations, name: str) -> list[int]:
@@ -107,21 +128,24 @@ def _days(opened: Observations, data: Dataset, dates: list[str], prices: bool) -
     """Returns need no order, so only prices are refused for dates that cannot be read."""
     heading = opened.table.heading
     stated, distinct = heading.options.date_format, list(dict.fromkeys(dates))
-    numbers = np.asarray(heading.notation.numbers(distinct))
+    if not dates:
+        return None
     if stated or not is_numeric(distinct[:25]):
         found, read = readings(distinct, stated)
-    elif len(numbers) and (calendar := calendar_of(numbers)):
-        found, read = [calendar[1]], len(distinct)
-    elif _is_ordered(numbers):  # A count of periods gives an order, but no lengths of time.
-        found, read = [numbers.argsort().argsort().astype(float)], len(distinct)
+        ranks = np.full(1, np.nan) if found or stated else ranks_of_periods(distinct)
     else:
-        found, read = [], int(np.isnan(numbers).argmax()) if len(numbers) else 0
+        numbers = np.asarray(heading.notation.numbers(distinct))
+        found = [calendar[1]] if (calendar := calendar_of(numbers)) else []
+        ranks, read = numbers.argsort().argsort() + 0 * numbers, int(np.isnan(numbers).argmax())
+    # A count of periods gives no lengths of time, and is believed only if it runs in order.
+    if not found and not np.isnan(ranks).any() and _is_ordered(ranks):
+        found = [ranks]
     # Of two spellings, believe the one that puts the rows in order, and in the most even steps.
     found = list(filter(_is_ordered, found)) or found
     if found and all(np.array_equal(days.argsort(), found[0].argsort()) for days in found):
         days = min(found, key=lambda days: np.ptp(np.diff(np.sort(days)) if days[1:].size else 0))
         return np.array(list(map(dict(zip(distinct, days, strict=True)).get, dates)), float)
-    if not dates or not (prices or stated or read > 5):
+    if not (prices or stated or read > 5):
         return None
     remedy = "give their spelling with --date-format, such as %d/%m/%Y, or none to keep the order"
     if found:

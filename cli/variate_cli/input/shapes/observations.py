@@ -22,9 +22,8 @@ from variate_cli.input.source import Purpose
 from variate_cli.input.table import InputTable
 
 TOTALS = r"(.* )?(sub-?)?totals?|sum|mean|average"
-SUMMARIES = (
-    rf"{TOTALS}|avg|median|min|max|count|n|s\.?d\.?|std?\.? ?(dev\w*)?|standard dev\w*|var\w*"
-)
+SPREADS = r"s\.?d\.?|sem?|std?\.? ?(dev\w*)?|standard dev\w*|var\w*"
+SUMMARIES = f"{TOTALS}|{SPREADS}|avg|median|min|max|count|n|all"
 
 
 class Batch(NamedTuple):
@@ -114,7 +113,10 @@ class Observations:
         for column in self.having(Role.TEXT, Role.DATES)[:2]:
             cells = self.first.labels(column)
             words = {cell for cell, count in Counter(cells).items() if count == 1 or "tal" in cell}
-            words = {cell for cell in words if _is_word(cell, SUMMARIES)}
+            plain = {cell for cell in words if not re.search(r"\d", cell)}
+            # Among codes or dates, the odd label without a digit may say it in any language.
+            odd = plain if 5 * len(plain) < len(words) else set()
+            words = odd | {cell for cell in words if _is_word(cell, SUMMARIES)}
             found += [row for row, cell in enumerate(cells) if cell in words]
         return sorted(set(found))
 

@@ -33,8 +33,9 @@ def paper_table(block: Block) -> Block | None:
     """A triangle without its diagonal, or one with numbered columns behind means and sds."""
     numbers = tuple(str(number + 1) for number in range(block.shape[1]))
     rows, columns = block.row_labels or block.column_labels or numbers, block.column_labels or ()
-    start = columns.index("1") if "1" in columns and is_text(columns[0]) else 0
-    if not columns or counts_up(columns[start:]):
+    bare = [label.strip("().") for label in columns]
+    start = bare.index("1") if "1" in bare and is_text(bare[0]) else 0
+    if not columns or counts_up(bare[start:]):
         columns = rows = unnumbered(rows)
     elif start:
         return None

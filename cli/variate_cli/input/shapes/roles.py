@@ -78,7 +78,9 @@ def _role(frame: Frame, column: int, dated: bool) -> Role:
         return Role.NUMBERS
     values = np.asarray(numbers)
     if not np.isfinite(values).all() and not is_numeric(sample):
-        return Role.DATES if 2 * sum(map(looks_like_date, sample)) > len(sample) else Role.TEXT
+        periods = dated and is_named(name, TIME_NAMES) and all(re.search(r"\d", c) for c in sample)
+        dates = periods or 2 * sum(map(looks_like_date, sample)) > len(sample)
+        return Role.DATES if dates else Role.TEXT
     values = values[np.isfinite(values)]
     if len(values) > 1 and _is_time(name, values, dated):
         return Role.DATES
@@ -89,7 +91,7 @@ def _role(frame: Frame, column: int, dated: bool) -> Role:
         sorted_index = is_named(name, "index|row") and (steps > 0).all()
         if re.fullmatch(ID_NAMES, name.lower()) or is_named(name, ID_NAMES) or sorted_index:
             return Role.ROW_NUMBERS
-        if counting:
+        if counting or (len(values) > 9 and (abs(steps) == 1).all() and (labelled or dated)):
             return Role.ROW_NUMBERS if labelled or dated else Role.COUNTING
     return Role.NUMBERS if name else Role.UNNAMED if sample else Role.EMPTY
 

@@ -51,9 +51,15 @@ def find_summary(values: Array, totals: Array, labelled: Indices) -> int | None:
                 rows is labelled or chances[chances <= 1].prod() < COINCIDENCE
             ):
                 return int(rows[chances.argmin()])
-        for row in labelled[:100].tolist():  # A subtotal is the sum of some rows just above it.
+        rest = np.sort(np.delete(values, labelled, axis=0), axis=0) if len(labelled) else values[:0]
+        for row in labelled[:100].tolist() if len(rest) > 1 else ():
+            # A subtotal is the sum of some rows just above it.
             sums = np.nancumsum(values[:row][::-1], axis=0)[1:]
-            if np.isclose(sums, values[row], 1e-9, 0).all(axis=1).any():
+            known = (~np.isnan(rest)).sum(axis=0)
+            places = np.array([0 * known, (known - 1) // 2, known // 2, known - 1])
+            least, lower, upper, most = np.take_along_axis(rest, places, axis=0)
+            candidates = np.vstack([sums, least, most, (lower + upper) / 2])
+            if np.isclose(candidates, values[row], 1e-9, 0).all(axis=1).any():
                 return int(row)
     return None
 
@@ -72,7 +78,9 @@ def _chances(rows: Array, rest: Array) -> Array:
     mean = total / count
     variance = np.maximum(squares - total * mean, 0) / (count - 1)
     sd = np.sqrt(variance)
-    statistics = np.array([total, mean, sd, sd * np.sqrt(1 - 1 / count), variance, count])
+    statistics = np.array(
+        [total, mean, sd, sd * np.sqrt(1 - 1 / count), sd / count**0.5, variance, count]
+    )
     scaled = rows * 10.0 ** np.arange(12)[:, None, None]
     places = (np.abs(scaled - np.rint(scaled)) > 1e-13 * np.abs(scaled)).sum(axis=0)
     rounding = 0.5 * 10.0**-places + 1e-12 * np.abs(rows)

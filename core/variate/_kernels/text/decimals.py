@@ -55,4 +55,6 @@ def shortest_digits(value: float, place: int, powers: Array) -> int:
     brief = (down < 0) | (up < 0)
     tied = (abs(fraction - 0.5) < DOUBT) | (below < above)  # The gap below a power of two is half.
     sure = (abs(down) > DOUBT) & (abs(up) > DOUBT) & (tied <= brief)
-    return sure * (whole + brief * (10 * (up < 0) - units) + (1 - brief) * (fraction > 0.5))
+    whole += brief * (10 * (up < 0) - units) + (1 - brief) * (fraction > 0.5)
+    digits: int = sure * whole
+    return digits

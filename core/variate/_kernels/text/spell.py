@@ -72,7 +72,8 @@ def _write_digits(digits: int, quads: Bytes, scratch: Bytes, cell: int) -> None:
 
 def _place_digits(scratch: Bytes, cell: int, before: int, quads: Bytes, out: Bytes, at: int) -> int:
     """Write a number that has so many digits `before` its point, and return where it ends."""
-    counted, exponent = scratch[cell + COUNTED], 0
+    counted: int = scratch[cell + COUNTED]
+    exponent = 0
     if before <= -5:
         before, exponent = 1, 1 - before
     point, fraction = at + max(before, 1), cell + FIRST_DIGIT + before
