@@ -33,7 +33,7 @@ def logpdf_of_many():
 
 def logpdf_by_size():
     for name in LAWS:
-        for dim, count in ((20, 2000), (50, 500), (70, 200), (200, 40), (1000, 4)):
+        for dim, count in ((20, 2000), (50, 500), (70, 200), (100, 200), (200, 40), (1000, 4)):
             yield _logpdf(name, dim, count, target=2)
 
 

@@ -38,7 +38,7 @@ SMALL, WIDE, STACK, VECTOR = np.eye(2), np.ones((2, 3)), np.ones((20, 3, 3)), np
         (bartlett.bartlett, (BITS, BITS, VECTOR, 0, STACK)),
         (bartlett.draw_in_lanes, (BITS, BITS, VECTOR, np.eye(3), False, 1, STACK)),
         (noncentral_bartlett.noncentral_rows, (BITS, 9.0, 0, VECTOR, STACK, VECTOR[:0])),
-        (noncentral_variates.draw_ncf, (BITS, SMALL, 0, VECTOR)),
+        (noncentral_variates.draw_ncf, (BITS, SMALL, VECTOR)),
     ],
 )
 def test_a_kernel_refuses_arrays_that_do_not_fit(kernel, arguments):
@@ -52,7 +52,7 @@ def test_long_runs_are_the_same_as_one_variate_after_another(kind):
     bulk.fill_normals(run, out)
     assert out.tolist() == [normal(single) for _ in out]
     rows = np.array([[1, 2], [1.5, 0], [3, 7], [40, 1.0]])
-    noncentral_variates.draw_ncx2(run, rows, 0, out)
+    noncentral_variates.draw_ncx2(run, rows, out)
     for value, (df, ncp) in zip(out, np.resize(rows, (len(out), 2)), strict=True):
         z = normal(single) + np.sqrt(ncp)
         assert value == z * z + (chi_square(single, df - 1) if df > 1 else 0)

@@ -125,6 +125,14 @@ def test_correlation_is_caught_at_any_lag(lag, rng):
     assert not check.ok and f"at lag {lag}" in check.detail
 
 
+def test_the_searches_over_lags_and_pairs_allow_for_their_size(rng):
+    verdicts = [validate_draws(x, 6, SCALE) for x in np.split(bartlett(rng, 12_000, 6, SCALE), 40)]
+    for name in ("independent draws", "repeats"):
+        details = [c.detail for verdict in verdicts for c in verdict.checks if c.name == name]
+        small = sum(float(detail.split()[2].rstrip(",")) < 0.3 for detail in details)
+        assert len(details) == 40 and small <= stats.binom.ppf(0.9, 40, 0.3)
+
+
 def test_correlation_is_caught_beyond_the_draws_that_are_kept(monkeypatch, rng):
     monkeypatch.setattr("variate.validate.draws._tally.EARLY_SCORES", 1)
     monkeypatch.setattr("variate.validate.draws._dependence.LONGEST_SERIES", 3000)
@@ -175,10 +183,10 @@ def test_a_fault_near_the_boundary_is_caught_in_six_digits(rng):
     [(0, -1, "negative eigenvalue"), (1, 50, "not symmetric"), (1, np.nan, "NaN")],
 )
 def test_a_matrix_outside_the_support_fails(column, value, words, rng):
-    draws = bartlett(rng, 50, 6, SCALE)
-    draws[41, 0, column] = value
+    draws = bartlett(rng, 8000, 6, SCALE)  # The fault is in the second chunk.
+    draws[7941, 0, column] = value
     (check,) = validate_draws(draws, 6, SCALE).checks
-    assert not check.ok and "matrix 42" in check.detail and words in check.detail
+    assert not check.ok and "matrix 7,942" in check.detail and words in check.detail
 
 
 def test_the_fault_said_to_be_detectable_is_detected(rng):

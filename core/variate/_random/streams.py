@@ -65,7 +65,8 @@ class Sampler(NamedTuple):
     `fill(rng, out)` writes the first `len(out)` draws of a block. They must not depend on
     `len(out)`, and `block_size` may depend on the parameters alone. With an `overflow_remedy`,
     a draw that is not finite is an error, which ends with that advice. `shared_fill(threads)`
-    gives a `fill` with the same results that spreads one block over threads.
+    gives a `fill` with the same results that spreads one block over threads. A fill that
+    `uses_blas` runs with BLAS held to one thread.
     """
 
     fill: Fill
@@ -95,8 +96,16 @@ class Draws:
         self.shape = sampler.shape
         self.count = whole_number("n", count)
         self.start = whole_number("start", start)
-        self._words = None if rng is None else _words_for_stream(rng, seed, self.start)
-        self.seed = resolve_seed(seed) if self._words is None else self._words[0]
+        self._origin = (
+            resolve_seed(seed) if rng is None else _words_for_stream(rng, seed, self.start)
+        )
+
+    @property
+    def seed(self) -> int:
+        """The seed that gives these draws again, whether it was given or generated."""
+        if isinstance(self._origin, tuple):
+            raise InputError("these draws come from `rng`, so no seed gives them again")
+        return self._origin
 
     def map(
         self, convert: Callable[[Array], Result], threads: int | None = None
@@ -192,11 +201,11 @@ class Draws:
         return slice(max(offset, 0), min(offset + self.sampler.block_size, self.count))
 
     def _generator(self, block: int) -> Generator:
-        if self._words is None:
-            return generator(self.seed, block)
+        if isinstance(self._origin, int):
+            return generator(self._origin, block)
         if block:
-            return generator(self.seed, *self._words[1:], block)
-        return Generator(SFC64(_SeedWords(self._words)))  # type: ignore[arg-type]
+            return generator(*self._origin, block)
+        return Generator(SFC64(_SeedWords(self._origin)))  # type: ignore[arg-type]
 
     def _draw(self, block: int, out: Array, threads: int | None) -> Array:
         first = block * self.sampler.block_size

@@ -47,7 +47,7 @@ class ScalarLaw(ScalarVerbs):
     _values: tuple[Values, ...]
     _labels: object = None  # The index of parameters that came from pandas.
     _bounds = (0.0, math.inf)  # The ends of the support. `_check` may freeze others.
-    # In place of `_draw`, a kernel(bits, rows, 0, out) may cycle through rows of parameters.
+    # In place of `_draw`, a kernel(bits, rows, out) may cycle through rows of parameters.
     _variates: ClassVar[Callable[..., None] | None] = None
     _least_task: ClassVar[int] = 64  # Rows that repay a handover to another thread.
     _overflow_remedy: ClassVar[str] = "these parameters put part of the law beyond 1e308"
@@ -210,7 +210,7 @@ class ScalarLaw(ScalarVerbs):
 
         if kernel := type(self)._variates:
             rows = np.stack(self._flat_columns(), 1) if self.shape else np.array([self._columns()])
-            kernel(Bits(rng.bit_generator), rows, 0, out.reshape(-1))
+            kernel(Bits(rng.bit_generator), rows, out.reshape(-1))
         elif self.shape:
             column, table = np.empty(len(out)), out.reshape(len(out), -1)
             for index, law in enumerate(self._rows(self._flat_columns())):

@@ -1,7 +1,7 @@
-cpdef draw_ncx2(Bits bits, const double[:, ::1] rows, Py_ssize_t position, double[::1] out)
-cpdef draw_ncbeta(Bits bits, const double[:, ::1] rows, Py_ssize_t position, double[::1] out)
-cpdef draw_ncf(Bits bits, const double[:, ::1] rows, Py_ssize_t position, double[::1] out)
-cpdef draw_nct(Bits bits, const double[:, ::1] rows, Py_ssize_t position, double[::1] out)
+cpdef draw_ncx2(Bits bits, const double[:, ::1] rows, double[::1] out)
+cpdef draw_ncbeta(Bits bits, const double[:, ::1] rows, double[::1] out)
+cpdef draw_ncf(Bits bits, const double[:, ::1] rows, double[::1] out)
+cpdef draw_nct(Bits bits, const double[:, ::1] rows, double[::1] out)
 
 cdef double shifted_chi_square(Bits bits, double df, double ncp) noexcept nogil
 cdef double log_noncentral_chi_square(Bits bits, double df, double ncp) noexcept nogil
@@ -12,7 +12,7 @@ cdef inline (double, double) _degrees_of(int law, const double[:, ::1] rows, Py_
     longest=Py_ssize_t, done=Py_ssize_t, row=Py_ssize_t, most=Py_ssize_t,
 )
 cdef _draw_scalars(
-    int law, Bits bits, const double[:, ::1] rows, Py_ssize_t position, double[::1] out
+    int law, Bits bits, const double[:, ::1] rows, double[::1] out
 )
 
 @cython.locals(last=Py_ssize_t, place=Py_ssize_t, draw=Py_ssize_t)

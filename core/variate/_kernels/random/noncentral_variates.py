@@ -1,7 +1,7 @@
 """Draws from the noncentral laws, exact and at a cost that does not grow with the ncp.
 
 Each law is made from a noncentral chi-square on top and a central one below. In each `draw_`
-function, `out[i]` takes its parameters from `rows[(position + i) % len(rows)]`, with the ncp last.
+function, `out[i]` takes its parameters from `rows[i % len(rows)]`, with the ncp last.
 """
 
 from typing import Final
@@ -24,20 +24,20 @@ DRAW_NCT: Final = 3
 DRAWS_PER_RUN: Final = 256
 
 
-def draw_ncx2(bits: Bits, rows: Array, position: int, out: Array) -> None:
-    _draw_scalars(DRAW_NCX2, bits, rows, position, out)
+def draw_ncx2(bits: Bits, rows: Array, out: Array) -> None:
+    _draw_scalars(DRAW_NCX2, bits, rows, out)
 
 
-def draw_ncbeta(bits: Bits, rows: Array, position: int, out: Array) -> None:
-    _draw_scalars(DRAW_NCBETA, bits, rows, position, out)
+def draw_ncbeta(bits: Bits, rows: Array, out: Array) -> None:
+    _draw_scalars(DRAW_NCBETA, bits, rows, out)
 
 
-def draw_ncf(bits: Bits, rows: Array, position: int, out: Array) -> None:
-    _draw_scalars(DRAW_NCF, bits, rows, position, out)
+def draw_ncf(bits: Bits, rows: Array, out: Array) -> None:
+    _draw_scalars(DRAW_NCF, bits, rows, out)
 
 
-def draw_nct(bits: Bits, rows: Array, position: int, out: Array) -> None:
-    _draw_scalars(DRAW_NCT, bits, rows, position, out)
+def draw_nct(bits: Bits, rows: Array, out: Array) -> None:
+    _draw_scalars(DRAW_NCT, bits, rows, out)
 
 
 def shifted_chi_square(bits: Bits, df: float, ncp: float) -> float:
@@ -69,12 +69,12 @@ def _degrees_of(law: int, rows: Array, row: int) -> tuple[float, float]:
     return rows[row, 0], rows[row, 1]
 
 
-def _draw_scalars(law: int, bits: Bits, rows: Array, position: int, out: Array) -> None:
+def _draw_scalars(law: int, bits: Bits, rows: Array, out: Array) -> None:
     """Draws come in runs, which only a row with a df below 1 interrupts."""
     import numpy as np
 
     last = 1 if law in (DRAW_NCX2, DRAW_NCT) else 2
-    require_shapes(rows.shape[1] == last + 1 and position >= 0)
+    require_shapes(rows.shape[1] == last + 1)
     require_shapes(rows.shape[0] > 0 or out.shape[0] == 0)
     longest = min(DRAWS_PER_RUN, out.shape[0])
     room = np.empty(16 * longest)  # In one piece, because a single draw feels each allocation.
@@ -82,7 +82,7 @@ def _draw_scalars(law: int, bits: Bits, rows: Array, position: int, out: Array) 
     done = 0
     with cython.nogil:
         while done < out.shape[0]:
-            row = (position + done) % rows.shape[0]
+            row = done % rows.shape[0]
             df1, df2 = _degrees_of(law, rows, row)
             if min(df1, df2) < 1:
                 out[done] = _draw_by_logs(law, bits, df1, df2, rows[row, last])

@@ -20,5 +20,5 @@ cpdef void correlation_tails(
 )
 @cython.locals(i=Py_ssize_t, row=Py_ssize_t)
 cpdef void draw_correlation(
-    Bits bits, const double[:, ::1] rows, Py_ssize_t position, double[::1] out
+    Bits bits, const double[:, ::1] rows, double[::1] out
 )

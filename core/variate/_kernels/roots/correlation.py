@@ -103,11 +103,11 @@ def correlation_tails(r: Array, total: Array, rho: Array, tails: Array, densitie
             tails[i], densities[i] = correlation_tail(float(r[i]), float(total[i]), float(rho[i]))
 
 
-def draw_correlation(bits: Bits, rows: Array, position: int, out: Array) -> None:
+def draw_correlation(bits: Bits, rows: Array, out: Array) -> None:
     """From Bartlett's factor of the 2 x 2 matrix of sums of products."""
     with cython.nogil:
         for i in range(out.shape[0]):
-            row = (position + i) % rows.shape[0]
+            row = i % rows.shape[0]
             total, rho = rows[row, 0], rows[row, 1]
             along = rho * sqrt(chi_square(bits, total - 1) / ((1 - rho) * (1 + rho)))
             along += normal(bits)

@@ -107,7 +107,7 @@ def validate_draws(
     threads : int, optional
         By default, every CPU is used. The verdict is the same for any number.
     labels : tuple of str, optional
-        The names of the variables, for the report, if the law has none.
+        The names of the variables, for the report on a Wishart law that has none.
 
     Returns
     -------
@@ -162,7 +162,7 @@ def _scorer_for(law: Any, labels: Labels, first_draws: Array) -> Scorer:
             raise InputError("the draws of a singular law cannot be validated")
         claim = Claim(law.df, law.scale.with_labels(labels), law.name == "invwishart")
         return BartlettScorer(claim, first_draws)
-    return RelativeScorer(law, labels, first_draws)
+    return RelativeScorer(law, first_draws)
 
 
 def _tally_of(scorer: Scorer, chunk: tuple[int, Array]) -> DrawsTally | InputError:

@@ -8,7 +8,6 @@ from numpy.random import Generator
 
 from variate._random.streams import generator
 from variate._support.arrays import Array
-from variate._support.labels import Labels
 from variate.errors import InputError
 from variate.multivariate._standardise import check_sound
 from variate.scale import SYMMETRY_TOLERANCE, entry_name, variable_name
@@ -40,8 +39,8 @@ TOLERATED_BIAS = 0.3  # In standard errors of the mean square of the scores.
 class RelativeScorer(Scorer):
     unexplained = "no change to one parameter fits much better, so suspect the construction itself"
 
-    def __init__(self, law: Any, labels: Labels, first_draws: Array) -> None:
-        self.law, self.labels, self.support = law, labels, SUPPORTS[law.name]
+    def __init__(self, law: Any, first_draws: Array) -> None:
+        self.law, self.support = law, SUPPORTS[law.name]
         names = law.score_names
         self.size = len(names)
         if not names:
@@ -84,7 +83,7 @@ class RelativeScorer(Scorer):
         return _refit.likely_mistake(self._tidied(draws), self.law, dependent)
 
     def _check(self, stack: Array) -> None:
-        labels, tolerance = self.labels, SYMMETRY_TOLERANCE + 2 * self.rounding.relative
+        labels, tolerance = self.law.labels, SYMMETRY_TOLERANCE + 2 * self.rounding.relative
         if stack.ndim == 2:
             for row, column in np.argwhere(~np.isfinite(stack))[:1].tolist():
                 raise InputError(f"{variable_name(column, labels)} is {stack[row, column]}", row)
