@@ -4,7 +4,7 @@ cdef inline void start_fraction(
 @cython.locals(done=int)
 cdef void solve_fractions(Fractions fractions, Py_ssize_t count, column values) noexcept nogil
 @cython.locals(_=int)
-cdef inline void _deepen(Fractions fractions, Py_ssize_t i, double m) noexcept nogil
+cdef inline void _deepen(Fractions fractions, Py_ssize_t i, double m, bint is_gamma) noexcept nogil
 @cython.locals(finished=Py_ssize_t)
 cdef inline Py_ssize_t _retire_fractions(
     Fractions fractions, Py_ssize_t count, column values

@@ -6,8 +6,11 @@ It is 1/(β(0) + α(1)/(β(1) + α(2)/(β(2) + ...))). With the shortfall g = p 
     α(m) = share(m - 1) (p + b + m - 1) x part(m),
     β(m) = m + part(m) + share(m) (g + 1 + m (2 - x)).
 
-Written in g, the terms do not cancel when p is large and x is near 1. At the gamma limit of p,
-this is Legendre's fraction.
+Written in g, the terms do not cancel when p is large and x is near 1.
+
+The gamma function has fractions that need no division: α(m) = m (b - m) x and
+β(m) = g + 1 + m (1 + x). For an infinite p that is Legendre's, and the same as the above. For an
+infinite b it is Perron's, whose value is (I(p)/d(p) - 1)/(b x) instead.
 """
 
 from typing import Final
@@ -16,13 +19,14 @@ from variate._kernels.layout import Chunk, struct
 from variate._kernels.libm import fabs, nan
 
 LEVELS_PER_PASS: Final = 4
-MOST_FRACTION_PASSES: Final = 250  # The rows that come here need up to about 30.
+MOST_FRACTION_PASSES: Final = 250  # The rows that come here need up to about 60.
 
 
 @struct
 class Fractions(Chunk):
     """The rows that are still open. One that has converged makes room for the last."""
 
+    all_gamma: bool
     row: list[int]
     p: list[float]
     x: list[float]
@@ -43,7 +47,7 @@ def start_fraction(
 ) -> None:
     """The result will be added to `dilution`, and needs only the digits that show in that sum."""
     inverse = 1 / (p + 1)
-    first = p * inverse * (gap + 1)
+    first = (gap + 1) * (1.0 if fractions.all_gamma else p * inverse)
     tolerance = 7e-17 * first * (1 + dilution * first)  # A third of a unit in the last place.
     fractions.row[i], fractions.p[i], fractions.x[i], fractions.bx[i] = i, p, x, bx
     fractions.gap[i], fractions.tolerance[i], fractions.value[i] = gap, tolerance, first
@@ -57,28 +61,35 @@ def solve_fractions(fractions: Fractions, count: int, values: list[float]) -> No
         count = _retire_fractions(fractions, count, values)
         if count == 0:
             return
-        for i in range(count):
-            _deepen(fractions, i, done * LEVELS_PER_PASS)
+        if fractions.all_gamma:
+            for i in range(count):
+                _deepen(fractions, i, done * LEVELS_PER_PASS, True)
+        else:
+            for i in range(count):
+                _deepen(fractions, i, done * LEVELS_PER_PASS, False)
     for i in range(count):
         values[fractions.row[i]] = nan
 
 
-def _deepen(fractions: Fractions, i: int, m: float) -> None:
+def _deepen(fractions: Fractions, i: int, m: float, is_gamma: bool) -> None:
     """Add a pass of levels after level m. Only the change in the value is found, and rounded."""
     p, x, bx, gap = fractions.p[i], fractions.x[i], fractions.bx[i], fractions.gap[i]
     old_top, old_bottom = fractions.old_top[i], fractions.old_bottom[i]
     top, bottom, inverse = 0.0, 1.0, fractions.inverse[i]
     share = (p + m) * inverse
-    falling, rising, base = bx - m * x, bx + (p + m) * x, gap + 1 + m * (2 - x)
+    pace = 1 + x if is_gamma else 2 - x
+    falling, rising, base = bx - m * x, bx + (p + m) * x, gap + 1 + m * pace
     for _ in range(LEVELS_PER_PASS):
         m += 1
-        falling, base = falling - x, base + (2 - x)
-        part = m * falling * inverse
-        alpha = share * rising * part
-        rising += x
-        inverse = 1 / (p + (2 * m + 1))
-        share = (p + m) * inverse
-        beta = m + part + share * base
+        falling, base = falling - x, base + pace
+        alpha, beta = m * falling, base
+        if not is_gamma:
+            part = alpha * inverse
+            alpha = share * rising * part
+            rising += x
+            inverse = 1 / (p + (2 * m + 1))
+            share = (p + m) * inverse
+            beta = m + part + share * base
         old_top, top = top, beta * top + alpha * old_top
         old_bottom, bottom = bottom, beta * bottom + alpha * old_bottom
     scale = 1 / bottom

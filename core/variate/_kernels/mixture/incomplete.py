@@ -26,6 +26,8 @@ class TailRatios(Chunk):
     rest: list[float]  # Given: what the ratio will be added to, which excuses it some digits.
     ratio: list[float]  # Found: I(p)/d(p), or (1 - I(p))/d(p).
     gap: list[float]  # The shortfall.
+    offset: list[float]  # The near ratio is offset + scale times the fraction.
+    scale: list[float]
     is_far: list[float]  # These two are 0 or 1.
     needs_expansion: list[float]
     far_rows: list[int]
@@ -33,11 +35,12 @@ class TailRatios(Chunk):
 
 def find_tail_ratios(ratios: TailRatios, betas: Betas, count: int) -> None:
     fractions = Fractions()
+    fractions.all_gamma = betas.all_gamma
     for i in range(count):
         _start_near_tail(ratios, betas, fractions, i)
     solve_fractions(fractions, count, ratios.ratio)
     for i in range(count):
-        ratios.ratio[i] = betas.p[i] / max(ratios.ratio[i], 1e-300)
+        ratios.ratio[i] = ratios.offset[i] + ratios.scale[i] / max(ratios.ratio[i], 1e-300)
 
     large = LargeShapes()
     far = Betas()
@@ -70,7 +73,10 @@ def _start_near_tail(ratios: TailRatios, betas: Betas, fractions: Fractions, i: 
     is_central = 1.0 if gap * gap * (p + b) < 9 * p * b else 0.0
     needs_expansion = is_central if min(p, b) > LARGE_SHAPE else 0.0
     needs_series = is_far if (b if lean > 0 else p) < LEAST_SUBTRACTED_SHAPE else 0.0
-    dilution = inf if needs_expansion + needs_series > 0 else rest / max(p, 1e-300)
+    offset = (1 - upper_is_near) * (1.0 if fractions.all_gamma else 0.0)  # 1 for Perron's fraction.
+    scale = b * x if offset else p
+    ratios.offset[i], ratios.scale[i] = offset, scale
+    dilution = inf if needs_expansion + needs_series > 0 else (rest + offset) / max(scale, 1e-300)
     start_fraction(
         fractions,
         i,
