@@ -145,6 +145,32 @@ def test_large_samples_keep_their_digits():
     assert inference.cov_test(rows, 1.004, resamples=1).p_value == pytest.approx(expected, rel=1e-7)
 
 
+def test_tables_are_matched_by_name_although_the_first_has_no_names():
+    tables = {1: FLOWERS[:50].to_numpy(), 2: FLOWERS[50:100], 3: FLOWERS[100:].iloc[:, ::-1]}
+    assert inference.equal_cov_test(tables).statistic == pytest.approx(146.663249)
+
+
+def test_a_number_is_a_columns_label_or_else_its_position():
+    expected = 1 - FLOWERS.corr().iloc[2, 3] ** 2
+    numbered = FLOWERS.set_axis([3, 2, 1, 0], axis=1)
+    for table, blocks in (numbered, [[0], [1]]), (FLOWERS, [[2], [-1]]):
+        test = inference.independence_test(table, blocks=blocks, resamples=1)
+        assert test.statistic == pytest.approx(expected)
+    assert inference.mean_test(IRIS, by=4).statistic == pytest.approx(0.02343863)
+    (test,) = inference.manova(IRIS.to_numpy(), [0, 1, 2, 3], [4]).values()
+    assert test.statistic == pytest.approx(0.02343863)
+
+
+def test_a_statistic_may_overflow():
+    assert inference.mean_test(FLOWERS, 1e300).p_value == 0
+
+
+def test_a_very_large_table_gets_fewer_resamples(monkeypatch):
+    monkeypatch.setattr("variate.inference._hypotheses.heavy_tails.VALUES_RESAMPLED", 1000)
+    rows = heavy_rows(np.random.default_rng(4), 300, 4) * [1, 1, 1, 9]
+    assert inference.sphericity_test(rows).leading_p_value == 1 / 200
+
+
 def test_rows_with_gaps_are_left_out_and_counted():
     gaps = IRIS.copy()
     gaps.iloc[3, 0], gaps.iloc[70, 4] = np.nan, None
@@ -159,6 +185,13 @@ def test_rows_with_gaps_are_left_out_and_counted():
         ("mean_test", FLOWERS.assign(k=0.1), {}, "k is constant"),
         ("mean_test", IRIS[:101], {"by": "Species"}, "virginica has 1 complete row"),
         ("mean_test", FLOWERS, {"mu": [1, 2]}, "`mu` needs a finite number for each"),
+        ("mean_test", FLOWERS, {"mu": [[1, 2], [3, 4]]}, "`mu` needs a finite number for each"),
+        ("mean_test", FLOWERS, {"by": IRIS.Species[::-1]}, "same row labels in different orders"),
+        ("manova", {"a": MTCARS.mpg, "b": MTCARS.wt[::-1]}, {"y": "a", "x": "b"}, "row labels"),
+        ("manova", MTCARS, {"y": ["mpg"], "x": []}, "at least one column"),
+        ("independence_test", FLOWERS, {"blocks": [0, 1]}, "two or more lists"),
+        ("independence_test", FLOWERS, {"blocks": [[0], [1.5]]}, "no column 1.5"),
+        ("spikes_test", FLOWERS, {"alpha": None}, "`alpha` must lie"),
         ("equal_cov_test", IRIS[:104], {"by": "Species"}, "too few rows in virginica"),
         ("equal_cov_test", FLOWERS, {}, "name the groups with `by`"),
         ("sphericity_test", FLOWERS.iloc[:, :2], {"contrasts": True}, "at least 3 columns"),
@@ -214,6 +247,19 @@ def test_two_files_of_prices_and_the_gate(tmp_path):
     assert report["p_value"] < 0.05 < report["leading_p_value"]
     text = run("test", "equal-cov", *files, "--prices", "--fail-below", 0.9, status=1).stdout
     assert text.index("permutation p-value") < text.index("if normal") < text.index("FAIL")
+
+
+@pytest.mark.parametrize("alternating", [False, True])
+def test_no_return_joins_two_series_of_prices(alternating):
+    logs = np.random.default_rng(8).normal(0, 0.01, (60, 2)).cumsum(axis=0)
+    groups = np.arange(60) % 2 if alternating else np.arange(60) // 30
+    prices = pd.DataFrame(np.exp(logs), columns=["a", "b"]).assign(g=groups)
+    report = run_json(
+        "test", "equal-cov", "--by", "g", "--prices", stdin=prices.to_csv(index=False)
+    )
+    returns = np.diff(logs, axis=0)
+    parts = [returns[::2], returns[1::2]] if alternating else [returns[:29], returns[30:]]
+    assert report["statistic"] == pytest.approx(inference.equal_cov_test(parts).statistic)
 
 
 def test_a_gate_that_resampling_cannot_reach_is_an_error():

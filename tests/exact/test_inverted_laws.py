@@ -6,6 +6,7 @@ from decimal import Decimal
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -117,6 +118,12 @@ def test_draws_of_a_neighbouring_law_are_caught():
 def test_parameters_that_do_not_go_together(law, parameters, message):
     with pytest.raises(InputError, match=message):
         law(*parameters)
+
+
+def test_labelled_terms_are_matched_by_name():
+    weights, df = pd.Series({"a": 1, "b": 10}), pd.Series({"b": 3, "a": 2})
+    assert gchisq(weights, df).mean() == 32
+    assert gchisq(weights, ncp=df).mean() == 43
 
 
 def test_command_takes_vectors():

@@ -254,6 +254,8 @@ def test_series_in_different_orders_are_not_paired_by_position():
         lambda: ncx2.cdf(x, df, 0),
         lambda: ncx2(df, 0).cdf(x),
         lambda: ncx2.ncp(x, df, 0.01),
+        lambda: ncx2.cdf(x, pd.Series([1, 1]), df),
+        lambda: ncx2.cdf(pd.DataFrame([x, x]), df, 0),
     ):
         with pytest.raises(InputError, match="different orders"):
             call()

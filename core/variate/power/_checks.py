@@ -42,7 +42,7 @@ def share(name: str, value: float) -> float:
 
 
 def choice(name: str, value: str, choices: Collection[str]) -> None:
-    if value not in choices:
+    if not (isinstance(value, str) and value in choices):
         raise InputError(f"`{name}` must be one of {', '.join(choices)}, not {value!r}")
 
 

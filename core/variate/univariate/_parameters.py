@@ -93,16 +93,16 @@ def as_numbers(name: str, given: object) -> Values:
     return array if array.ndim else float(array)
 
 
-def shared_labels(given: Sequence[Any], labels: Any = None) -> Any:
-    """The index of the pandas arguments. Rows go by position, so a reordered one is refused."""
-    for index in (each.index for each in given if hasattr(each, "iloc")):
-        if labels is not None and not index.equals(labels) and set(index) == set(labels):
+def shared_labels(given: Sequence[Any], earlier: tuple[Any, ...] = ()) -> tuple[Any, ...]:
+    """The axes of the pandas arguments. Values go by position, so a reordered axis is refused."""
+    for axes in (each.axes for each in given if hasattr(each, "iloc")):
+        if any(not a.equals(b) and set(a) == set(b) for a in axes for b in earlier):
             raise InputError(
                 "two arguments have the same labels in different orders; put them in one order "
                 "with reindex, or pass arrays to pair them by position"
             )
-        labels = index
-    return labels
+        earlier += tuple(axes)
+    return earlier
 
 
 def check_argument(verb: str, x: float, log: bool) -> None:

@@ -45,7 +45,7 @@ class ScalarLaw(ScalarVerbs):
     parameters: ClassVar[tuple[Parameter, ...]]
     shape: tuple[int, ...] = ()  # Of the broadcast parameters.
     _values: tuple[Values, ...]
-    _labels: object = None  # The index of parameters that came from pandas.
+    _labels: tuple[Any, ...] = ()  # The axes of parameters that came from pandas.
     _bounds = (0.0, math.inf)  # The ends of the support. `_check` may freeze others.
     # In place of `_draw`, a kernel(bits, rows, out) may cycle through rows of parameters.
     _variates: ClassVar[Callable[..., None] | None] = None

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from variate._kernels.inversion.chi_square_sums import ChiSquareSum
 from variate._support.arrays import Array, ArrayLike
 from variate._support.frozen import Unfrozen
+from variate._support.labels import column_labels, matched
 from variate.errors import InputError
 from variate.univariate._inverted import LEAST_DF, MOST_DF, InvertedLaw, inverted_tail
 from variate.univariate.base import Moments, Parameter, Tail
@@ -24,7 +25,7 @@ class GeneralizedChiSquare(InvertedLaw):
     """The generalized chi-square distribution, the law of any quadratic form in normals.
 
     It is the sum of independent noncentral chi-squares, each times its weight, plus sd times a
-    standard normal.
+    standard normal. Series of weights, df and ncp are matched by their labels.
 
     Parameters
     ----------
@@ -62,6 +63,11 @@ class GeneralizedChiSquare(InvertedLaw):
     def __init__(
         self, weights: ArrayLike, df: ArrayLike = 1, ncp: ArrayLike = 0, sd: ArrayLike = 0
     ) -> None:
+        if terms := column_labels(weights) or column_labels(df):
+            weights, df, ncp = (
+                matched(values, name, terms, to="the other terms")
+                for name, values in (("`weights`", weights), ("`df`", df), ("`ncp`", ncp))
+            )
         super().__init__(weights, df, ncp, sd)
 
     def _check(self) -> None:

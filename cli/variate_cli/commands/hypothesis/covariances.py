@@ -58,7 +58,7 @@ def equal_cov(
     if len(set(data)) < len(data):
         raise InputError("a file is given twice; each group needs its own")
     tables = [variables.load(source, by) for source in data]
-    options, first = resampling.for_gate(fail_below), tables[0]
+    options, first = resampling.for_gate(fail_below, *tables), tables[0]
     if by is None:
         test = inference.equal_cov_test({table.name: table.labelled for table in tables}, **options)
     else:
@@ -86,10 +86,13 @@ def sphericity(
 
     Example: variate test sphericity examples/data/iris_setosa.csv
     """
-    table, options = variables.load(data, by), resampling.for_gate(fail_below)
+    table = variables.load(data, by)
     with blamed_on(table):
         test = inference.sphericity_test(
-            table.labelled, contrasts=contrasts, by=table.groups, **options
+            table.labelled,
+            contrasts=contrasts,
+            by=table.groups,
+            **resampling.for_gate(fail_below, table),
         )
     return _report("sphericity", test, table.columns, fail_below)
 
@@ -118,7 +121,7 @@ def independence(
     table = variables.load(data, columns=[name for block in names for name in block])
     with blamed_on(table):
         test = inference.independence_test(
-            table.labelled, blocks=names or None, **resampling.for_gate(fail_below)
+            table.labelled, blocks=names or None, **resampling.for_gate(fail_below, table)
         )
     return _report("independence", test, table.columns, fail_below)
 
@@ -142,17 +145,16 @@ def cov(
 
     table, given = variables.load(data), read_matrix(scale, variables.reading).as_scale()
     with blamed_on(table):
-        test = inference.cov_test(table.labelled, given, **resampling.for_gate(fail_below))
+        test = inference.cov_test(table.labelled, given, **resampling.for_gate(fail_below, table))
     return _report("cov", test, table.columns, fail_below)
 
 
 def _report(
     name: str, test: CovarianceTest, columns: Sequence[str], fail_below: float | None
 ) -> Report:
-    least_p = 1 / (test.resamples + 1)
-    if fail_below and test.resamples and fail_below <= least_p == test.leading_p_value:
+    if fail_below and _is_least(test) and fail_below <= test.leading_p_value:
         raise InputError(
-            f"the {test.leading} p-value is {least_p:.3g}, the least that "
+            f"the {test.leading} p-value is {test.leading_p_value:.3g}, the least that "
             f"{counted(test.resamples, 'resample')} can give, so it cannot be compared with "
             f"--fail-below {fail_below:g}; raise that, or --resamples"
         )
@@ -164,6 +166,11 @@ def _report(
         fail_below,
         [fields],
     )
+
+
+def _is_least(test: CovarianceTest) -> bool:
+    """Whether no resample reached the data, so that more might give a smaller p-value."""
+    return test.resamples > 0 and test.leading_p_value == 1 / (test.resamples + 1)
 
 
 def _view(title: str, symbol: str, test: CovarianceTest) -> Iterator[Section]:
@@ -190,6 +197,6 @@ def _view(title: str, symbol: str, test: CovarianceTest) -> Iterator[Section]:
         kurtosis += (
             f" With these {tails} tails the exact p-value would mislead, so the {test.leading} "
             f"p-value leads. It rests on {counted(test.resamples, 'resample')}, with seed "
-            f"{test.seed}, and cannot fall below {1 / (test.resamples + 1):.2g}."
+            f"{test.seed}{', and is the least that they can give' * _is_least(test)}."
         )
     yield f"{rows_used(test.rows, test.rows_left_out)} {kurtosis}"

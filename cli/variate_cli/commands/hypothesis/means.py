@@ -104,17 +104,10 @@ def _record(test: ManovaTest) -> dict[str, Any]:
 def _term_view(title: str, test: ManovaTest) -> Iterator[Section]:
     yield f"{title}, on {test.df1} and {test.df2} df\n" + hypothesis_line(test.hypothesis)
     traces = "approximate" if test.approximate else "exact"
-    yield Table(
-        ["", "statistic", "p-value", ""],
-        [
-            ("Wilks' lambda", test.statistic, shown_p(test.log_p_value), "exact"),
-            ("Roy's largest root", test.roy, test.roy_p_value, "exact"),
-            ("Pillai's trace", test.pillai, test.pillai_p_value, traces),
-            (
-                "Hotelling-Lawley trace",
-                test.hotelling_lawley,
-                test.hotelling_lawley_p_value,
-                traces,
-            ),
-        ],
-    )
+    rows = [
+        ("Wilks' lambda", test.statistic, shown_p(test.log_p_value), "exact"),
+        ("Roy's largest root", test.roy, test.roy_p_value, "exact"),
+        ("Pillai's trace", test.pillai, test.pillai_p_value, traces),
+        ("Hotelling-Lawley trace", test.hotelling_lawley, test.hotelling_lawley_p_value, traces),
+    ]
+    yield Table(["", "statistic", "p-value", ""], rows)

@@ -13,7 +13,8 @@ def shown_p(log_p: float) -> float | str:
     if not -math.inf < log_p < -700:
         return math.exp(log_p)
     power, fraction = divmod(log_p / math.log(10), 1)
-    return f"{10**fraction:.3f}e{power:.0f}"
+    digits, carried = f"{10**fraction:.3e}".split("e")  # 9.9999 rounds up to the next power.
+    return f"{digits}e{power + int(carried):.0f}"
 
 
 def rows_used(rows: int, left_out: int) -> str:

@@ -54,20 +54,9 @@ def spikes(
             f"{counted(test.count, 'eigenvalue')} {stand} above the noise, at level {alpha:g}.\n"
             + hypothesis_line("at each step, what the earlier components leave is noise")
         )
-        yield Table(
-            ["component", "eigenvalue", "statistic", "dim", "df", "p-value"],
-            [
-                (
-                    step.component,
-                    value,
-                    step.statistic,
-                    step.dim,
-                    step.df,
-                    shown_p(step.log_p_value),
-                )
-                for step, value in zip(test.steps, eigenvalues, strict=False)
-            ],
-        )
+        keys = ["component", "eigenvalue", "statistic", "dim", "df"]
+        rows = [[*(step[key] for key in keys), shown_p(step["log_p_value"])] for step in steps]
+        yield Table([*keys, "p-value"], rows)
         yield f"{rows_used(test.rows, test.rows_left_out)} The p-values are conservative."
 
     document = {"test": "spikes", **test._asdict(), "steps": steps, "columns": table.columns}

@@ -13,7 +13,6 @@ from variate.errors import InputError
 from variate.inference._hypotheses import null_laws
 from variate.inference._hypotheses.heavy_tails import (
     KURTOSIS_LEVEL,
-    RESAMPLES,
     SEED,
     Resample,
     Resampling,
@@ -26,10 +25,10 @@ from variate.inference._hypotheses.heavy_tails import (
 )
 from variate.inference._hypotheses.observations import (
     CompleteRows,
-    Residuals,
     observations,
     observations_of_each,
 )
+from variate.inference._hypotheses.residuals import Residuals
 from variate.inference._hypotheses.results import CovarianceTest
 from variate.scale import ScaleLike, as_scale
 
@@ -48,7 +47,7 @@ def equal_cov_test(
     data: Any,
     *,
     by: Any = None,
-    resamples: int = RESAMPLES,
+    resamples: int | None = None,
     seed: int = SEED,
     threads: int | None = None,
 ) -> CovarianceTest:
@@ -101,7 +100,7 @@ def equal_cov_test(
         Criterion(value, df, factors, "permutation", resample),
         sample,
         groups,
-        Resampling(resamples, seed, threads),
+        Resampling.of(sample.values.size, resamples, seed, threads),
     )
 
 
@@ -110,7 +109,7 @@ def sphericity_test(
     *,
     contrasts: bool = False,
     by: Any = None,
-    resamples: int = RESAMPLES,
+    resamples: int | None = None,
     seed: int = SEED,
     threads: int | None = None,
 ) -> CovarianceTest:
@@ -165,7 +164,7 @@ def sphericity_test(
         ),
         sample,
         [residuals],
-        Resampling(resamples, seed, threads),
+        Resampling.of(sample.values.size, resamples, seed, threads),
     )
     if not contrasts:
         return test
@@ -180,7 +179,7 @@ def independence_test(
     data: Any,
     *,
     blocks: Sequence[Sequence[str | int]] | None = None,
-    resamples: int = RESAMPLES,
+    resamples: int | None = None,
     seed: int = SEED,
     threads: int | None = None,
 ) -> CovarianceTest:
@@ -194,7 +193,8 @@ def independence_test(
     data : array_like or data frame
         A row for each observation. A row with a missing value is left out.
     blocks : sequence of sequences, optional
-        The columns of each block, by name or by position from 0. By default each is its own block.
+        The columns of each block, by name or else by position from 0. By default each
+        column is its own block.
     resamples, seed, threads : int, optional
         For the permutation p-value, which leads if the rows' kurtosis is not normal.
 
@@ -214,7 +214,7 @@ def independence_test(
         sample.require_columns(2, "independence")
         sizes = [1] * sample.dim
     else:
-        if len(blocks) < 2 or any(isinstance(block, str) or not len(block) for block in blocks):
+        if len(blocks) < 2 or not all(np.ndim(block) == 1 and len(block) for block in blocks):
             raise InputError("`blocks` needs two or more lists of columns")
         sample = observations(data, columns=[column for block in blocks for column in block])
         sizes = [len(block) for block in blocks]
@@ -245,7 +245,7 @@ def independence_test(
         Criterion(-residuals.df * log_ratio, df, factors, "permutation", resample),
         sample,
         [residuals],
-        Resampling(resamples, seed, threads),
+        Resampling.of(sample.values.size, resamples, seed, threads),
     )
 
 
@@ -253,7 +253,7 @@ def cov_test(
     data: Any,
     scale: ScaleLike,
     *,
-    resamples: int = RESAMPLES,
+    resamples: int | None = None,
     seed: int = SEED,
     threads: int | None = None,
 ) -> CovarianceTest:
@@ -304,7 +304,7 @@ def cov_test(
         Criterion(value, _distinct_entries(sample.dim), factors, "bootstrap", resample),
         sample,
         [residuals],
-        Resampling(resamples, seed, threads),
+        Resampling.of(sample.values.size, resamples, seed, threads),
     )
 
 
@@ -320,7 +320,8 @@ def _tested(
     samples: Sequence[Residuals],
     resampling: Resampling,
 ) -> CovarianceTest:
-    resampling, dfs = resampling.checked(), [part.df for part in samples]
+    """The exact p-value, and a resampled one too if the `samples` fail the test of kurtosis."""
+    dfs = [part.df for part in samples]
     log_p = null_laws.box_log_p(criterion.value, criterion.df, criterion.factors)
     kurtosis = mardia_kurtosis([part.leverages for part in samples], sample.dim, dfs)
     leading, leading_p, taken = "exact", math.exp(log_p), 0

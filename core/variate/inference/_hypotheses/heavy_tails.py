@@ -11,10 +11,13 @@ from variate._support.arguments import whole_number
 from variate._support.arrays import Array, Indices
 from variate._support.blas import single_threaded
 from variate._support.parallel import ordered_map, thread_count
-from variate.inference._hypotheses.observations import Residuals
+from variate.inference._hypotheses.residuals import Residuals
 
 KURTOSIS_LEVEL = 0.05
-RESAMPLES, MOST_RESAMPLES = 1999, 10**7
+MOST_RESAMPLES = 10**7
+# The default number of resamples falls from the first to the second as a table grows, so that in
+# all they hold about VALUES_RESAMPLED numbers, which takes a few seconds.
+RESAMPLES, FEWEST_RESAMPLES, VALUES_RESAMPLED = 1999, 199, 4 * 10**8
 SEED = 1  # Fixed, so that a gate gives the same data the same verdict.
 # Resampling stops at this many statistics above the observed one. The p-value stays valid (Besag
 # and Clifford 1991), and its standard error is then a tenth of itself.
@@ -36,11 +39,18 @@ class Resampling(NamedTuple):
 
     most: int
     seed: int
-    threads: int | None
+    threads: int
 
-    def checked(self) -> "Resampling":
-        most = whole_number("`resamples`", self.most, 1, MOST_RESAMPLES)
-        return Resampling(most, whole_number("`seed`", self.seed), thread_count(self.threads))
+    @classmethod
+    def of(cls, values: int, most: int | None, seed: int, threads: int | None) -> "Resampling":
+        most = default_resamples(values) if most is None else most
+        most = whole_number("`resamples`", most, 1, MOST_RESAMPLES)
+        return cls(most, whole_number("`seed`", seed), thread_count(threads))
+
+
+def default_resamples(values: int) -> int:
+    """For a table of so many values."""
+    return min(max(VALUES_RESAMPLED // max(values, 1) - 1, FEWEST_RESAMPLES), RESAMPLES)
 
 
 def mardia_kurtosis(leverages: Sequence[Array], dim: int, dfs: Sequence[int]) -> Kurtosis:

@@ -9,19 +9,26 @@ import numpy as np
 from variate._support.arrays import Array
 from variate._support.factors import as_factor, named_columns
 from variate._support.labels import NamedArrayLike, matched
-from variate._support.tables import DataError, as_columns, check_rank, upper_factor
+from variate._support.tables import (
+    DataError,
+    as_columns,
+    check_rank,
+    refuse_shuffled_rows,
+    upper_factor,
+)
 from variate._support.terms import ModelColumns, model_columns
 from variate._support.wording import counted, listed
 from variate.errors import InputError
 from variate.inference._hypotheses.null_laws import wilks_log_p
 from variate.inference._hypotheses.observations import (
     CompleteRows,
-    centred,
     chosen_columns,
+    column_names,
+    complete_rows,
     group_sizes,
     observations,
-    offsets,
 )
+from variate.inference._hypotheses.residuals import centred, offsets
 from variate.inference._hypotheses.results import ManovaTest, MeanTest
 from variate.univariate.ncf import ncf
 from variate.univariate.roy import roy
@@ -96,10 +103,15 @@ def manova(data: Any, y: Sequence[str], x: Sequence[str]) -> dict[str, ManovaTes
     0.0092
     """
     source = named_columns(data, None)
-    responses = as_columns("`y`", chosen_columns(source, [y] if isinstance(y, str) else y))
-    used: Any = ~np.isnan(responses.values).any(axis=1)
-    model = model_columns(source, x, used=used)
-    used &= ~np.isnan(model.values).any(axis=1)
+    refuse_shuffled_rows(**source)
+    y, x = ([names] if isinstance(names, str) else list(names) for names in (y, x))
+    if not (y and x):
+        raise InputError("`y` and `x` must each name at least one column")
+    responses = as_columns("`y`", chosen_columns(data, y))
+    used = complete_rows(responses.values)
+    terms = [term if isinstance(term, str) else column_names(data, [term])[0] for term in x]
+    model = model_columns(source, terms, used=used)
+    used &= complete_rows(model.values)
     for name in model.coding.levels:
         group_sizes(as_factor(source[name], name).within(used), used)
     rows, k, dim = int(used.sum()), len(model.labels), len(responses.labels)
@@ -135,13 +147,14 @@ def _adjusted_for(term: str, model: ModelColumns) -> list[str]:
 
 def _hotelling(sample: CompleteRows, mu: NamedArrayLike) -> MeanTest:
     centre = matched(mu, "`mu`", sample.labels, to="the data")
-    if centre.size not in (1, sample.dim) or not np.isfinite(centre).all():
+    if centre.squeeze().shape not in ((), (sample.dim,)) or not np.isfinite(centre).all():
         raise InputError(
             f"`mu` needs a finite number for each of {listed(sample.labels)}, or one for all"
         )
     residuals, dim = sample.residuals(), sample.dim
     gap = (sample.values / residuals.units - centre.ravel() / residuals.units).mean(axis=0)
-    ratio = sample.rows * math.hypot(*np.linalg.solve(residuals.factor.T, gap)) ** 2
+    length = math.hypot(*np.linalg.solve(residuals.factor.T, gap))
+    ratio = sample.rows * length * length  # A power would raise an error where this gives inf.
     log_p = wilks_log_p(math.log1p(ratio), dim, 1, residuals.df)
     df2 = sample.rows - dim
     claim = "zero" if not centre.any() else "the one given"

@@ -1,48 +1,18 @@
-"""The rows that a test uses, and their residuals about the groups' means."""
+"""The rows that a test uses: the complete ones, in their groups."""
 
-import math
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from numbers import Integral
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from variate._support.arrays import Array
 from variate._support.factors import Factor, as_factor, named_columns, present
-from variate._support.labels import Labelled, folded, matched
-from variate._support.tables import Columns, DataError, as_columns, check_rank, upper_factor
-from variate._support.triangular import invert_lower
+from variate._support.labels import Labelled, are_automatic, folded, matched
+from variate._support.tables import Columns, DataError, as_columns, check_rank, refuse_shuffled_rows
 from variate._support.wording import counted, listed
 from variate.errors import InputError
-
-
-class Residuals:
-    """Rows less their groups' means, as Q R times the columns' `units`."""
-
-    def __init__(self, centred: Array, units: Array, sizes: Sequence[int]) -> None:
-        self.centred, self.units, self.sizes = centred, units, sizes
-        self.df = len(centred) - len(sizes)
-        self.factor: Array = upper_factor(centred)
-
-    @cached_property
-    def whitened(self) -> Array:
-        """Q, whose columns are orthonormal."""
-        return self.centred @ invert_lower(self.factor.T).T
-
-    @cached_property
-    def leverages(self) -> Array:
-        """Each row's share of Q, out of the most that centring its group leaves it."""
-        room = np.repeat([1 - 1 / size for size in self.sizes], self.sizes)
-        return np.asarray(np.einsum("ij,ij->i", self.whitened, self.whitened) / room)
-
-    def log_det(self, units: Array | float) -> float:
-        """Of the covariance, measured in other units. Near ones keep large logs from cancelling."""
-        with np.errstate(over="ignore", divide="ignore"):
-            return 2 * math.fsum(np.log(self.conditional_sds() / units).tolist())
-
-    def conditional_sds(self) -> Array:
-        """Of each column, given those before it."""
-        return np.asarray(self.factor.diagonal() / math.sqrt(self.df) * self.units)
+from variate.inference._hypotheses.residuals import Residuals, centred, offsets
 
 
 class CompleteRows(NamedTuple):
@@ -108,33 +78,18 @@ class CompleteRows(NamedTuple):
         return np.asarray(table / lengths)
 
 
-def centred(values: Array, sizes: Sequence[int] = ()) -> tuple[Array, Array]:
-    """Rows less the mean of their group, in units that put each column's values within ±2."""
-    table = np.array(values, order="F")
-    units = np.ldexp(1.0, np.frexp(np.maximum(table.max(axis=0), -table.min(axis=0)))[1] - 1)
-    table /= units
-    for part in np.split(table, np.cumsum(sizes[:-1], dtype=int)):
-        for _ in range(2):  # The second pass removes the rounding of a large mean.
-            part -= part.mean(axis=0)
-    return table, units
-
-
-def offsets(table: Array) -> Array:
-    """About the most length that `centred` can have taken from each column."""
-    return np.full(table.shape[1], math.sqrt(len(table)))
-
-
 def observations(
     data: Any, by: Any = None, columns: Sequence[str | int] | None = None
 ) -> CompleteRows:
     """The complete rows of `data`, in the groups of `by`, which is a column or a column's name."""
-    if isinstance(by, str) or columns is not None:
-        source = named_columns(data, None)
-        if isinstance(by, str):
-            by = source.pop(_column_name(by, source))
-        data = source if columns is None else chosen_columns(source, columns)
-    table = as_columns("`data`", data)
-    complete: Any = ~np.isnan(table.values).any(axis=1)
+    parts = _by_name(data) if isinstance(data, Mapping) else {"`data`": data}
+    refuse_shuffled_rows(**parts, **{"`by`": by})
+    if isinstance(by, str | Integral):
+        (name,) = column_names(data, [by])
+        data = named_columns(data, None)
+        by = data.pop(name)
+    table = as_columns("`data`", data if columns is None else chosen_columns(data, columns))
+    complete = complete_rows(table.values)
     if by is None:
         values = table.values if complete.all() else table.values[complete]
         return CompleteRows(values, table.labels, (), (len(values),), len(complete) - len(values))
@@ -150,25 +105,52 @@ def observations_of_each(tables: Any) -> CompleteRows:
         tables = {f"table {number}": table for number, table in enumerate(tables, start=1)}
     if not isinstance(tables, Mapping) or len(tables) < 2 or _are_columns(tables):
         raise InputError("name the groups with `by`, or give a table for each group")
-    (first_name, first), *others = ((name, as_columns(name, data)) for name, data in tables.items())
-    parts = [first.values]
-    for name, table in others:
+    tables = {name: as_columns(name, data) for name, data in _by_name(tables).items()}
+    # The first table that names its columns sets their order.
+    model = min(tables, key=lambda name: are_automatic(tables[name].labels))
+    labels, parts = tables[model].labels, []
+    for name, table in tables.items():
         labelled = Labelled(table.values, None, table.labels)
-        parts.append(matched(labelled, name, None, first.labels, to=first_name))
-        if len(table.labels) != len(first.labels):
+        parts.append(matched(labelled, name, None, labels, to=model))
+        if len(table.labels) != len(labels):
             found = counted(len(table.labels), "column")
-            raise InputError(f"{name} has {found}, but {first_name} has {len(first.labels):,}")
+            raise InputError(f"{name} has {found}, but {model} has {len(labels):,}")
     values = np.vstack(parts)
     codes = np.repeat(np.arange(len(parts)), [len(part) for part in parts])
-    complete = ~np.isnan(values).any(axis=1)
-    return _grouped(Columns(values, first.labels), Factor(tuple(tables), codes), complete)
+    return _grouped(Columns(values, labels), Factor(tuple(tables), codes), complete_rows(values))
 
 
-def chosen_columns(source: Mapping[str, Any], columns: Sequence[str | int]) -> dict[str, Any]:
-    names = [_column_name(column, source) for column in columns]
+def complete_rows(values: Array) -> Any:
+    """A mask. Most tables have no gap, which is quicker to see than which rows have one."""
+    gaps = np.isnan(values)
+    return ~gaps.any(axis=1) if gaps.any() else np.ones(len(values), bool)
+
+
+def chosen_columns(data: Any, columns: Sequence[str | int]) -> dict[str, Any]:
+    names, source = column_names(data, columns), named_columns(data, None)
     if twice := sorted({name for name in names if names.count(name) > 1}):
         raise InputError(f"{listed(twice)} can be named only once")
     return {name: source[name] for name in names}
+
+
+def column_names(data: Any, columns: Sequence[Any]) -> list[str]:
+    """As `named_columns` spells them. A whole number that labels no column is a position."""
+    names = list(named_columns(data, None))
+    labels = list(data if isinstance(data, Mapping) else getattr(data, "columns", ()))
+
+    def name_of(column: Any) -> str:
+        if column in labels:
+            return str(column)
+        if isinstance(column, Integral) and -len(names) <= int(column) < len(names):
+            return names[int(column)]
+        alike = [
+            name for name in names if isinstance(column, str) and folded(name) == folded(column)
+        ]
+        if len(alike) != 1:
+            raise InputError(f"there is no column {column}; the columns are {listed(names)}")
+        return alike[0]
+
+    return list(map(name_of, columns))
 
 
 def group_sizes(factor: Factor, used: Any) -> tuple[int, ...]:
@@ -188,21 +170,15 @@ def _are_columns(tables: Mapping[str, Any]) -> bool:
     return any(np.ndim(table) < 2 and not isinstance(table, Mapping) for table in tables.values())
 
 
+def _by_name(parts: Mapping[Any, Any]) -> dict[str, Any]:
+    return {str(key): part for key, part in parts.items()}
+
+
 def _grouped(table: Columns, factor: Factor, used: Any) -> CompleteRows:
     if len(factor.levels) < 2:
         raise DataError(f"there is {counted(len(factor.levels), 'group')}; at least 2 are needed")
     sizes = group_sizes(factor, used)
-    order = np.flatnonzero(used)[np.argsort(factor.codes[used], kind="stable")]
-    left_out = len(used) - len(order)
-    return CompleteRows(table.values[order], table.labels, factor.levels, sizes, left_out)
-
-
-def _column_name(column: str | int, source: Mapping[str, Any]) -> str:
-    names = list(source)
-    if not isinstance(column, str):
-        found = names[column : column + 1]
-    else:
-        found = [column] if column in source else [n for n in names if folded(n) == folded(column)]
-    if len(found) != 1:
-        raise InputError(f"there is no column {column}; the columns are {listed(names)}")
-    return found[0]
+    # NumPy sorts small integers in linear time.
+    codes = factor.codes[used].astype(np.min_scalar_type(len(sizes)))
+    values = table.values.take(np.flatnonzero(used)[np.argsort(codes, kind="stable")], axis=0)
+    return CompleteRows(values, table.labels, factor.levels, sizes, len(used) - len(values))

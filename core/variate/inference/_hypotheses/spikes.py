@@ -6,6 +6,7 @@ their residuals. Without the rows' step, heavy tails alone would pass for compon
 """
 
 import math
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -49,8 +50,8 @@ def spikes_test(data: Any, *, alpha: float = 0.05) -> SpikesTest:
     >>> spikes_test(factors + rng.normal(size=(200, 30))).count
     2
     """
-    if not 0 < alpha < 1:
-        raise InputError(f"`alpha` must lie strictly between 0 and 1, not {alpha}")
+    if not (isinstance(alpha, Real) and 0 < float(alpha) < 1):
+        raise InputError(f"`alpha` must lie strictly between 0 and 1, not {alpha!r}")
     sample = observations(data)
     sample.require_columns(2, "a count of components")
     table, df = sample.standardised(), sample.rows - 1
@@ -107,8 +108,8 @@ def _evened(table: Array, taken: int, labels: tuple[str, ...]) -> Array:
         noise = _row_noise(table.T, taken)
         for column in np.flatnonzero(noise <= LEAST_RESIDUAL * np.linalg.norm(table, axis=0))[:1]:
             raise InputError(
-                f"{labels[column]} has no noise of its own, as it is collinear with other columns; "
-                "drop it"
+                f"the column {labels[column]} has no noise of its own, as other columns determine "
+                "it; leave it out, or any rows that repeat"
             )
         table = table / noise
         if noise.std() < noise.mean() / math.sqrt(2 * len(table)):
