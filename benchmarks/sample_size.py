@@ -26,8 +26,8 @@ def library():
         peers = {"pwr": r_call("", f"for (e in {factor} * {R_EFFECTS}) {peer}", "pwr")}
         work = f"1,000 sample sizes, {name}, library"
         yield Comparison(work, call(lambda d=design, e=effects: sizes(d, e)), peers, 10, rounds=3)
-        if factor == 1:
-            ours = call(lambda d=design: [sizes(d, effect) for effect in EFFECTS])
+        if factor == 1 or name == "correlation":
+            ours = call(lambda d=design, e=effects: [sizes(d, effect) for effect in e])
             yield Comparison(f"{work}, one call each", ours, peers, 10, rounds=3)
 
 

@@ -69,7 +69,7 @@ def test_a_table_keeps_its_rows_and_counts_those_with_missing_values():
         ("d --t 2 --d 1 --n 9", None, "either --t or --d"),
         ("r --r 0.5 --total 30 --level 95", None, "between 0 and 1"),
         ("r2 --r2 0.5 --predictors 9 --total 10", None, "--predictors + 2"),
-        ("r", "r,total\n0.5,30\n1.5,30\n", "line 3"),
+        ("r", "r,n\n0.5,30\n1.5,30\n", "line 3"),
         ("r", "r,size\n0.5,30\n", "no column total"),
         ("r --total 9", "r,total\n0.5,30\n", "also a column"),
     ],

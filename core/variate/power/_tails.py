@@ -5,8 +5,8 @@ which a search can step back from, and a search calls them too often for the law
 """
 
 import math
+from collections.abc import Callable
 from functools import lru_cache, partial
-from typing import Any
 
 from variate._kernels.mixture.chi_families import ChiSquare, VarianceRatio
 from variate._kernels.mixture.family import Family
@@ -64,16 +64,22 @@ def _on_arrays(family: Family, verb: int, *columns: Numbers) -> Numbers:
 
 
 def chance_above(
-    law: Any, limit: Numbers, level: Numbers, *shapes: Numbers, true: Numbers, null: float
+    sf: Callable[..., Numbers],
+    limit: Numbers,
+    level: Numbers,
+    *shapes: Numbers,
+    true: Numbers,
+    null: float,
 ) -> Numbers:
-    """The power of a statistic that ends at 1, whose tail above `limit` is `level` under the null.
+    """The chance that a statistic such as r or R² exceeds `limit`, at the `true` parameter.
 
-    Next to 1, the rounding of the limit changes both tails, but by the same factor.
+    `level` is that chance at the `null` parameter. Next to 1, rounding the limit changes both
+    chances by the same factor, so their ratio is used there.
     """
     if not any_of(limit > 1 - 1e-5):
-        return law.sf(limit, *shapes, true)
+        return sf(limit, *shapes, true)
     limit = each(min, limit, math.nextafter(1, 0))
-    ratio = law.sf(limit, *shapes, true) / law.sf(limit, *shapes, null)
+    ratio = sf(limit, *shapes, true) / sf(limit, *shapes, null)
     return each(min, level * ratio, 1.0)
 
 

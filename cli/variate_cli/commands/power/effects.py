@@ -14,6 +14,9 @@ from variate_cli.output.results import Converted, Report, RowBlock, Rows, Sectio
 
 Given = Mapping[str, float | None]
 
+# What a table may call a size, with the name that is preferred first.
+COLUMN_NAMES = {"n": ["n1", "n"], "total": ["total", "n"]}
+
 
 def _number(*names: str, help: str) -> Any:
     return Option(*names, metavar="X", help=help)
@@ -189,13 +192,13 @@ def _answer_table(
 
 
 def _columns(table: Any, given: Given, required: list[str]) -> dict[str, int]:
-    """The column of each argument that has one. A table of two groups often has n1 for n."""
+    """The column of each argument that has one."""
     columns = {}
     for name, value in given.items():
         if name == "level" and value is not None:
             continue  # A column of that name is then something else, such as a level of schooling.
-        column = table.find("n1") if name == "n" else None
-        column = table.find(name) if column is None else column
+        found = map(table.find, COLUMN_NAMES.get(name, [name]))
+        column = next((column for column in found if column is not None), None)
         if column is not None and value is not None:
             raise InputError(f"`{name}` is also a column of {table.name}; leave one of them out")
         if column is not None:

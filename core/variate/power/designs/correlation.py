@@ -4,6 +4,7 @@ import math
 from typing import TYPE_CHECKING, Any
 
 from variate import pearson
+from variate._kernels.roots.correlation import correlation_tail
 from variate._support.rounds import Numbers, each
 from variate.errors import InputError
 from variate.power._checks import Alternative, number, side_of
@@ -44,6 +45,14 @@ def correlation(r0: float = 0.0, alternative: Alternative = "two-sided") -> Desi
     return CorrelationTest(r0, alternative)
 
 
+def _above(r: Numbers, total: Numbers, rho: Numbers) -> Numbers:
+    """`pearson.sf`. For single numbers its checks would take longer than its kernel."""
+    if not (isinstance(r + rho, float) and abs(r) < 1):
+        return pearson.sf(r, total, rho)
+    tail = math.exp(correlation_tail(r, total, rho)[0])
+    return tail if r >= rho else 1 - tail
+
+
 class CorrelationTest(Design):
     name, size_name, smallest = "correlation", "total", 3
     subjects, assumptions = "pairs", "independent bivariate normal pairs"
@@ -62,7 +71,7 @@ class CorrelationTest(Design):
         for side in self.sides:  # A lower tail is the upper tail of -r.
             limit = self._limit(side, size, alpha)
             power += chance_above(
-                pearson, limit, level, size, true=side * effect, null=side * self.r0
+                _above, limit, level, size, true=side * effect, null=side * self.r0
             )
             is_shown = len(self.sides) == 1 or (effect >= self.r0) == (side > 0)
             critical += is_shown * side * limit

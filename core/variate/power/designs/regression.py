@@ -90,7 +90,7 @@ class RandomRegression(FTest):
         critical = critical_value(F, alpha, df1, df2)
         limit = 1 / (1 + df2 / (df1 * critical))
         power = chance_above(
-            variate.rsquared, limit, alpha, df1 + df2 + 1, df1, true=effect, null=0
+            variate.rsquared.sf, limit, alpha, df1 + df2 + 1, df1, true=effect, null=0
         )
         return Outcome(power, None, df1, df2, critical)
 
