@@ -14,6 +14,8 @@ from scipy import stats
 
 from command import run, run_json
 from variate import InputError, inference
+from variate_cli.app import app
+from variate_cli.commands.hypothesis.reports import shown_p
 
 REFERENCE = Path(__file__).parents[1] / "reference" / "exact"
 CASES = json.loads((REFERENCE / "tests.json").read_text())
@@ -44,8 +46,12 @@ def assert_agrees(found, expected):
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: " ".join(case["command"][1:4]))
-def test_reference_results(case):
-    assert_agrees(run_json(*case["command"], cwd=REFERENCE), case)
+def test_reference_results(case, monkeypatch, tmp_path):
+    """The command runs in this process, which is ten times as fast as starting another."""
+    monkeypatch.chdir(REFERENCE)
+    report = tmp_path / "report.json"
+    assert not app([*case["command"], "-o", str(report)], standalone_mode=False)
+    assert_agrees(json.loads(report.read_text()), case)
 
 
 def test_traces_get_the_usual_f_approximations():
@@ -246,6 +252,7 @@ def test_two_files_of_prices_and_the_gate(tmp_path):
     assert report["statistic"] == pytest.approx(expected.statistic, rel=1e-9)
     assert report["p_value"] < 0.05 < report["leading_p_value"]
     text = run("test", "equal-cov", *files, "--prices", "--fail-below", 0.9, status=1).stdout
+    assert "Tested: a, b and c." in text
     assert text.index("permutation p-value") < text.index("if normal") < text.index("FAIL")
 
 
@@ -266,6 +273,11 @@ def test_a_gate_that_resampling_cannot_reach_is_an_error():
     prices = Path(__file__).parents[2] / "examples" / "data" / "eustock_prices.csv"
     gate = ("--prices", "--fail-below", 0.001, "--resamples", 99)
     assert "--resamples" in run("test", "independence", prices, *gate, status=2).stderr
+
+
+@pytest.mark.parametrize(("digits", "shown"), [(2.5, "2.500e-400"), (9.9999, "1.000e-399")])
+def test_a_p_value_below_the_doubles_is_shown_from_its_logarithm(digits, shown):
+    assert shown_p(math.log(digits) - 400 * math.log(10)) == shown
 
 
 def test_data_come_from_standard_input_by_default():

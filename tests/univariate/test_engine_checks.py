@@ -2,15 +2,13 @@ import numpy as np
 import pytest
 
 from variate import maxeig, ncbeta, ncf, nct, ncx2, pearson, roy, wilks
+from variate.univariate import NONCENTRAL
 from variate.validate import _noncentral_checks, _scalar_checks
 
 
-def checks(seed):
-    return [*_noncentral_checks.checks(seed), *_scalar_checks.checks(seed)]
-
-
 def test_a_sound_engine_passes_and_shows_its_limits():
-    assert all(check.ok and "limit" in check.detail for check in checks(1))
+    checks = [*_noncentral_checks.checks(1), *_scalar_checks.checks(1)]
+    assert all(check.ok and "limit" in check.detail for check in checks)
 
 
 def inflated(verb):
@@ -66,4 +64,9 @@ def one_df_short(verb):
 )
 def test_planted_faults_are_caught(monkeypatch, law, verb, fault, failing):
     monkeypatch.setattr(law, verb, fault(getattr(law, verb)))
-    assert failing <= {check.name for check in checks(1) if not check.ok}
+    unnoticed = set(failing)
+    suites = [_noncentral_checks] * (law.__name__ in NONCENTRAL) + [_scalar_checks]
+    for suite in suites:
+        if unnoticed:
+            unnoticed -= {check.name for check in suite.checks(1) if not check.ok}
+    assert not unnoticed

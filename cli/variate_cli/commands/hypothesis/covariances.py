@@ -18,9 +18,9 @@ from variate_cli.commands.hypothesis.options import (
     Variables,
 )
 from variate_cli.commands.hypothesis.reports import (
+    data_used,
     gated_report,
     hypothesis_line,
-    rows_used,
     shown_p,
 )
 from variate_cli.output.results import Report, Section, Table
@@ -161,7 +161,7 @@ def _report(
     fields = {key: value for key, value in test._asdict().items() if value is not None}
     return gated_report(
         {"test": name, **fields, "columns": columns},
-        lambda: _view(*TITLES[name], test),
+        lambda: _view(*TITLES[name], test, columns),
         [test.leading_p_value],
         fail_below,
         [fields],
@@ -173,7 +173,9 @@ def _is_least(test: CovarianceTest) -> bool:
     return test.resamples > 0 and test.leading_p_value == 1 / (test.resamples + 1)
 
 
-def _view(title: str, symbol: str, test: CovarianceTest) -> Iterator[Section]:
+def _view(
+    title: str, symbol: str, test: CovarianceTest, columns: Sequence[str]
+) -> Iterator[Section]:
     yield f"{title}\n{hypothesis_line(test.hypothesis)}"
     figures: list[tuple[str, float | str]] = []
     if test.resamples:
@@ -199,4 +201,4 @@ def _view(title: str, symbol: str, test: CovarianceTest) -> Iterator[Section]:
             f"p-value leads. It rests on {counted(test.resamples, 'resample')}, with seed "
             f"{test.seed}{', and is the least that they can give' * _is_least(test)}."
         )
-    yield f"{rows_used(test.rows, test.rows_left_out)} {kurtosis}"
+    yield f"{data_used(columns, test.rows, test.rows_left_out)} {kurtosis}"

@@ -10,9 +10,9 @@ from variate.inference import ManovaTest
 from variate_cli.commands.data_sets import blamed_on, column_names, load
 from variate_cli.commands.hypothesis.options import By, Data, FailBelow, Variables
 from variate_cli.commands.hypothesis.reports import (
+    data_used,
     gated_report,
     hypothesis_line,
-    rows_used,
     shown_p,
 )
 from variate_cli.input.options import ReadOptions
@@ -49,7 +49,7 @@ def mean(
             yield "Hotelling's T² test\n" + hypothesis_line(test.hypothesis)
             figures = [("T²", test.statistic), ("F", test.F), ("df1", test.df1), ("df2", test.df2)]
             yield Table([], [*figures, ("exact p-value", shown_p(test.log_p_value))])
-        yield rows_used(test.rows, test.rows_left_out)
+        yield data_used(table.columns, test.rows, test.rows_left_out)
 
     document = {"test": "mean", **test._asdict(), "columns": table.columns}
     records = [_record(test) if isinstance(test, ManovaTest) else test._asdict()]
@@ -83,7 +83,7 @@ def manova(
     def view() -> Iterator[Section]:
         for term, test in tests.items():
             yield from _term_view(f"MANOVA: {term}", test)
-        yield rows_used(first.rows, first.rows_left_out)
+        yield data_used(table.columns, first.rows, first.rows_left_out)
 
     document = {
         "test": "manova",

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from variate._support.wording import counted
+from variate._support.wording import counted, listed
 from variate_cli.output.results import Record, Report, Section, View
 
 
@@ -17,9 +17,9 @@ def shown_p(log_p: float) -> float | str:
     return f"{digits}e{power + int(carried):.0f}"
 
 
-def rows_used(rows: int, left_out: int) -> str:
+def data_used(columns: Sequence[str], rows: int, left_out: int) -> str:
     missing = f"; {left_out:,} left out for a missing value" if left_out else ""
-    return f"{counted(rows, 'row')} used{missing}."
+    return f"Tested: {listed(columns)}.\n{counted(rows, 'row')} used{missing}."
 
 
 def hypothesis_line(hypothesis: str) -> str:

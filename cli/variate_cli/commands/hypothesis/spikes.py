@@ -11,9 +11,9 @@ from variate.inference import spikes_test
 from variate_cli.commands.data_sets import blamed_on
 from variate_cli.commands.hypothesis.options import Data, FailBelow, Variables, level
 from variate_cli.commands.hypothesis.reports import (
+    data_used,
     gated_report,
     hypothesis_line,
-    rows_used,
     shown_p,
 )
 from variate_cli.framework.options import Plot
@@ -57,7 +57,8 @@ def spikes(
         keys = ["component", "eigenvalue", "statistic", "dim", "df"]
         rows = [[*(step[key] for key in keys), shown_p(step["log_p_value"])] for step in steps]
         yield Table([*keys, "p-value"], rows)
-        yield f"{rows_used(test.rows, test.rows_left_out)} The p-values are conservative."
+        used = data_used(table.columns, test.rows, test.rows_left_out)
+        yield f"{used} The p-values are conservative."
 
     document = {"test": "spikes", **test._asdict(), "steps": steps, "columns": table.columns}
     return gated_report(document, view, [test.p_value], fail_below, steps)

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 def draw_spikes(test: SpikesTest, figure: "Figure") -> None:
-    from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
+    from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 
     bulk_axes, scree_axes = figure.subplots(1, 2)
     values, last = test.eigenvalues_over_noise, test.steps[-1]
@@ -37,6 +37,8 @@ def draw_spikes(test: SpikesTest, figure: "Figure") -> None:
     scree_axes.set(xlabel="component", ylabel="eigenvalue, in units of the noise", yscale="log")
     scree_axes.set_ylim(bottom=max(values.min(), edge / 100) / 1.5)
     scree_axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    if values[0] < 30 * edge:  # Powers of ten alone would be too few.
+        scree_axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
     scree_axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
     scree_axes.yaxis.set_minor_formatter(NullFormatter())
     scree_axes.legend()
