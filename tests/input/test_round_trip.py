@@ -149,3 +149,10 @@ def test_coda_needs_its_index(saved):
         read_chains([chain], ReadOptions())
     found = read_chains([index, chain], ReadOptions())
     assert (found.variables, found.draws.tolist()) == (["mu", "S[1,2]"], CHAINS[:1].tolist())
+
+
+def test_chain_files_are_matched_by_name(saved):
+    frames = [pd.DataFrame(chain, columns=["a", "b"]) for chain in CHAINS]
+    texts = frames[0].to_csv(index=False), frames[1][["b", "a"]].to_csv(index=False)
+    paths = [saved(text, f"{number}.csv") for number, text in enumerate(texts)]
+    assert np.array_equal(read_chains(paths, ReadOptions()).draws, CHAINS)

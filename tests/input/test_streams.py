@@ -62,6 +62,11 @@ def test_our_draws_read_back(form, saved, data, dim, count, triangle):
     assert stream.collect().tobytes() == matrices.tobytes()
 
 
+def test_a_label_keeps_an_apostrophe_of_its_own(saved):
+    path = saved(written(np.ones((1, 1, 1)), "csv", ("'=a",), False))
+    assert read_matrices(path, ReadOptions()).labels == ("'=a",)
+
+
 @pytest.mark.parametrize("form", ["csv", "json", "jsonl"])
 def test_many_draws_read_back(form, saved):
     rng = np.random.default_rng(2)

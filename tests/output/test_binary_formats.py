@@ -26,7 +26,7 @@ def test_draws_are_the_same_in_parquet_and_gzip(tmp_path):
         run(*SAMPLE, "-o", tmp_path / name)
     text = run(*SAMPLE).bytes
     assert gzip.decompress((tmp_path / "a.csv.gz").read_bytes()) == text
-    expected = pd.read_csv(io.BytesIO(text))
+    expected = pd.read_csv(io.BytesIO(text), dtype=str).map(float)
     pd.testing.assert_frame_equal(pd.read_parquet(tmp_path / "a.parquet"), expected)
 
 

@@ -119,9 +119,8 @@ class DelimitedFrame(Frame):
             return None
         values = np.empty((self.text.length, len(columns)))
         others = np.empty((values.size, 3), np.intp)
-        text = np.frombuffer(data, np.uint8)
         count = read_fields(
-            text, ord(self.delimiter), point, slots, powers_of_ten(), values, others
+            data, ord(self.delimiter), point, slots, powers_of_ten(), values, others
         )
         if count < 0:
             return None

@@ -12,7 +12,7 @@ from variate._support.parallel import ordered_map
 from variate._support.wording import listed
 from variate.errors import InputError
 from variate_cli.input import limits
-from variate_cli.input.cells import Labels, clean_label, count_numbers
+from variate_cli.input.cells import Labels, count_numbers
 from variate_cli.input.frame import Frame
 from variate_cli.input.table import InputTable
 
@@ -40,7 +40,7 @@ def read_entries(
     numbers = [str(number + 1) for number in range(len(labels))]
     numbered = set(labels) == set(numbers)
     positions = _positions(table, variable, entries, numbers if numbered else labels)
-    return None if numbered else tuple(map(clean_label, labels)), gather(table, positions, threads)
+    return None if numbered else tuple(map(str.strip, labels)), gather(table, positions, threads)
 
 
 def gather(table: InputTable, positions: Indices, threads: int | None) -> Iterator[Array]:

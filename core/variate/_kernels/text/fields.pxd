@@ -1,6 +1,6 @@
 @cython.locals(
     at=Py_ssize_t, count=Py_ssize_t, width=Py_ssize_t, row=Py_ssize_t, column=Py_ssize_t,
-    start=Py_ssize_t, slot=Py_ssize_t, spaced=bint, filled=bint,
+    size=Py_ssize_t, start=Py_ssize_t, slot=Py_ssize_t, spaced=bint, filled=bint,
 )
 cpdef Py_ssize_t read_fields(
     const unsigned char[::1] text,

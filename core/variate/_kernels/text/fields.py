@@ -4,7 +4,7 @@ from typing import Final
 
 from variate._kernels.libm import nan
 from variate._kernels.text.decimals import LARGEST_POWER, nearest_double
-from variate._support.arrays import Array, Bytes, Indices
+from variate._support.arrays import Array, Indices
 
 try:
     import cython
@@ -23,7 +23,7 @@ LETTER_E: Final = 101
 
 
 def read_fields(
-    text: Bytes,
+    text: bytes,
     delimiter: int,
     point: int,
     slots: Indices,
@@ -37,14 +37,15 @@ def read_fields(
     of `others` gets its flat index in `out` and its two ends in `text`. Returns how many those are,
     or -1 unless every line is one full row of data. A blank as the `delimiter` stands for any run.
     """
-    if out.shape[0] * out.shape[1] > others.shape[0] or text[text.shape[0] - 1] != LINE_FEED:
+    size = len(text)
+    if out.shape[0] * out.shape[1] > others.shape[0] or size == 0 or text[size - 1] != LINE_FEED:
         raise ValueError("the text must end its last line, and `others` hold every cell")
     at = count = 0
     width: int = slots.shape[0]
     spaced = delimiter == BLANK
     with cython.nogil:
         for row in range(out.shape[0]):
-            if at == text.shape[0]:
+            if at == size:
                 return -1
             filled = False
             for column in range(width):
@@ -82,7 +83,7 @@ def _ends_cell(byte: int, delimiter: int) -> bool:
     return byte in (delimiter, LINE_FEED) or (byte == TAB and delimiter == BLANK)
 
 
-def _end_of_cell(text: Bytes, at: int, delimiter: int) -> int:
+def _end_of_cell(text: bytes, at: int, delimiter: int) -> int:
     """-1 if a quoted cell goes on into the next line."""
     while text[at] == QUOTE:  # A doubled mark closes the quotation and opens it again.
         at += 1
@@ -96,7 +97,7 @@ def _end_of_cell(text: Bytes, at: int, delimiter: int) -> int:
     return at
 
 
-def _holds_a_word(text: Bytes, at: int, stop: int) -> bool:
+def _holds_a_word(text: bytes, at: int, stop: int) -> bool:
     """Whether there is a letter or a digit, which a blank row and a rule lack."""
     while at < stop and not (0 <= text[at] - DIGIT_ZERO <= 9 or 97 <= text[at] | 32 <= 122):
         at += 1
@@ -104,7 +105,7 @@ def _holds_a_word(text: Bytes, at: int, stop: int) -> bool:
 
 
 def _number_cell(
-    text: Bytes,
+    text: bytes,
     start: int,
     delimiter: int,
     point: int,
