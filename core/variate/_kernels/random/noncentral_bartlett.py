@@ -128,12 +128,12 @@ def _add_variable(
         for j in range(fixed, last):
             extra[j * lanes + lane] = noise[lane * each + start + j - fixed]
         extra[last * lanes + lane] = mean
-        for j in range(last):
+    for j in range(last):
+        for lane in range(lanes):
             upper[j, last * lanes + lane] = 0.0
-    for j in range(fixed, last):
-        _rotate_into_row(j, last, upper, extra, lanes)
-    for lane in range(lanes):
-        for j in range(last):
+        if j >= fixed:
+            _rotate_into_row(j, last, upper, extra, lanes)
+        for lane in range(lanes):
             upper[j, last * lanes + lane] += noise[lane * each + start + last - fixed + j]
 
 
