@@ -26,7 +26,7 @@ cdef void _place_normals(
     double[::1] variates, index each, index count, index dim, index rank, double[:, ::1] work
 ) noexcept nogil
 
-@cython.locals(i=index, lane=index)
+@cython.locals(i=index, lane=index, at=index)
 cdef void _place_pivots(
     double[::1] variates, const double[::1] dfs, index count, double[:, ::1] work
 ) noexcept nogil

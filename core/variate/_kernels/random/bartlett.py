@@ -6,7 +6,7 @@ The diagonal has bits of its own, so that determinants can be drawn without the 
 A has one column for each of `dfs`. Any further columns are zero.
 """
 
-from variate._kernels.libm import exp, log, sqrt
+from variate._kernels.libm import exp, fabs, log, sqrt
 from variate._kernels.linalg.lanes import (
     MATRIX_LANES,
     entry_at,
@@ -122,14 +122,10 @@ def _place_normals(
 
 def _place_pivots(variates: Array, dfs: Array, count: int, work: Array) -> None:
     rank = dfs.shape[0]
-    for lane in range(MATRIX_LANES):
-        for i in range(rank):
-            work[entry_at(i, i), lane] = variates[min(lane, count - 1) * rank + i]
+    for i in range(count * rank):  # In one loop, so in lanes. Roots of logarithms go unused.
+        variates[count * rank + i] = sqrt(fabs(variates[i]))
     for i in range(rank):
-        entry = entry_at(i, i)
-        if dfs[i] >= 2:
-            for lane in range(MATRIX_LANES):
-                work[entry, lane] = sqrt(work[entry, lane])
-        else:
-            for lane in range(MATRIX_LANES):
-                work[entry, lane] = exp(0.5 * work[entry, lane])
+        for lane in range(MATRIX_LANES):
+            at = min(lane, count - 1) * rank + i
+            pivot = variates[count * rank + at] if dfs[i] >= 2 else exp(0.5 * variates[at])
+            work[entry_at(i, i), lane] = pivot
