@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
-from command import run
+from command import run, run_json
 from variate import InputError, gchisq, rsquared, wilks
 
 REFERENCE = Path(__file__).parents[1] / "reference" / "exact"
@@ -126,6 +126,13 @@ def test_labelled_terms_are_matched_by_name():
     assert gchisq(weights, ncp=df).mean() == 43
 
 
+def test_labelled_files_are_matched_by_name(tmp_path):
+    (tmp_path / "w.csv").write_text("term,weight\na,1\nb,10\n")
+    (tmp_path / "df.csv").write_text("term,df\nb,3\na,2\n")
+    found = run_json("gchisq", "stats", "--weights", "w.csv", "--df", "df.csv", cwd=tmp_path)
+    assert found["mean"] == 32
+
+
 def test_command_takes_vectors():
-    printed = run("gchisq", "sf", 3, "--weights", "1,-1", "--df", 2).stdout
+    printed = run("gchisq", "sf", "0x1.8p1", "--weights", "1,-1", "--df", 2).stdout
     assert float(printed) == pytest.approx(math.exp(-1.5) / 2, rel=1e-13)

@@ -38,7 +38,8 @@ def test_no_column_of_numbers_is_passed_over():
         ("cdf", True),
         ("ccdf", False),
     ]
-    assert "--ignore upper" in run(*EXPONENTIAL, stdin=table.format("upper"), status=2).stderr
+    mostly_empty = table.format("upper") + "8,b,0,0,\n9,c,0,0,\n"
+    assert "--ignore upper" in run(*EXPONENTIAL, stdin=mostly_empty, status=2).stderr
     assert run_json(*EXPONENTIAL, "--ignore", "upper", stdin=table.format("upper"))["ok"]
 
 

@@ -23,8 +23,8 @@ def read_sweep(text: str, finite: bool = True) -> Sweep:
 
 def _number(text: str, finite: bool = True) -> float:
     try:
-        value = float(text)
-    except ValueError:
+        value = float.fromhex(text) if "0x" in text.lower() else float(text)
+    except (ValueError, OverflowError):
         raise InputError(f"{text!r} is not a {'finite ' * finite}number") from None
     if finite and not math.isfinite(value):
         raise InputError(f"{text!r} is not a finite number")

@@ -25,6 +25,8 @@ SEVERAL = " Here and above, X may be a list (2,5) or a range (0:10:2), to get an
 class Choices(tuple[Any, ...]):
     """The values that an option asks for. Each is a number, or a tuple of them for a vector."""
 
+    labels: Sequence[str] | None = None  # Of a vector's entries, if its file names them.
+
 
 Given = Mapping[str, Choices | None]
 
@@ -44,7 +46,7 @@ class Settings(NamedTuple):
             for value in choices or ():
                 known[name].checked(value)
         defaults = Arguments.of(law.frozen.__init__).defaults | other_defaults
-        return cls([known[name] for name in given], given, defaults)
+        return cls([known[name] for name in given], _in_one_order(given), defaults)
 
     @property
     def varying(self) -> list[str]:
@@ -62,6 +64,18 @@ class Settings(NamedTuple):
             reason = f"the options make {count:,} combinations; the limit is {MOST_VALUES:,}"
             raise InputError(reason)
         return [dict(zip(self.given, values, strict=True)) for values in product(*axes)]
+
+
+def _in_one_order(given: Given) -> Given:
+    """Labelled vectors take the order of the first."""
+    labelled = [(name, choices) for name, choices in given.items() if choices and choices.labels]
+    for name, choices in labelled[1:]:
+        from variate._support.labels import align
+
+        first_name, first = labelled[0]
+        if order := align(choices.labels, f"--{name}", first.labels, f"--{first_name}"):
+            given = {**given, name: Choices([tuple(choices[0][place] for place in order)])}
+    return given
 
 
 def distribution(family: str) -> Any:
@@ -88,11 +102,19 @@ def read_choices(text: str, whole: bool = False, vector: bool = False) -> Choice
     except InputError:
         if not vector:
             raise
-        from variate_cli.input.shapes.matrix import read_vector
-
-        values = read_vector(text, ReadOptions()).values.tolist()
+        return _read_vector(text)
     numbers = values if whole else tuple(map(float, values))
     return Choices([numbers] if vector else numbers)
+
+
+def _read_vector(source: str) -> Choices:
+    from variate._support.labels import column_labels
+    from variate_cli.input.shapes.matrix import read_vector
+
+    vector = read_vector(source, ReadOptions()).labelled
+    choices = Choices([tuple(vector.values.tolist())])
+    choices.labels = column_labels(vector)
+    return choices
 
 
 def choices_option(name: str, help: str, whole: bool = False, vector: bool = False) -> Any:

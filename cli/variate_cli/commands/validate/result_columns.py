@@ -68,9 +68,9 @@ def refuse_unknown(frame: Frame, columns: Sequence[ResultColumn], ignored: Colle
 
 
 def _labels_rows(name: str, cells: Sequence[str]) -> bool:
-    """Whether a column is mostly text, or counts the rows."""
+    """Whether a column is empty, holds more text than numbers, or counts the rows."""
     numbers = [number for number in map(_number, cells) if number is not None]
-    if folded(name) in ROW_NAMES or 2 * len(numbers) < len(cells):
+    if folded(name) in ROW_NAMES or not numbers or 2 * len(numbers) < sum(map(bool, cells)):
         return True
     start = numbers[0]
     return len(cells) > 2 and start in (0, 1) and numbers == [start + k for k in range(len(cells))]

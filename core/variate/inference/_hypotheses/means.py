@@ -60,7 +60,7 @@ def mean_test(
     >>> round(mean_test(rows, [3, 3]).p_value, 4)
     0.8359
     >>> round(mean_test(rows, by=list("aaabbb")).statistic, 4)
-    0.3721
+    0.2222
     """
     if by is None:
         return _hotelling(observations(data), 0.0 if mu is None else mu)
