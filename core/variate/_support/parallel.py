@@ -30,7 +30,7 @@ def thread_count(threads: int | None) -> int:
 
 @cache
 def cpu_quota(root: str = "/") -> float:
-    """How many CPUs' worth of time Linux's control groups allow, as `docker run --cpus` sets it."""
+    """How many CPUs' worth of time Linux's control groups allow. A container's limit sets it."""
     quota = math.inf
     for line in _read(f"{root}proc/self/cgroup").splitlines():
         _, controllers, group = line.split(":", 2)
