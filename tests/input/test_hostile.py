@@ -24,6 +24,7 @@ from variate_cli.output.rows import ExtendedRows
 GOOD = Path(__file__).parent.parent / "fixtures" / "matrices" / "good"
 SAMPLES = [path.read_bytes() for path in sorted(GOOD.iterdir()) if path.name != "expected.json"]
 SAMPLES += [path.read_bytes()[:400] for path in sorted(GOOD.parents[1].glob("files/*"))]
+SAMPLES += [b"{}", b"[[[1,2],[3,4]],[[1,2]]]"]
 SAMPLES += [b'{"labels": ["a"], "draws": [[[1]], [[2]]]}', b'"W[1,1]","W[2,1]","W[2,2]"\n1,2,3\n']
 TOKENS = [
     *(bytes([code]) for code in b'\n\n,,;\t |"[]{}:#%.-012a\0\xff\r'),

@@ -61,7 +61,9 @@ def ranks_of_periods(cells: Sequence[str]) -> Array:
 
 def calendar_of(values: Array) -> tuple[str, Array] | None:
     """Which kind of time all these numbers could be, and the days that they would stand for."""
-    low, high, whole = values.min(), values.max(), (values % 1 == 0).all()
+    low, high, whole = values.min(), values.max(), (values == np.floor(values)).all()
+    if not np.isfinite(values).all():
+        return None
     for scale, digits in ((1, 6), (100, 8)):  # 202012 and 20201231
         year, month = np.divmod(values // scale, 100)
         day = values % scale if scale > 1 else np.ones(1)

@@ -251,6 +251,13 @@ class TypedFrame(Frame):
         return str(value)
 
 
+def whole_array(heading: Heading, frames: Iterable[Frame]) -> Array:
+    arrays = [frame.array for frame in frames if frame.array is not None]
+    if len({array.shape[1:] for array in arrays}) > 1:
+        raise InputError(f"{heading.name} holds matrices of different shapes")
+    return np.concatenate(arrays)
+
+
 def peeked(frames: Iterator[Frame]) -> tuple[Frame, Iterator[Frame]]:
     """The first frame, and all of them."""
     first = next(frames)

@@ -3,8 +3,6 @@
 import math
 from collections.abc import Iterator, Sequence
 
-import numpy as np
-
 from variate._support.labels import counts_up
 from variate.errors import InputError
 from variate_cli.input import limits
@@ -22,7 +20,7 @@ from variate_cli.input.cells import (
     is_prose,
     same_labels,
 )
-from variate_cli.input.frame import ANOTHER_TABLE, HEAD_ROWS, Frame, Heading, peeked
+from variate_cli.input.frame import ANOTHER_TABLE, HEAD_ROWS, Frame, Heading, peeked, whole_array
 from variate_cli.input.header import find_header
 from variate_cli.input.numerals import STARS, is_number, is_text
 from variate_cli.input.shapes.block import Block, array_block
@@ -65,7 +63,7 @@ def read_block(frames: Iterator[Frame]) -> Block:
 
 def _only_array(heading: Heading, frames: Iterator[Frame]) -> Block:
     limits.check_dimension(heading.name, max((1, *(heading.shape or ()))[-2:]))
-    values = np.concatenate([frame.array for frame in frames if frame.array is not None])
+    values = whole_array(heading, frames)
     shape: tuple[int, ...] = heading.shape or values.shape
     *stack, rows, columns = (1, 1, *shape)
     if math.prod(stack) != 1 or not rows:

@@ -16,7 +16,7 @@ from variate.errors import InputError
 from variate_cli.input import limits
 from variate_cli.input.cells import check_distinct
 from variate_cli.input.formats import read_frames
-from variate_cli.input.frame import Frame, peeked
+from variate_cli.input.frame import Frame, peeked, whole_array
 from variate_cli.input.numerals import is_text
 from variate_cli.input.options import ReadOptions
 from variate_cli.input.shapes.roles import is_named, is_numeric, sample_of
@@ -78,7 +78,8 @@ def _open(source: str, options: ReadOptions) -> tuple[Frame, Iterator[Frame]]:
 def _coda_index(frame: Frame) -> CodaIndex | None:
     """Each line of a CODA index is a name, and its first and last line in the chain files."""
     index, stop = {}, 0
-    for _, (name, *span) in frame.rows() if frame.array is None else ():
+    for _, cells in () if frame.heading.keyed else frame.rows():
+        name, *span = cells or [""]
         if (
             len(span) != 2
             or span[0] != str(stop + 1)
@@ -99,7 +100,7 @@ def _index_beside(source: str, first: Frame) -> CodaIndex | None:
 
 def _read_file(first: Frame, frames: Iterator[Frame], index: CodaIndex | None) -> Chains:
     if first.array is not None and first.array.ndim == 3:
-        draws = np.concatenate([frame.array for frame in frames if frame.array is not None])
+        draws = whole_array(first.heading, frames)
         numbers = [str(number + 1) for number in range(draws.shape[2])]
         return Chains(first.heading.name, first.heading.columns or numbers, draws, None, 0)
     if index:

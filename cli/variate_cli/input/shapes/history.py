@@ -136,7 +136,8 @@ def _days(opened: Observations, data: Dataset, dates: list[str], prices: bool) -
     else:
         numbers = np.asarray(heading.notation.numbers(distinct))
         found = [calendar[1]] if (calendar := calendar_of(numbers)) else []
-        ranks, read = numbers.argsort().argsort() + 0 * numbers, int(np.isnan(numbers).argmax())
+        ranks = np.where(np.isfinite(numbers), numbers.argsort().argsort(), np.nan)
+        read = int(np.isnan(ranks).argmax())
     # A count of periods gives no lengths of time, and is believed only if it runs in order.
     if not found and not np.isnan(ranks).any() and _is_ordered(ranks):
         found = [ranks]
