@@ -45,7 +45,8 @@ class BuildKernels(build_ext):
 
     def finalize_options(self) -> None:
         super().finalize_options()
-        self.parallel = self.parallel or os.cpu_count()
+        # With one job more than cores, two cores share the three levels, and neither waits idle.
+        self.parallel = self.parallel or (os.cpu_count() or 1) + 1
 
     def build_extensions(self) -> None:
         is_unix = self.compiler.compiler_type != "msvc"
