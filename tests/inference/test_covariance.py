@@ -190,3 +190,8 @@ def test_the_kernel_checks_shapes():
         fill_gaps(square, gaps, square, np.eye(3), np.eye(3), places, np.empty((3, 2)))
     with pytest.raises(ValueError, match="narrower"):
         fill_gaps(np.eye(2), gaps, square, np.eye(3), np.eye(3), places, np.empty((4, 3)))
+
+
+def test_an_iterator_of_bare_rows_is_not_taken_for_one_column():
+    with pytest.raises(InputError, match="must be a table"):
+        covariance(iter([[1, 2], [2, 1], [3, 6]]))

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from scipy import stats
 
@@ -266,7 +267,7 @@ def test_a_known_covariance():
         (pd.Series([1, 2], index=["DAX", "DAX"]), {}, "an asset twice"),
         ([1, 2], {}, "2 values for 4 assets"),
         (np.ma.array([1, 2, 3, 4], mask=[0, 1, 0, 0]), {}, "nan for SMI"),
-        ([0, 0, 0, 0], {}, "largest"),
+        ([0, 0, 0, 0], {}, "nothing is held"),
         (None, {"horizon": 0.5}, "whole number"),
         (None, {"level": 99}, "such as 0.99"),
     ],
@@ -274,3 +275,30 @@ def test_a_known_covariance():
 def test_refusals(weights, options, message):
     with pytest.raises(InputError, match=message):
         risk.portfolio(SHORT, weights, **options)
+
+
+@pytest.mark.parametrize("spelled", [pd.Timestamp, pd.Timestamp.date, pd.Timestamp.isoformat])
+def test_prices_are_sorted_by_dates_of_any_type(spelled):
+    dates = [*map(spelled, pd.date_range("2020-01-01", periods=25))]
+    shuffled = PRICES[:25].set_axis(dates).sample(frac=1, random_state=1)
+    returns = risk.log_returns(shuffled)
+    assert list(returns.index) == dates[1:]
+    np.testing.assert_allclose(returns, SHORT)
+    assert risk.positions(shuffled, {"SMI": 2})["SMI"] == 2 * PRICES.SMI[24]
+
+
+@pytest.mark.parametrize("table", [pd.DataFrame, pl.DataFrame, dict])
+def test_a_column_of_dates_is_no_asset(table):
+    days = np.arange("2020-01-01", "2020-01-25", dtype="datetime64[D]")
+    with pytest.raises(InputError, match="the column day"):
+        risk.portfolio(table({"day": days, "DAX": SHORT.DAX.to_numpy()}))
+
+
+def test_a_covariance_is_not_taken_for_returns():
+    with pytest.raises(InputError, match="give it as `cov`"):
+        risk.portfolio(SHORT.cov())
+
+
+def test_a_level_that_is_no_number_is_an_input_error():
+    with pytest.raises(InputError, match="`level`"):
+        risk.portfolio(SHORT, level=None)

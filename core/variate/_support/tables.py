@@ -5,6 +5,7 @@ Nothing here forms X'X: QR keeps the digits that it would lose on data such as l
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -39,6 +40,10 @@ class Columns(NamedTuple):
 
 def as_columns(name: str, data: Any, labels: Sequence[str] | None = None) -> Columns:
     """An array, a data frame, a named Series or a mapping of columns. Messages call it `name`."""
+    if hasattr(data, "with_columns"):  # polars would turn its dates into numbers.
+        for column in data:
+            if column.dtype.is_temporal():
+                _numeric(name, column.name, column)
     if isinstance(data, Mapping):
         columns = [_numeric(name, label, column) for label, column in data.items()]
         with about(name):
@@ -62,12 +67,13 @@ def as_columns(name: str, data: Any, labels: Sequence[str] | None = None) -> Col
 
 
 def _numeric(name: str, label: object, column: object) -> Array:
-    try:
-        return real_array(column)
-    except InputError:
-        raise DataError(
-            f"{name}: the column {label} does not hold only numbers; leave it out, or convert it"
-        ) from None
+    with suppress(InputError):
+        values = real_array(column)
+        if np.asarray(column).dtype.kind != "M":  # Dates would become counts of their ticks.
+            return values
+    raise DataError(
+        f"{name}: the column {label} does not hold only numbers; leave it out, or convert it"
+    )
 
 
 def refuse_shuffled_rows(**tables: Any) -> None:

@@ -1,6 +1,8 @@
 """From prices to returns, and from what a caller holds to one weight for each asset."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from datetime import datetime
 from typing import Any
 
 import numpy as np
@@ -31,16 +33,16 @@ def log_returns(prices: ArrayLike, labels: Sequence[str] | None = None) -> Any:
     Parameters
     ----------
     prices : array_like
-        A column for each asset, with the oldest row first. A pandas object with dates as its index
-        may be in any order.
+        A column for each asset, with the oldest row first. A pandas object may be in any order if
+        its index holds dates, or text such as 2020-12-31.
     labels : sequence of str, optional
         The assets' names, for error messages.
 
     Returns
     -------
     ndarray or data frame
-        One row fewer than there are prices. Labelled prices give labelled returns: a pandas or
-        polars frame gives a frame of its kind.
+        One row fewer than there are prices. Labelled prices give labelled returns: a data
+        frame or a dict gives one of its kind.
 
     Examples
     --------
@@ -55,6 +57,8 @@ def log_returns(prices: ArrayLike, labels: Sequence[str] | None = None) -> Any:
     returns = np.diff(np.log(values if traded.all() else values[traded]), axis=0)
     if hasattr(table, "iloc"):
         return type(table)(returns, index=table.index[traded][1:], columns=table.columns)
+    if isinstance(table, Mapping):
+        return dict(zip(table, returns.T, strict=True))
     if hasattr(table, "with_columns"):
         return type(table)(dict(zip(table.columns, returns.T, strict=True)))
     return Labelled(returns, None, names) if column_labels(table) else returns
@@ -102,14 +106,19 @@ def as_weights(
     places = _named_places(weights, assets, name)
     given = matched(weights, name, [assets[j] for j in places], to="the assets")
     if given.size != len(places) or given.squeeze().ndim > 1:
+        by_name = (
+            "as they have no names" if are_automatic(assets) else "or name those that are held"
+        )
         raise InputError(
             f"`{name}` has {counted(given.size, 'value')} for {counted(len(assets), 'asset')}; "
-            "give one for each, or name the assets that are held"
+            f"give one for each, {by_name}"
         )
     full = np.zeros(len(assets))
     full[places] = given.ravel()
     for j in np.flatnonzero(~np.isfinite(full))[:1]:
         raise InputError(f"`{name}` has {full[j]} for {assets[j]}; give 0 if it is not held")
+    if not full.any():
+        raise InputError(f"`{name}` is 0 for every asset, so nothing is held")
     least, most = WEIGHT_RANGE
     if not least < (largest := np.abs(full).max()) < most:
         raise InputError(
@@ -153,8 +162,14 @@ def _oldest_first(prices: Any) -> Any:
     if not hasattr(prices, "iloc"):
         return prices
     frame = prices.to_frame() if prices.ndim == 1 else prices
-    if not hasattr(frame.index, "year"):
+    dates = frame.index
+    if dates.dtype.kind == "O" and not hasattr(dates, "year"):  # Python's dates, or text.
+        with suppress(ValueError):
+            dates = dates.map(lambda label: datetime.fromisoformat(str(label)))
+    if not (len(dates) and hasattr(dates[0], "year")):
         return frame
-    for date in frame.index[frame.index.duplicated()][:1]:
+    if dates.hasnans:
+        raise DataError("the date is missing", int(dates.isna().argmax()))
+    for date in frame.index[dates.duplicated()][:1]:
         raise DataError(f"{date} has more than one row of prices; keep one")
-    return frame.sort_index()
+    return frame.iloc[dates.argsort()]

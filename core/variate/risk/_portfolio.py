@@ -85,6 +85,7 @@ def portfolio(
     values, assets = table = as_columns("returns", returns, labels)
     check_width(len(assets))
     check_sizes(assets, values)
+    _refuse_covariance(values)
     held = as_weights(weights, assets)
     seen = ~np.isnan(values)
     counts = np.count_nonzero(seen, axis=0)
@@ -184,8 +185,8 @@ def from_covariance(
     array([0.2, 0.8])
     """
     _check_level(level)
-    if not 0 < horizon < math.inf:
-        raise InputError(f"`horizon` must be a positive number of periods, not {horizon:g}")
+    if not (hasattr(horizon, "__float__") and 0 < horizon < math.inf):
+        raise InputError(f"`horizon` must be a positive number of periods, not {horizon}")
     scale = as_scale(cov, name="cov", allow_singular=True)
     assets = axis_labels(scale.labels, scale.dim)
     held = as_weights(weights, assets)
@@ -212,8 +213,14 @@ def from_covariance(
 
 
 def _check_level(level: float) -> None:
-    if not 0.5 <= level < 1:
-        raise InputError(f"`level` must be from 0.5 to below 1, such as 0.99, not {level:g}")
+    if not (hasattr(level, "__float__") and 0.5 <= level < 1):
+        raise InputError(f"`level` must be from 0.5 to below 1, such as 0.99, not {level}")
+
+
+def _refuse_covariance(returns: Array) -> None:
+    is_square = len(returns) == returns.shape[1] > 1
+    if is_square and (returns.diagonal() > 0).all() and np.allclose(returns, returns.T, atol=0):
+        raise DataError("this is a symmetric matrix, and not a table of returns; give it as `cov`")
 
 
 def _chooser(assets: Sequence[str], patterns: Any) -> Callable[[list[Summary]], list[Summary]]:

@@ -107,7 +107,9 @@ def risk(
             **sampling,
         )
     if holdings is None and abs((total := result.weights.sum()) - 1) > 1e-3:
-        note(f"note: the weights sum to {total:g}, and are used as they are, as amounts of money")
+        note(
+            f"note: the weights sum to {total:g}, and are not rescaled: the risk is in their units"
+        )
     assert result.rows
     if result.rows.empty:
         note(f"note: left out {counted(result.rows.empty, 'row')} with no return")

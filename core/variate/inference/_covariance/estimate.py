@@ -127,6 +127,8 @@ def covariance(
     blocks = data if isinstance(data, Iterator) else iter([data])
     first = next(blocks, ())
     values, names = as_columns("data", first, labels)
+    if blocks is data and np.ndim(first) == 1:  # It may be a row, or part of a column.
+        raise InputError("each block of `data` must be a table; give a single row as [row]")
     check_width(len(names))
     own = column_labels(first)
     parts: Iterable[Array] = chain(_tasks(values), _later_tasks(blocks, own, names, len(values)))
