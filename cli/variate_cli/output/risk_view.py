@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from variate._support.wording import counted, listed
+from variate.risk._result import estimate
 from variate_cli.output.results import Section, Table
 
 if TYPE_CHECKING:
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
     from variate.risk import Backtest, Risk
 
 MOST_ASSETS_SHOWN = 8
-SURPRISE = 0.01  # More breaches than this chance allows count against the model.
+SIGNIFICANCE = 0.01  # Below this p-value, the breaches count against the model.
 ESTIMATE = ["estimate", "2.5%", "97.5%"]
 
 
@@ -22,9 +23,8 @@ def risk_view(risk: "Risk", title: str) -> Iterator[Section]:
     yield _measures(risk, title)
     if risk.backtest and risk.heavy_tail_interval:
         low, high = (amount(risk, end) for end in risk.heavy_tail_interval)
-        yield f"Allowing for heavy tails, the volatility is {low} to {high}. " + _verdict(
-            risk.backtest
-        )
+        verdict = _verdict(risk.backtest)
+        yield f"Allowing for heavy tails, the volatility is {low} to {high}. {verdict}"
     yield _positions(risk)
     if np.isnan(risk.minimum_variance).any():
         yield "The covariance is singular, so the minimum-variance weights are not defined."
@@ -75,7 +75,7 @@ def _verdict(test: "Backtest") -> str:
     return (
         f"In {counted(test.periods, 'past period')} the loss exceeded VaR "
         f"{counted(test.breaches, 'time')}, against {test.expected_breaches:,.1f} expected"
-        + (": the normal model understates the risk." if test.p_value < SURPRISE else ".")
+        + (": the normal model understates the risk." if test.p_value < SIGNIFICANCE else ".")
     )
 
 
@@ -115,7 +115,7 @@ def _minimum_variance(risk: "Risk") -> Table:
 
 def _remarks(risk: "Risk") -> Iterator[str]:
     if risk.left_out:
-        yield f"Constant or too short to be weighted: {listed(risk.left_out, 4)}."
+        yield f"It leaves out {listed(risk.left_out, 4)}, whose returns are constant or too few."
     if risk.rows and risk.rows.incomplete and risk.effective_rows:
         yield (
             f"Values are missing in {counted(risk.rows.incomplete, 'row')}. For this portfolio, "
@@ -140,8 +140,7 @@ def _headings(risk: "Risk") -> list[str]:
 
 
 def _figures(risk: "Risk", row: "Summary") -> list[Any]:
-    centre = row.mean if math.isfinite(row.mean) else row.q50
-    return [centre, row.q2_5, row.q97_5] if risk.rows else [centre]
+    return [estimate(row), row.q2_5, row.q97_5] if risk.rows else [estimate(row)]
 
 
 def _rows(risk: "Risk", asset: int) -> list[int]:
@@ -150,5 +149,5 @@ def _rows(risk: "Risk", asset: int) -> list[int]:
 
 def _digits(risk: "Risk") -> int:
     """Four, or as many as show an amount of money without an exponent."""
-    largest = max(np.abs(risk.weights).sum(), *map(abs, risk.estimates), 1)
-    return min(max(4, 1 + int(math.log10(largest))), 15)
+    size = max(np.abs(risk.weights).sum(), *map(abs, risk.estimates), 1)
+    return min(max(4, 1 + int(math.log10(size))), 15)

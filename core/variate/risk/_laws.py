@@ -65,9 +65,8 @@ class ReturnLaw(NamedTuple):
         A sample variance has the relative variance (kurtosis - 1) / n, and a chi-square 2 / df.
         """
         df = self.df * 2 / (max(kurtosis, 3) - 1)
-        return self._volatility_at(QUANTILES["q2_5"], df), self._volatility_at(
-            QUANTILES["q97_5"], df
-        )
+        low, high = (self._volatility_at(QUANTILES[end], df) for end in ("q2_5", "q97_5"))
+        return low, high
 
     def _volatility_at(self, probability: float, df: float) -> float:
         return self.spread * math.sqrt(df / self.df / ncx2.isf(probability, df, 0.0))

@@ -27,8 +27,9 @@ FOLDS = 10
 FOLD_TOLERANCE = 0.03  # Settling each fold further moves the volatility by under 0.1%.
 MOST_FOLDS_AT_ONCE = 2  # Each holds several copies of the table.
 THREADS_FROM_ASSETS = 100
-LEFT_BY_ROUNDING = 1e-10  # Of a variance, when the only rows in which it varies are taken out.
-VALUES_SPENT = 2  # Of an asset's values, on fitting it to the factor.
+# The share of a variance that rounding can leave, once the only rows that vary are held out.
+LEFT_BY_ROUNDING = 1e-10
+VALUES_SPENT = 2  # Fitting an asset to the factor takes a mean and a slope.
 NEARLY_KNOWN = 0.1  # A row counts towards the kurtosis if its gaps hide at most this share.
 
 
@@ -51,11 +52,11 @@ class Market(ABC):
 
     @abstractmethod
     def exposure(self, weights: Array) -> Exposure:
-        """The portfolio with these weights."""
+        """What the returns say of the portfolio with these weights."""
 
     @abstractmethod
     def shrunk_covariance(self) -> Array:
-        """From all the rows."""
+        """The estimate of `method="shrink"`, from all the rows."""
 
     @abstractmethod
     def held_out(self, fold: slice) -> tuple[Array, Array]:
@@ -65,7 +66,7 @@ class Market(ABC):
         """
 
     def minimum_variance(self) -> Slopes:
-        """Every asset must vary."""
+        """The least risky portfolio's weights, with their errors. Every asset must vary."""
         factor = np.asarray(np.linalg.cholesky(self.shrunk_covariance()))
         whitener = triangular.invert_lower(factor)
         spare = (self.counts - VALUES_SPENT).clip(1)
@@ -145,15 +146,15 @@ class GappyMarket(Market):
         mean, covariance = fit.expected_sample()
         series, hidden = fit.combination(self.returns, weights)
         variance = series.var(ddof=1) + hidden.mean()
-        shares = (hidden / variance).clip(0, 1)
+        hidden_shares = (hidden / variance).clip(0, 1)
         # For one late asset beside one complete asset, these counts give the large-sample variances
         # of the maximum-likelihood estimates (Little and Rubin 2002, section 7.2).
-        losses = shares * self._scarcity(fit, weights)
-        df = float(self.size / (1 + np.mean(losses * (2 - shares))))
-        root = math.sqrt((1 + losses.mean()) / self.size)
+        inflation = hidden_shares * self._scarcity(fit, weights)
+        df = float(self.size / (1 + np.mean(inflation * (2 - hidden_shares))))
+        root = math.sqrt((1 + inflation.mean()) / self.size)
         law = ReturnLaw(df, math.sqrt(df * variance), float(mean @ weights), root)
         betas = Slopes.of(covariance, weights, np.minimum(self.counts, df) + 1, df + 1)
-        known = series[shares <= max(shares.min(), NEARLY_KNOWN)]
+        known = series[hidden_shares <= max(hidden_shares.min(), NEARLY_KNOWN)]
         return Exposure(law, betas, kurtosis(known), is_exact=False)
 
     def shrunk_covariance(self) -> Array:
@@ -169,7 +170,10 @@ class GappyMarket(Market):
         return self.fit.combination(self.returns[fold], weights)
 
     def _scarcity(self, fit: FittedNormal, weights: Array) -> Array:
-        """Rows / values of each row's missing assets, averaged by the variance that each hides."""
+        """For each row, how rarely its missing assets are seen: all rows over those with a value.
+
+        Where a row lacks several assets, each counts by the portfolio's variance that it hides.
+        """
         order = fit.data.order
         hidden = fit.data.standard_weights(weights) ** 2 / (fit.whitener[:, 1:] ** 2).sum(axis=0)
         gaps = np.isnan(self.returns)[:, order]

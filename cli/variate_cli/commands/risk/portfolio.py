@@ -56,7 +56,7 @@ def risk(
 
     There may be gaps, late listings, and more assets than rows. The model is normal, and its VaR is
     shown beside the historical one because real returns have heavier tails. A loss is positive.
-    No prior and no draws are needed: their options are for those who want them.
+    It needs no prior, and makes random draws only for --draws or a prior of your own.
 
     Example: variate risk examples/data/eustock_prices.csv --prices --weights DAX=6000,FTSE=4000
     """

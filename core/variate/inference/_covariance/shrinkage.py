@@ -13,8 +13,8 @@ from variate.inference._covariance.sums import RowSums
 MOST_PRIOR_ROWS_PER_DF, MOST_PRIOR_ROWS_PER_COLUMN = 3, 10
 LEAST_NOISE = 1e-6  # Of a column's variance. It keeps the target positive definite.
 POWER_STEPS, POWER_TOLERANCE = 100, 1e-10
-GRID = np.linspace(0, 1, 24)  # Twice over, it finds the prior's worth to four digits.
-SMALL = 64  # Columns.
+GRID = np.linspace(0, 1, 24)  # A search on it, and again within one step, gives four digits.
+MOST_COLUMNS_TO_SQUARE = 64  # Up to here, squaring a matrix costs about one power step.
 
 
 class OneFactor(NamedTuple):
@@ -81,10 +81,8 @@ def likeliest_prior_rows(target: OneFactor, covariance: Array, df: int) -> float
         return np.asarray((gammas - np.log1p(roots / k) + (shares - df) / k).sum(axis=1))
 
     # Narrow down where the slope turns negative, on a coarse grid and then on a fine one.
-    low, high = (
-        1.0,
-        min(MOST_PRIOR_ROWS_PER_DF * df, MOST_PRIOR_ROWS_PER_COLUMN * len(target.noise)),
-    )
+    low = 1.0
+    high = min(MOST_PRIOR_ROWS_PER_DF * df, MOST_PRIOR_ROWS_PER_COLUMN * len(target.noise))
     for _ in range(2):
         grid = low * (high / low) ** GRID
         found = slopes(grid[:, None])
@@ -120,8 +118,8 @@ def _principal_factor(correlation: Array) -> OneFactor:
     # Power iteration is slow only if the second eigenvalue is near the first, and then any mixture
     # of their vectors makes as good a target.
     vector = correlation[np.einsum("ij,ij->i", correlation, correlation).argmax()]
-    # For a small matrix, a product costs no more than a step, and the power makes 16 steps of one.
-    stepper = np.linalg.matrix_power(correlation, 16) if dim <= SMALL else correlation
+    steps_at_once = 16 if dim <= MOST_COLUMNS_TO_SQUARE else 1
+    stepper = np.linalg.matrix_power(correlation, steps_at_once)
     for _ in range(POWER_STEPS):
         image = stepper @ vector
         vector, previous = image / math.sqrt(image @ image), vector
