@@ -13,7 +13,7 @@ from variate.errors import InputError as InputError
 from variate.errors import NoSolutionError as NoSolutionError
 from variate.errors import VariateError as VariateError
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _SUBMODULES = ("diagnostics", "gibbs", "inference", "power", "risk", "scale", "validate")
 

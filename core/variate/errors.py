@@ -8,6 +8,8 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+__all__ = ["InputError", "NoSolutionError", "VariateError"]
+
 PARAMETER = re.compile(r"`([A-Za-z_][\w.]*)(?:=([^`]+))?`")
 
 
