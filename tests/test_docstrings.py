@@ -7,6 +7,7 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
+
 from public_surface import MODULES, public_names
 
 ROOT = Path(__file__).parent.parent
