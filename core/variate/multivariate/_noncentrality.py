@@ -8,13 +8,10 @@ from variate._support.arrays import Array, ArrayLike
 from variate._support.blas import single_threaded
 from variate.errors import InputError
 from variate.scale import Scale, ScaleLike, as_scale, check_df
-from variate.scale._spectrum import echelon
+from variate.scale._spectrum import TIE_SHARE, echelon, ties
 
 # A mean counts as inside the range of a singular scale unless this share of it sticks out.
 OUTSIDE_SHARE = 1e-10
-# Means that differ by less than this share are equal but for rounding, at any condition number
-# that a scale may have.
-TIE_SHARE = 1e-9
 
 
 class Coordinates(NamedTuple):
@@ -65,20 +62,15 @@ def diagonalise(scale: Scale, noncentrality: Scale) -> Coordinates:
         _, outside, mixing = np.linalg.svd(along_axes[rank:])
         fixed = int(np.count_nonzero(outside > OUTSIDE_SHARE * np.abs(along_axes).max(initial=0)))
         if fixed:
-            if rounded and (fixed < len(outside) or _ties(outside)):
+            if rounded and (fixed < len(outside) or ties(outside)):
                 mixing = _canonical(mixing.T, outside[:fixed]).T
             whitened = whitened @ mixing[fixed:].T
         rotation, means, _ = np.linalg.svd(whitened)
-        if (rounded and _ties(means)) or (not scale.is_diagonal and _signs_are_noise(whitened)):
+        if (rounded and ties(means)) or (not scale.is_diagonal and _signs_are_noise(whitened)):
             rotation = _canonical(rotation, means)
         unused = np.zeros((scale.dim, scale.dim - rank - fixed))
         basis = np.hstack([shift @ mixing[:fixed].T, root @ rotation, unused])
     return Coordinates(basis, np.concatenate([np.ones(fixed), means]), fixed)
-
-
-def _ties(values: Array) -> set[int]:
-    """The positions at which these falling values equal the one before."""
-    return {k for k in range(1, len(values)) if values[k] >= (1 - TIE_SHARE) * values[k - 1]}
 
 
 def _signs_are_noise(matrix: Array) -> bool:
@@ -99,5 +91,5 @@ def _canonical(vectors: Array, values: Array) -> Array:
     Where singular values are equal, LAPACK's choice rests on rounding errors, which differ from
     one BLAS to the next.
     """
-    groups = np.split(vectors, sorted(set(range(1, len(values) + 1)) - _ties(values)), axis=1)
+    groups = np.split(vectors, sorted(set(range(1, len(values) + 1)) - ties(values)), axis=1)
     return np.hstack([echelon(group) for group in groups])

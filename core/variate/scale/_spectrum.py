@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from variate._kernels.linalg import screening
 from variate._support import triangular
 from variate._support.arrays import Array, ArrayLike
 from variate._support.blas import single_threaded
@@ -13,6 +14,9 @@ EXPLAINED_SHARE = 0.9  # Of an eigenvector's squared length, by the variables th
 LARGEST_CORRELATION = 1e100  # Beyond any doubt, and still safe to square.
 LEAST_WEIGHT = 1e-6  # In a unit null vector, a smaller entry is rounding noise.
 LEAST_PIVOT = 1e-10  # A unit row that sticks out less from the rows above it depends on them.
+# Eigenvalues or singular values that differ by less than this share are equal but for rounding, at
+# any condition number that a scale may have.
+TIE_SHARE = 1e-9
 
 
 class Spectrum:
@@ -41,8 +45,22 @@ class Spectrum:
         kept = self.values > self.zero
         root = self.vectors[:, kept] * np.sqrt(self.values[kept])
         factor = np.zeros((self.dim, self.dim))
-        factor[:, : self.rank] = self.deviations[:, None] * echelon(root)
+        with single_threaded():
+            low = _trapezoid(root) if self._is_free_of_rounding() else echelon(root)
+        factor[:, : self.rank] = self.deviations[:, None] * low
         return factor
+
+    def _is_free_of_rounding(self) -> bool:
+        """Whether `_trapezoid` meets only exact zeros, and no rounding errors, on its diagonal.
+
+        The eigenvectors of a diagonal matrix are exact. So are their zeros for constant variables
+        that come first, if the others are all correlated and have distinct eigenvalues.
+        """
+        first = int(np.argmax(self.deviations > 0))
+        others = self.correlation[first:, first:]
+        return screening.is_diagonal(self.matrix) or bool(
+            others.all() and not ties(self.values[first:][::-1]) and self.rank == len(others)
+        )
 
     def eigenvalues(self) -> Array:
         """Those of the matrix itself, in rising order."""
@@ -119,9 +137,19 @@ def echelon(root: Array) -> Array:
     with single_threaded():
         pivots = _independent_rows(root)
         order = [*pivots, *sorted(set(range(len(root))) - set(pivots))]
-        low = np.linalg.qr(root[order].T).R.T
-    low = (low * np.copysign(1, low.diagonal()))[np.argsort(order)]
+        low = _trapezoid(root[order])[np.argsort(order)]
     return np.where(np.arange(len(root))[:, None] < pivots, 0.0, low)
+
+
+def _trapezoid(root: Array) -> Array:
+    """A rotation of `root` with zeros above its diagonal, and nothing negative on it."""
+    low = np.linalg.qr(root.T).R.T
+    return np.asarray(low * np.copysign(1, low.diagonal()))
+
+
+def ties(values: Array) -> set[int]:
+    """The positions at which these falling values equal the one before."""
+    return {k for k in range(1, len(values)) if values[k] >= (1 - TIE_SHARE) * values[k - 1]}
 
 
 def _independent_rows(root: Array) -> list[int]:
