@@ -6,7 +6,9 @@ import subprocess
 import sys
 
 import numpy as np
+import pytest
 
+from variate import wishart
 from variate.scale import as_scale
 
 DRAWS = """
@@ -22,6 +24,8 @@ repeats = [0, 0, 1, 2, 1, 3, 4]
 twice = scale[np.ix_(repeats, repeats)]
 laws = {
     "duplicates": (twice, None),
+    "constant first": (np.pad(scale, (1, 0)), None),
+    "constant inside": (np.pad(scale, (1, 0))[np.ix_(*[[1, 2, 0, 3, 4]] * 2)], None),
     "equal": (scale, scale),
     "multiple": (scale, 3 * scale),
     "equal and singular": (twice, twice),
@@ -55,3 +59,12 @@ def test_a_singular_factor_is_cholesky_without_the_dependent_columns():
     matrix = [[4, 4, 2, 2], [4, 4, 2, 2], [2, 2, 10, 4], [2, 2, 4, 6]]
     expected = [[2, 0, 0, 0], [2, 0, 0, 0], [1, 3, 0, 0], [1, 1, 2, 0]]
     np.testing.assert_allclose(as_scale(matrix, allow_singular=True).factor, expected, atol=1e-14)
+
+
+@pytest.mark.parametrize(
+    ("scale", "released"),
+    [([[0, 0, 0], [0, 2, 1], [0, 1, 3]], 12.057354743), (np.diag([2, 0, 3]), 14.829969311)],
+)
+def test_constant_variables_keep_their_released_draws(scale, released):
+    draw = wishart.sample(4, scale, 1, seed=1, allow_singular=True)[0]
+    assert draw[2, 2] == pytest.approx(released)

@@ -1,6 +1,7 @@
 """The columns of a table that holds both numbers and factors: text, categories or booleans."""
 
 import math
+import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import repeat
 from typing import Any, NamedTuple
@@ -29,6 +30,15 @@ class Factor(NamedTuple):
         places = {level: place for place, level in enumerate(levels)}
         codes = np.array([*(places.get(level, -1) for level in self.levels), -1], np.int64)
         return Factor(tuple(levels), codes[self.codes])
+
+    def spelled_like(self, known: Sequence[str]) -> "Factor":
+        """With the spellings of `known`, where another program wrote 1.0 for 1 or TRUE for True."""
+        alike: dict[str, list[str]] = {}
+        for level in known:
+            alike.setdefault(_plain(level), []).append(level)
+        matches = [alike.get(_plain(level), []) for level in self.levels]
+        pairs = zip(self.levels, matches, strict=True)
+        return self._replace(levels=tuple(own[0] if len(own) == 1 else old for old, own in pairs))
 
 
 def as_factor(column: Any, name: str = "the groups") -> Factor:
@@ -135,6 +145,13 @@ def _spelled(cell: Any) -> str:
     """A whole number has one spelling, although a column with gaps holds it as a float."""
     is_whole = isinstance(cell, float) and cell.is_integer()
     return str(int(cell) if is_whole else cell)
+
+
+def _plain(level: str) -> str:
+    """One spelling for each whole number, and for true and false."""
+    if whole := re.fullmatch(r"(-?)0*(\d+)(\.0*)?", level):
+        return whole[1] + whole[2]
+    return level.lower() if level.lower() in ("true", "false") else level
 
 
 def present(column: Array | Factor) -> Any:

@@ -14,6 +14,7 @@ import numpy as np
 from variate._support import triangular
 from variate._support.arguments import real_array
 from variate._support.arrays import Array
+from variate._support.labelled_lists import as_rows
 from variate._support.labels import column_labels
 from variate._support.wording import listed
 from variate.errors import InputError, about
@@ -45,10 +46,12 @@ def as_columns(name: str, data: Any, labels: Sequence[str] | None = None) -> Col
             if column.dtype.is_temporal():
                 _numeric(name, column.name, column)
     if isinstance(data, Mapping):
+        refuse_shuffled_rows(**{name: data})
         columns = [_numeric(name, label, column) for label, column in data.items()]
         with about(name):
             values = real_array(columns).T
     else:
+        data = as_rows(data, name)
         try:
             with about(name):
                 values = real_array(data)
@@ -78,7 +81,12 @@ def _numeric(name: str, label: object, column: object) -> Array:
 
 def refuse_shuffled_rows(**tables: Any) -> None:
     """Rows are paired in order, which is wrong if pandas labels them alike but in another order."""
-    labelled = [(name, table.index) for name, table in tables.items() if hasattr(table, "iloc")]
+    parts = [
+        (f"{name}[{label!r}]" if isinstance(table, Mapping) else name, part)
+        for name, table in tables.items()
+        for label, part in (table if isinstance(table, Mapping) else {name: table}).items()
+    ]
+    labelled = [(name, part.index) for name, part in parts if hasattr(part, "iloc")]
     for (name, index), (other, other_index) in pairwise(labelled):
         if not index.equals(other_index) and Counter(index) == Counter(other_index):
             raise InputError(

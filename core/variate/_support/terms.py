@@ -99,7 +99,7 @@ def code_new_rows(table: Any, coding: Coding) -> Array:
             raise DataError(f"{name} is missing, and a prediction needs every predictor", row)
         if isinstance(column, Factor):
             known = coding.levels.get(name, ())
-            variables[name] = factor = column.recoded(known)
+            variables[name] = factor = column.spelled_like(known).recoded(known)
             for row in np.flatnonzero(factor.codes < 0)[:1].tolist():
                 fitted = f"only {listed(known)}" if known else "numbers there"
                 level = column.levels[column.codes[row]]

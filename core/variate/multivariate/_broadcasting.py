@@ -14,10 +14,12 @@ from numpy.random import Generator
 from variate._random.streams import Sampler, split
 from variate._support.arguments import real_array
 from variate._support.arrays import Array, ArrayLike
-from variate._support.labels import Labelled, Labels, column_labels, matched
+from variate._support.labelled_lists import as_rows, first_labels
+from variate._support.labels import Labelled, Labels, column_labels
 from variate.errors import InputError, VariateError, about
 from variate.multivariate._sampling import Emit
 from variate.multivariate._verbs import MultivariateVerbs
+from variate.scale._entries import in_order_of
 
 if TYPE_CHECKING:
     from variate.multivariate.base import MultivariateLaw
@@ -29,6 +31,8 @@ def count_axes(value: object) -> int:
     """`np.ndim`, without the cost of converting a list."""
     if isinstance(value, list | tuple):
         return 1 + (count_axes(value[0]) if value else 0)
+    if isinstance(value, Mapping):  # Of numbers, it is a vector; of columns, a table.
+        return 1 + count_axes(next(iter(value.values()), 0))
     return getattr(value, "ndim", None) or len(getattr(value, "shape", ()))
 
 
@@ -41,11 +45,12 @@ class Varying(NamedTuple):
 
     @classmethod
     def of(cls, name: str, given: Any, axes: int) -> "Varying":
-        """The data frames in a list are matched by name with the first of them."""
-        listed = isinstance(given, list | tuple) and given
-        labels = column_labels(given[0] if listed else given) if axes else None
-        if listed and labels:
-            given = [matched(each, name, *[labels] * axes, to="the first") for each in given]
+        """The labelled values in a list are matched by name with the first of them."""
+        if axes == 1:
+            given = as_rows(given, name)
+        labels = (first_labels(given) or column_labels(given)) if axes else None
+        if axes == 2:
+            given = in_order_of(labels, given, name)
         with about(name):
             return cls(real_array(given), axes, labels)
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from variate._support.arrays import Array
 from variate._support.blas import single_threaded
+from variate._support.labelled_lists import as_rows
 from variate._support.labels import Labelled, Labels, NamedArrayLike, axes_of, matched
 from variate.errors import InputError
 from variate.scale import Scale, as_scale
@@ -17,6 +18,7 @@ class Projection(NamedTuple):
 
     @classmethod
     def of(cls, project: NamedArrayLike, scale: Scale) -> "Projection":
+        project = as_rows(project, "the projection")
         axes = axes_of(project)
         if len(axes) == 2:
             table = matched(project, "the projection", to="the scale")

@@ -6,12 +6,12 @@ from itertools import chain
 import numpy as np
 
 from variate._kernels.linalg import screening, whitening
-from variate._support.arguments import real_array
 from variate._support.arrays import Array, ArrayLike
+from variate._support.labelled_lists import first_labels
 from variate.errors import InputError
 from variate.multivariate import _products
-from variate.scale import SYMMETRY_TOLERANCE, Labels, Scale
-from variate.scale._entries import symmetrised
+from variate.scale import SYMMETRY_TOLERANCE, Labels, Scale, labels_of
+from variate.scale._entries import in_order_of, symmetrised
 
 LANES_DIM = 96  # Up to here, lanes are faster than LAPACK.
 KERNEL_CHUNK = 2**16  # Entries. A chunk and its factors stay in the cache.
@@ -28,14 +28,13 @@ class MatrixError(InputError):
         return f"matrix {(self.index or 0) + 1:,}: {self.reason}"
 
 
-def as_stack(matrices: ArrayLike, dim: int | None = None) -> Array:
-    """`matrices` with shape (n, p, p)."""
-    values = real_array(matrices)
+def as_stack(values: Array, dim: int | None = None) -> Array:
+    """Matrices, with the shape (n, p, p)."""
     rows, columns = (1, 1, *values.shape)[-2:]
     if rows != columns or rows == 0:
         raise InputError(f"expected square matrices, not an array of shape {values.shape}")
     if dim not in (None, rows):
-        raise InputError(f"the matrices are {rows} x {rows}, but the scale is {dim} x {dim}")
+        raise InputError(f"the matrices are {rows} x {rows}, but the first are {dim} x {dim}")
     return values.reshape(-1, rows, rows)
 
 
@@ -45,13 +44,14 @@ def chunk_length(dim: int) -> int:
     return max(BLAS_CHUNK // dim**2, 1)
 
 
-def even_chunks(matrices: Matrices, dim: int | None = None) -> Iterator[tuple[int, Array]]:
+def even_chunks(matrices: Matrices) -> Iterator[tuple[int, Array]]:
     """Stacks of a fixed length, each after its first index, however the matrices were batched."""
     blocks = iter(matrices if isinstance(matrices, Iterator) else [matrices])
     if (block := next(blocks, None)) is None:
         return iter(())
-    first = as_stack(block, dim)
-    rest = (as_stack(each, first.shape[1]) for each in blocks)
+    labels = first_labels(block) or labels_of(block, None)
+    first = as_stack(in_order_of(labels, block, "matrices"))
+    rest = (as_stack(in_order_of(labels, each, "matrices"), first.shape[1]) for each in blocks)
     return rebatched(chain([first], rest), chunk_length(first.shape[1]))
 
 

@@ -1,7 +1,6 @@
 """The base of the laws of vectors, each of which is a centre plus a scale's factor times noise."""
 
 import math
-from collections.abc import Mapping
 from typing import Any, ClassVar
 
 import numpy as np
@@ -12,6 +11,7 @@ from variate._kernels.relatives.vectors import draw_rows, whiten_rows
 from variate._random.streams import Sampler
 from variate._support.arguments import real_array
 from variate._support.arrays import Array, ArrayLike
+from variate._support.labelled_lists import as_rows
 from variate._support.labels import Labels, NamedArrayLike, align, column_labels, matched
 from variate.errors import InputError, about
 from variate.multivariate._sampling import Emit
@@ -73,8 +73,9 @@ class VectorLaw(MultivariateLaw):
             raise InputError(
                 f"a singular law (rank {self._scale.rank} of {self.dim}) has no density"
             )
+        x = as_rows(x, "x")
         with about("x"):
-            table = real_array(list(x.values()) if isinstance(x, Mapping) else x)
+            table = real_array(x)
         if order := align(column_labels(x), "x", self.labels, "the law"):
             table = table.take(order, axis=-1)
         if self.dim == 1 and table.shape[-1:] != (1,):

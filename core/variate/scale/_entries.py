@@ -7,6 +7,7 @@ import numpy as np
 from variate._kernels.linalg import screening
 from variate._support.arguments import real_array
 from variate._support.arrays import Array, ArrayLike
+from variate._support.labelled_lists import first_labels
 from variate._support.labels import Labelled, Labels, are_automatic, axes_of, folded, matched
 from variate.errors import InputError, about
 
@@ -62,7 +63,12 @@ def square_matrix(matrix: ArrayLike, labels: Labels) -> Array:
 
 
 def in_order_of(wanted: Labels, matrices: ArrayLike, name: str) -> Array:
-    """`matrices`, called `name`, as an array. A data frame is put in the `wanted` order."""
+    """`matrices`, called `name`, as an array. A data frame is put in the `wanted` order.
+
+    So is each in a list of them. If no order is wanted, they take that of the first.
+    """
+    if first := first_labels(matrices):
+        matrices = [in_order_of(wanted or first, each, name) for each in matrices]
     labels = labels_of(matrices, None)
     with about(name):
         if not labels:

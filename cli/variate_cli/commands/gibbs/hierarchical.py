@@ -72,5 +72,6 @@ def hierarchical(
         "groups": run.groups,
         "rows": run.rows,
     }
-    subject = f"{subject_of(run.rows, table.name)}, in {counted(len(run.groups), 'group')}"
+    subject = subject_of(run.rows, table.name, lacking="predictor or group")
+    subject += f", in {counted(len(run.groups), 'group')}"
     return run_report(run, subject, options, output, fields, details)

@@ -33,6 +33,8 @@ def model_data(
     if source == predict == "-":
         raise InputError("only one of DATA and --predict can be standard input")
     data = load(source, reading, responses, terms, by)
+    if both := [name for name in data.columns if name in data.predictors]:
+        raise InputError(f"{both[0]} is a response, so it cannot be in a term of --x too")
     new = NewRows() if predict is None else _new_rows(predict, reading, data, by)
     with blamed_on(data):
         try:

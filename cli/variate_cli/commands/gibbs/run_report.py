@@ -73,14 +73,14 @@ def run_report(
     )
 
 
-def subject_of(rows: RowCounts, name: str) -> str:
+def subject_of(rows: RowCounts, name: str, lacking: str = "predictor") -> str:
     """The start of the title of a run on the data set `name`. Rows left out get a note."""
     if rows.incomplete:
         note(f"note: missing values in {counted(rows.incomplete, 'row')} are drawn in each sweep")
     if rows.empty:
         note(f"note: left out {counted(rows.empty, 'row')} with no value to model")
     if rows.lacking_predictors:
-        note(f"note: left out {counted(rows.lacking_predictors, 'row')} with a missing predictor")
+        note(f"note: left out {counted(rows.lacking_predictors, 'row')} with a missing {lacking}")
     return f"Posterior from {counted(rows.complete + rows.incomplete, 'row')} of {name}"
 
 

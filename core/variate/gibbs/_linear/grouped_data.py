@@ -48,8 +48,8 @@ class GroupedData:
         self.squares = float(np.square(triangles[:, -1, -1]).sum())
         if self.squares <= COLLINEAR_RESPONSE**2 * self.count:
             raise DataError(
-                f"each group's own {counted(self.k, 'coefficient')} fit its values of "
-                f"{self.response} exactly, so nothing shows that sigma is above 0; "
+                f"each group's own coefficients fit its values of {self.response} exactly, "
+                "so nothing shows that sigma is above 0; "
                 "the model needs some groups with more rows, or fewer terms"
             )
 

@@ -172,7 +172,7 @@ def _new_grouped_rows(
 ) -> NewGroupedRows:
     if x is not None and table is None:
         raise InputError("`predict_by` needs `predict`, with the predictors of the same rows")
-    groups = None if by is None else as_factor(by, "`predict_by`")
+    groups = None if by is None else as_factor(by, "`predict_by`").spelled_like(known)
     rows = new_rows(table, x, intercept) if x else np.ones((len(by), 1))
     groups = groups or Factor((), np.full(len(rows), -1))
     if len(groups.codes) != len(rows) or len(rows) == 0:

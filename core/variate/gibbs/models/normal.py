@@ -10,7 +10,7 @@ from variate._kernels.mcmc.normal_sweep import sweep_normal
 from variate._kernels.random.variates import Bits
 from variate._random import variates
 from variate._support.arrays import Array
-from variate._support.labels import NamedArrayLike
+from variate._support.labels import Labels, NamedArrayLike, are_automatic, column_labels
 from variate._support.tables import axis_labels
 from variate.errors import InputError
 from variate.gibbs._inputs import as_numbers, as_vector
@@ -102,7 +102,11 @@ def normal(
     >>> round(normal(1.0, lower=0, n=20_000, seed=1).summary[0].mean, 2)
     0.8
     """
-    model = TruncatedNormal(as_scale(cov, name="`cov`"), mean, lower, upper)
+    scale = as_scale(cov, name="`cov`")
+    # If the matrix has no names, the first vector that has some gives the order to the others.
+    named = (column_labels(each) for each in (scale, mean, lower, upper, init))
+    order = next((labels for labels in named if labels and not are_automatic(labels)), None)
+    model = TruncatedNormal(scale, mean, lower, upper, order)
     if init is not None:
         model.start_at(init, make_schedule(sampling, model.cov.dim).chains)
     run = run_model(model, sampling)
@@ -111,10 +115,16 @@ def normal(
 
 class TruncatedNormal(Model):
     def __init__(
-        self, cov: Scale, mean: NamedArrayLike, lower: NamedArrayLike, upper: NamedArrayLike
+        self,
+        cov: Scale,
+        mean: NamedArrayLike,
+        lower: NamedArrayLike,
+        upper: NamedArrayLike,
+        order: Labels = None,
     ) -> None:
-        self.cov, self.labels = cov, axis_labels(cov.labels, cov.dim)
-        self.quantities = [Quantity("x", {"variable": self.labels})]
+        own = axis_labels(cov.labels, cov.dim)
+        self.cov, self.labels = cov, order if order and len(order) == cov.dim else own
+        self.quantities = [Quantity("x", {"variable": own})]
         self.mean = as_vector("`mean`", mean, self.labels, to="`cov`")
         lower = as_vector("`lower`", lower, self.labels, to="`cov`", allow_infinite=True)
         upper = as_vector("`upper`", upper, self.labels, to="`cov`", allow_infinite=True)

@@ -1,0 +1,49 @@
+"""Rows, levels and bounds are matched by what they name, however they are written."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from command import run
+from variate import InputError, gibbs
+
+SHORT = {"n": 10, "chains": 1, "burn_in": 5, "seed": 1}
+DATA = pd.DataFrame(np.random.default_rng(1).normal(size=(12, 2)), columns=["y", "t"])
+
+
+def test_shuffled_series_in_a_mapping_are_refused():
+    with pytest.raises(InputError, match=r"y and x\['t'\] have the same row labels"):
+        gibbs.regression(DATA.y, {"t": DATA.t[::-1]}, **SHORT)
+    with pytest.raises(InputError, match="the same row labels in different orders"):
+        gibbs.covariance({"y": DATA.y, "t": DATA.t[::-1]}, **SHORT)
+
+
+def test_a_list_of_records_is_a_table():
+    records = DATA.to_dict("records")
+    records[3] = dict(reversed(records[3].items()))
+    found, expected = (gibbs.covariance(table, **SHORT) for table in (records, DATA))
+    assert found.variables == expected.variables
+    np.testing.assert_allclose(found.draws, expected.draws)
+
+
+def test_bounds_are_matched_with_the_mean_if_the_matrix_has_no_labels():
+    draws = gibbs.normal(np.eye(2), {"b": 0, "a": 0}, lower={"a": 20, "b": -9}, **SHORT)["x"]
+    assert (draws[..., 0] < 9).all() and (draws[..., 1] > 20).all()
+
+
+def test_new_rows_may_spell_levels_and_groups_in_another_way():
+    x, groups = {"flag": [True, False] * 6}, ["1", "2", "02"] * 4
+
+    def predicted(flag, group):
+        new = {"predict": {"flag": [flag]}, "predict_by": [group]}
+        return gibbs.hierarchical(DATA.y, x, groups, **new, **SHORT)
+
+    assert (predicted("TRUE", "1.0")["y"] == predicted(True, "1")["y"]).all()
+    assert predicted(True, "02").rows_in_new_groups == 0
+    assert predicted(True, "2.0").rows_in_new_groups == 1  # It could be either 2 or 02.
+
+
+def test_a_response_cannot_be_part_of_a_term(tmp_path):
+    DATA.to_csv(path := tmp_path / "data.csv", index=False)
+    result = run("gibbs", "regression", str(path), "--y", "y", "--x", "y:t", status=2)
+    assert "y is a response" in result.stderr
