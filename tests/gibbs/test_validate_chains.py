@@ -24,6 +24,8 @@ def failures(draws, **limits):
         (np.concatenate([SOUND[:1]] * 2, axis=1), "second half of chain 1 rises"),
         (np.stack([SOUND[0, :900], SOUND[0, 100:]]), "chain 2 repeats the values of chain 1"),
         (SOUND[[0] * 60, :20], "repeats the values"),
+        (SOUND[[0] * 8, :120].round(1), "chain 2 is a copy of chain 1"),
+        ((SOUND[[0, 1, 2, 1], :150, :1] > 0) * 1.0, "chain 4 is a copy of chain 2"),
     ],
 )
 def test_copied_chains_fail(draws, detail):

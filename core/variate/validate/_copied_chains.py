@@ -19,6 +19,8 @@ IN_STEP, FEWEST_STEPS = 0.9, 100
 # Where under 2% of a chain's values recur, two independent chains share about 4% of theirs at most.
 # A copy shares a third, and at least 20; a shorter one shares them all, and at least 8.
 RECURRING, SHARED, AMPLE, FEWEST_SHARED = 0.02, 1 / 3, 20, 8
+# Even a variable with two values makes this many moves alike in two chains once in 10¹² pairs.
+FEWEST_MOVES = 40
 
 Pair = tuple[int, int]
 
@@ -35,6 +37,8 @@ def separate_chains(draws: Array, moving: Sequence[int]) -> Check:
         fault = "{} rises and falls with {}"
     elif pair := next(filter(None, map(_same_values, halves.transpose(2, 0, 1))), None):
         fault = "{} repeats the values of {}"
+    elif pair := _identical(halves):
+        fault = "{} is a copy of {}"
     else:
         return Check("separate chains", True, "no chain copies another")
     earlier, later = (_name(number, pair) for number in sorted(pair))
@@ -77,4 +81,15 @@ def _same_values(halves: Array) -> Pair | None:
         size = len(visited[first])
         if count >= max(FEWEST_SHARED, min(size, AMPLE), SHARED * size):
             return first, second
+    return None
+
+
+def _identical(halves: Array) -> Pair | None:
+    """The first halves of two equal chains. Short ones with few values escape the other tests."""
+    chains = halves.reshape(len(halves) // 2, -1, halves.shape[2])
+    moves = (chains[:, 1:] != chains[:, :-1]).any(axis=2).sum(axis=1)
+    seen: dict[bytes, int] = {}
+    for number in np.flatnonzero(moves >= FEWEST_MOVES).tolist():
+        if (first := seen.setdefault(chains[number].tobytes(), number)) != number:
+            return 2 * first, 2 * number
     return None
