@@ -169,7 +169,7 @@ class Run:
 
         Returns
         -------
-        arviz.InferenceData
+        xarray.DataTree, or before ArviZ 1 an arviz.InferenceData
             Its posterior has an array for each quantity, with the labels as coordinates.
 
         Examples

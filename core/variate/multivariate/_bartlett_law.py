@@ -116,6 +116,9 @@ class BartlettLaw(MatrixLaw):
         """The draws' factors, from their Bartlett factors."""
         raise NotImplementedError
 
+    def _mean(self) -> Array | None:
+        raise NotImplementedError
+
     def _entry_moments(self, units: Array | float) -> MeanAndVariance:
         """Of the entries of X / units."""
         raise NotImplementedError
@@ -155,13 +158,13 @@ class BartlettLaw(MatrixLaw):
         return np.where(pivots[:, -1:] > 0, scores, np.nan)
 
     def _summary(self, name: str) -> Any:
-        """Spare a call for the entropy the work of the moments, and the other way round."""
+        """Work out only the summary that is asked for."""
         if name == "entropy":
             return self._entropy_and_logdet()[0]
         if name == "mode":
             return super()._summary(name)
         with np.errstate(over="ignore"):
-            return self._entry_moments(1.0)[name == "variance"]
+            return self._mean() if name == "mean" else self._entry_moments(1.0)[1]
 
     def _entropy_and_logdet(self) -> tuple[float | None, float | None]:
         # The log density is affine in the deviance and in log|B|, and E tr B = p.
@@ -185,8 +188,3 @@ class BartlettLaw(MatrixLaw):
                 None if mean is None else units * mean,
                 None if variance is None else units * np.sqrt(variance),
             )
-
-
-def entry_variances(matrix: Array, own: float, diagonal: float) -> Array:
-    """own M[i,j]² + diagonal M[i,i] M[j,j], the form that every law with a scale has."""
-    return own * matrix**2 + diagonal * np.outer(matrix.diagonal(), matrix.diagonal())

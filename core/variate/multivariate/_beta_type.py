@@ -23,6 +23,8 @@ from variate.scale._degrees import MOST_DF, positive_number
 
 
 class BetaType(MatrixLaw):
+    """A law made from two independent Wishart matrices, with `df1` and `df2`."""
+
     df1: float
     df2: float
 

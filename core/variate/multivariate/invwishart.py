@@ -14,9 +14,9 @@ from variate.multivariate._bartlett_law import (
     MeanAndVariance,
     Number,
     RelativeSpectrum,
-    entry_variances,
 )
 from variate.multivariate._factors import InverseWishartFactors, WishartFactors
+from variate.multivariate._moments import inverse_wishart_moments
 from variate.multivariate._parameters import JITTER, PROJECT, SCALE, degrees_of_freedom
 from variate.multivariate._projection import Projection
 from variate.multivariate._sampling import Emit
@@ -82,13 +82,12 @@ class InverseWishart(BartlettLaw):
         mode = self.scale.matrix / (self.df + self.dim + 1)
         return MatrixStats(mean, mode, variance, *self._entropy_and_logdet())
 
-    def _entry_moments(self, units: Array | float) -> MeanAndVariance:
+    def _mean(self) -> Array | None:
         excess = self.df - (self.dim + 1)
-        mean = self.scale.matrix / units / excess if excess > 0 else None
-        if mean is None or excess <= 2:
-            return mean, None
-        weight = 1 / (excess + 1) / (excess - 2)
-        return mean, entry_variances(mean, (excess + 2) * weight, excess * weight)
+        return self.scale.matrix / excess if excess > 0 else None
+
+    def _entry_moments(self, units: Array | float) -> MeanAndVariance:
+        return inverse_wishart_moments(self.df, self.scale.matrix / units)
 
     def _trace_moments(self, unit: float) -> MeanAndVariance:
         excess = self.df - (self.dim + 1)

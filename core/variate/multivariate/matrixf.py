@@ -11,9 +11,9 @@ from variate._random.streams import split
 from variate._support.arrays import Array, ArrayLike
 from variate._support.frozen import Unfrozen
 from variate.multivariate import _marginals, _products
-from variate.multivariate._bartlett_law import entry_variances
 from variate.multivariate._beta_type import BetaType
 from variate.multivariate._factors import WishartFactors
+from variate.multivariate._moments import entry_variances
 from variate.multivariate._multigamma import logdet_variance
 from variate.multivariate._parameters import JITTER, SCALE, degrees_of_freedom
 from variate.multivariate._sampling import Emit

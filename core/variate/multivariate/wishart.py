@@ -16,9 +16,9 @@ from variate.multivariate._bartlett_law import (
     MeanAndVariance,
     Number,
     RelativeSpectrum,
-    entry_variances,
 )
 from variate.multivariate._factors import Factors, NoncentralFactors, WishartFactors
+from variate.multivariate._moments import entry_variances
 from variate.multivariate._noncentrality import as_noncentrality, check_noncentral_df
 from variate.multivariate._parameters import JITTER, PROJECT, SCALE, degrees_of_freedom
 from variate.multivariate._projection import Projection
@@ -163,6 +163,10 @@ class Wishart(BartlettLaw):
             mean, variance = self._entry_moments(1.0)
             mode = excess * self.scale.matrix if excess >= 0 and self._has_density else None
         return MatrixStats(mean, mode, variance, *self._entropy_and_logdet())
+
+    def _mean(self) -> Array:
+        mean = self.df * self.scale.matrix
+        return mean + self._shift if self.noncentrality else mean
 
     def _entry_moments(self, units: Array | float) -> MeanAndVariance:
         scale = self.scale.matrix / units

@@ -1,6 +1,7 @@
 """The checks of a matrix's entries: that it is square, finite and symmetric."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -62,7 +63,7 @@ def square_matrix(matrix: ArrayLike, labels: Labels) -> Array:
     return values
 
 
-def in_order_of(wanted: Labels, matrices: ArrayLike, name: str) -> Array:
+def in_order_of(wanted: Labels, matrices: Any, name: str) -> Array:
     """`matrices`, called `name`, as an array. A data frame is put in the `wanted` order.
 
     So is each in a list of them. If no order is wanted, they take that of the first.

@@ -14,6 +14,7 @@ from variate_cli.output.delivery import check_format
 from variate_cli.output.results import ArrayRows
 
 if TYPE_CHECKING:
+    from variate._support.labels import NamedArrayLike
     from variate.gibbs import Prior, Sampling
     from variate.scale import ScaleLike
 
@@ -120,24 +121,31 @@ class PriorOptions(NamedTuple):
 
     def read(self, reading: ReadOptions) -> "Prior":
         from variate.gibbs import Prior
-        from variate_cli.input.shapes.matrix import read_rectangle
 
         return Prior(
             self.prior_df,
             _square(self.prior_scale, reading),
-            None if self.prior_mean is None else read_rectangle(self.prior_mean, reading).labelled,
+            _rectangle(self.prior_mean, reading),
             _square(self.prior_kappa, reading),
             _square(self.prior_cov, reading),
             self.prior and self.prior.lower(),
         )
 
 
-def _square(source: str | None, reading: ReadOptions) -> "ScaleLike | None":
-    """A single number is left as it is, since it may stand for a matrix of any size."""
-    from variate_cli.input.shapes.matrix import read_matrix
-
+def _rectangle(source: str | None, reading: ReadOptions) -> "NamedArrayLike | None":
     if source is None:
         return None
+    from variate_cli.input.shapes.matrix import read_rectangle
+
+    return read_rectangle(source, reading).labelled
+
+
+def _square(source: str | None, reading: ReadOptions) -> "ScaleLike | None":
+    """A single number is left as it is, since it may stand for a matrix of any size."""
+    if source is None:
+        return None
+    from variate_cli.input.shapes.matrix import read_matrix
+
     matrix = read_matrix(source, reading)
     return matrix.values if matrix.values.size == 1 else matrix.as_scale()
 

@@ -10,9 +10,10 @@ from variate._random import variates
 from variate._support.arrays import Array
 from variate.gibbs._running import block_sweeps
 from variate.multivariate import _products
+from variate.multivariate._factors import InverseWishartFactors
 from variate.scale import identity
 
-FIRST_CUTS = 64, 512
+FIRST_CUTS = 64, 512  # The sweeps after which a first block may pause.
 
 # Sweeps of the transposed coefficients, (sweeps, p, k), and of lower factors of Σ, (sweeps, p, p).
 Block = tuple[Array, Array]
@@ -20,12 +21,9 @@ Block = tuple[Array, Array]
 
 def standard_factors(rng: np.random.Generator, df: float, dim: int, count: int) -> Iterator[Array]:
     """Blocks of `count` lower factors of IW(df, I), without end. Each replaces the last."""
-    from variate import invwishart  # Here, so that `gibbs.normal` does not load the matrix laws.
-
-    factors = np.empty((count, dim, dim))
-    sampler = invwishart.draws(df, identity(dim), 0, seed=0, emit="cholesky").sampler
+    law, factors = InverseWishartFactors(df, identity(dim)), np.empty((count, dim, dim))
     while True:
-        sampler.fill(rng, factors)
+        law.fill("cholesky", rng, factors)
         yield factors
 
 

@@ -13,6 +13,7 @@ from variate._support.arrays import Array
 from variate.diagnostics import QUANTILES
 from variate.gibbs._linear.closed_form import ClosedForm
 from variate.gibbs.models.base import Known
+from variate.multivariate._moments import inverse_wishart_moments
 from variate.scale import Scale
 
 
@@ -68,15 +69,16 @@ def covariances(form: ClosedForm) -> list[Known]:
     """The upper triangle of Σ, by rows. Only a variance has quantiles in closed form."""
     df = form.marginal_df
     scale = Scale.from_factor(form.factor)
-    moments = variate.invwishart.stats(form.df, scale)
+    with np.errstate(over="ignore"):
+        mean, variance = inverse_wishart_moments(form.df, scale.matrix)
     quantiles = inverse_chi_square_quantiles(df)
     entries: list[Known] = []
     for i, j in combinations_with_replacement(range(scale.dim), 2):
         known = {}
-        if moments.mean is not None:
-            known["mean"] = moments.mean.item(i, j)
-        if moments.variance is not None:
-            known["sd"] = math.sqrt(moments.variance.item(i, j))
+        if mean is not None:
+            known["mean"] = mean.item(i, j)
+        if variance is not None:
+            known["sd"] = math.sqrt(variance.item(i, j))
         known.update(absent_moments(df, 2, i == j))
         if i == j:
             known.update({field: scale.matrix.item(i, i) * q for field, q in quantiles.items()})
