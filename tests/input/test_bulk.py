@@ -1,4 +1,4 @@
-"""Large text goes through a kernel, which must read what Python's csv and float read."""
+"""Large text goes through pyarrow, which must read what Python's csv and float read."""
 
 from decimal import Decimal
 
@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from variate import InputError
-from variate_cli.input.formats import delimited
+from variate_cli.input.formats import lines
 from variate_cli.input.options import ReadOptions
 from variate_cli.input.table import open_table
 
@@ -17,7 +17,8 @@ def column_of(path):
     return np.concatenate([frame.numbers(0) for frame in open_table(path, ReadOptions()).frames()])
 
 
-def test_every_numeral_gives_the_nearest_double(saved):
+def test_every_numeral_gives_the_nearest_double(saved, monkeypatch):
+    monkeypatch.setattr(lines, "LARGE_BYTES", 0)
     rng = np.random.default_rng(9)
     doubles = rng.integers(0, 0x7FE << 52, 10_000).view(float).tolist()
     usual = (rng.normal(size=10_000) * 10.0 ** rng.integers(-8, 20, 10_000)).tolist()
@@ -53,12 +54,13 @@ CELLS += ['"a""b"', '"a\nb"', 'a"b', "# c", "é", "$8", "1e999", "inf", "1.2.3",
     st.sampled_from(",;\t "),
     st.sampled_from(".,"),
 )
-def test_the_kernel_agrees_with_the_plain_reader(saved, rows, delimiter, decimal):
+def test_pyarrow_agrees_with_the_plain_reader(saved, rows, delimiter, decimal):
     path = saved("\n".join(map(delimiter.join, [["s", "x"], ["u", "1"], *rows, ["v", "2"]])))
     results = []
     for least in (1, 2**20):
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(delimited, "BULK_BYTES", least)
+            patch.setattr(lines, "LARGE_BYTES", least)
+            patch.setattr(lines, "COLUMNAR_CELLS", 0)
             try:
                 frames = open_table(path, ReadOptions(delimiter, decimal)).frames()
                 read = [

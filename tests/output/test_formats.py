@@ -19,7 +19,7 @@ COUNT = 30_000  # Several blocks.
 HOSTILE = ["=cmd()", "[red]<b>&$x^$", 'a,"b"\x1b[31m']
 
 READERS = {
-    "csv": lambda data: np.loadtxt(io.BytesIO(data), delimiter=",", skiprows=1, ndmin=2),
+    "csv": lambda data: pd.read_csv(io.BytesIO(data), dtype=str).map(float).to_numpy(float),
     "json": lambda data: json.loads(data)["draws"],
     "jsonl": lambda data: [json.loads(line) for line in data.splitlines()],
     "npy": lambda data: np.load(io.BytesIO(data)),

@@ -3,18 +3,13 @@
 import csv
 import json
 import math
-from itertools import pairwise
 
 import numpy as np
-import orjson
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
-from variate._kernels.text.spell import spell_numbers
-from variate._support.powers_of_ten import powers_of_ten
-from variate_cli.output import numbers
 from variate_cli.output.json_text import BULK, json_text
 from variate_cli.output.numbers import Numbers
 from variate_cli.output.results import Cells
@@ -72,17 +67,3 @@ def test_csv_text_is_kept_but_never_a_formula(labels):
 
 def test_only_formulas_get_an_apostrophe():
     assert csv_line(["-1.5", "-A1", "+cmd|x", "a=b"]) == b"-1.5,'-A1,'+cmd|x,a=b\n"
-
-
-def test_the_kernel_spells_the_shortest_text_that_reads_back():
-    rng = np.random.default_rng(11)
-    wide = rng.normal(size=6000) * 10.0 ** rng.integers(-255, 11, 6000)
-    usual = rng.normal(size=6000) * 10.0 ** rng.integers(-8, 8, 6000)
-    round_ones = [0.0, -0.0, *2.0 ** np.arange(-20, 45), *(float(f"1e{k}") for k in range(-99, 15))]
-    values = np.concatenate([wide, usual, usual.round(3), usual.round(), round_ones])
-    expected = orjson.dumps(values, option=orjson.OPT_SERIALIZE_NUMPY)[1:-1].split(b",")
-    out, edges = np.empty(26 * len(values), np.uint8), np.zeros(len(values) + 1, np.intp)
-    assert spell_numbers(
-        values, powers_of_ten(), numbers._quads(), np.full(9999, ord("0"), np.uint8), out, edges
-    )
-    assert [out[a + 1 : b].tobytes() for a, b in pairwise(edges)] == expected

@@ -177,19 +177,14 @@ class Frame:
             self.refuse(np.isnan(values), columns)
         return values
 
-    def converted(self, cells: Sequence[str]) -> tuple[Array, "np.typing.NDArray[np.bool]"]:
-        """The cells' numbers, and which cells are neither a number nor a missing value."""
+    def _parsed(self, columns: Sequence[int]) -> Array:
+        rows = map(itemgetter(*columns), map(itemgetter(1), self.records)) if columns else ()
+        cells = list(rows if len(columns) == 1 else chain.from_iterable(rows))
         values, codes = np.asarray(self.heading.notation.numbers(cells)), self.heading.codes
         faults = ~np.isfinite(values)
         for index in np.flatnonzero(faults).tolist():
             cell = cells[index]
             faults[index] = not (is_missing(cell) or cell.strip() in codes or is_infinity(cell))
-        return values, faults
-
-    def _parsed(self, columns: Sequence[int]) -> Array:
-        rows = map(itemgetter(*columns), map(itemgetter(1), self.records)) if columns else ()
-        cells = list(rows if len(columns) == 1 else chain.from_iterable(rows))
-        values, faults = self.converted(cells)
         self.refuse(faults, columns)
         return values.reshape(len(self.records), len(columns))
 

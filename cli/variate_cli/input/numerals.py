@@ -10,6 +10,7 @@ from variate_cli.input.options import ReadOptions
 
 NO_VALUE = frozenset({"", "na", "nan", "-nan", "n/a", "#n/a", "<na>", "null", "."})
 MISSING = NO_VALUE | {"none", "missing", "-", "--", "---", "–", "—"}  # These may name a category.
+USUAL_GAPS = frozenset({"", "NA", "N/A", "n/a", "#N/A", "null", "NULL", "None", "."})
 UNSTORED = "#UNSTORED!"  # Stands for a workbook's formula that was saved without its value.
 SPREADSHEET_ERRORS = ("#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!", UNSTORED)
 TYPOGRAPHIC = str.maketrans("−–－．’\u00a0\u2009\u202f", "---.'   ")
@@ -60,6 +61,9 @@ class Notation(NamedTuple):
             text = ";".join(cells)
             text = "?" if "." in text else text.replace(",", ".").replace(";", ",")
         values = plain_numbers(text, len(cells))
+        if values is None and text.count(",") < len(cells):
+            filled = ("nan" if cell in USUAL_GAPS else cell for cell in text.split(","))
+            values = plain_numbers(",".join(filled), len(cells))
         if values is None:
             values = array("d", [float(self.numeral(cell) or "nan") for cell in cells])
         return values
@@ -99,8 +103,8 @@ def find_notation(cells: Iterable[str], options: ReadOptions, usual: str = ".") 
 def plain_numbers(text: str, count: int) -> "array[float] | None":
     """`count` numbers with decimal points between commas, or None if the text is anything else."""
     try:
-        # Of JSON's other values, `array` refuses all but true and false.
-        if count >= BULK and "u" not in text and "l" not in text:
+        # orjson would take true and false for numbers, and refuses nan.
+        if count >= BULK and not any(letter in text for letter in "uln"):
             import orjson
 
             values = array("d", orjson.loads(f"[{text}]"))

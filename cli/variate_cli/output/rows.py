@@ -33,7 +33,7 @@ class ExtendedRows:
     def csv(self) -> bytes | memoryview:
         lines = self.frame.plain_csv()
         if lines and (len(self.used) == self.width or not _may_hold_formula(lines)):
-            return Layout(row_pattern(1 + len(self.results)), CSV).render(lines, *self.results)
+            return self._splice(Layout(row_pattern(1 + len(self.results)), CSV), lines)
         columns = [*map(_csv_fields, self._texts()), *self._result_cells(CSV)]
         return "\n".join([*map(",".join, zip(*columns, strict=True)), ""]).encode(errors="replace")
 
@@ -42,11 +42,11 @@ class ExtendedRows:
         members = [_json_string(key).encode() + b": " + SLOT for key in keys]
         if keys == list(columns) and (lines := self.frame.open_jsonl()):
             pattern = b", ".join([SLOT, *members[self.width :]]) + b"}\n"
-            return Layout(pattern, JSON).render(lines, *self.results)
+            return self._splice(Layout(pattern, JSON), lines)
         pattern = b"{%b}\n" % b", ".join(members)
         lines = self.frame.plain_csv()
         if lines and _are_json_numbers(lines[:-1].replace(b"\n", b",")):
-            return Layout(pattern, JSON).render(lines.replace(b",", b"\n"), *self.results)
+            return self._splice(Layout(pattern, JSON), lines.replace(b",", b"\n"))
         copied = (_json_values(cells, i in self.used) for i, cells in enumerate(self._texts()))
         rows = zip(*copied, *self._result_cells(JSON), strict=True)
         template = pattern.replace(b"%", b"%%").replace(SLOT, b"%s").decode()
@@ -64,6 +64,13 @@ class ExtendedRows:
 
     def _result_cells(self, spelling: Spelling) -> Iterator[list[str]]:
         return (_number_cells(result, spelling) for result in self.results)
+
+    def _splice(self, layout: Layout, pieces: bytes) -> memoryview:
+        """The `pieces`, one to a line, fill the layout's first slots, and results the rest."""
+        extra = len(self.results)
+        results = (array_text(r, layout.spelling)[1:-1].replace(b",", b"\n") for r in self.results)
+        widths = [len(layout.columns) - extra, *[1] * extra]
+        return layout.fill([memoryview(pieces)[:-1], *results], widths, len(self), b"\n")
 
 
 def _may_hold_formula(lines: bytes) -> bool:

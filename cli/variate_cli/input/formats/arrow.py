@@ -6,9 +6,34 @@ import numpy as np
 import pyarrow as pa
 
 from variate._support.arrays import Array
+from variate_cli.input.frame import Heading
+from variate_cli.input.numerals import USUAL_GAPS
 
 
-def read_json(data: bytes, keys: Sequence[str], columns: Sequence[int]) -> Array | None:
+def read_csv(
+    data: bytes, heading: Heading, delimiter: str, columns: Sequence[int], as_text: bool
+) -> pa.Table | None:
+    """None unless every line has the table's width, and a number or a gap in these columns."""
+    from pyarrow import csv
+
+    names, wanted = list(map(str, range(len(heading.columns)))), list(map(str, columns))
+    try:
+        return csv.read_csv(
+            pa.BufferReader(data),
+            csv.ReadOptions(use_threads=False, block_size=len(data) + 1, column_names=names),
+            csv.ParseOptions(delimiter=delimiter),
+            csv.ConvertOptions(
+                include_columns=wanted,
+                column_types=dict.fromkeys(wanted, pa.string() if as_text else pa.float64()),
+                null_values=[*USUAL_GAPS, *heading.codes],
+                decimal_point=heading.notation.decimal,
+            ),
+        )
+    except ValueError:
+        return None
+
+
+def read_json(data: bytes, keys: Sequence[str], columns: Sequence[int]) -> pa.Table | None:
     """None unless the objects have no other keys, and numbers or nulls in these columns."""
     from pyarrow import json
 
@@ -21,8 +46,7 @@ def read_json(data: bytes, keys: Sequence[str], columns: Sequence[int]) -> Array
         )
     except ValueError:
         return None
-    known = set(table.column_names) <= set(keys)
-    return as_numbers(list(map(table.column, wanted))) if known else None
+    return table.select(wanted) if set(table.column_names) <= set(keys) else None
 
 
 def as_numbers(columns: Sequence[pa.ChunkedArray]) -> Array:

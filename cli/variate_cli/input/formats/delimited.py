@@ -3,37 +3,30 @@
 import csv
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from itertools import chain
+from typing import Any
 
 import numpy as np
 
-from variate._kernels import compiled
-from variate._kernels.text.fields import read_fields
-from variate._support.arrays import Array, Indices
-from variate._support.powers_of_ten import powers_of_ten
+from variate._support.arrays import Array
 from variate.errors import InputError
 from variate_cli.input import limits
 from variate_cli.input.cells import Commented, Record, Row, count_numbers, is_prose
 from variate_cli.input.dialect import SPACE, find_dialect, holds_cells, split_line
+from variate_cli.input.formats.lines import LinesFrame
 from variate_cli.input.frame import HEAD_ROWS, Frame, Heading
+from variate_cli.input.numerals import plain_numbers, skeleton
 from variate_cli.input.source import CHUNK_BYTES, Lines, Source, count_character
-
-BULK_BYTES = 2**15  # From this much text, the kernel repays its table of powers.
 
 
 class UnclosedQuote(InputError):
     """The text ends inside a quoted cell."""
 
 
-class DelimitedFrame(Frame):
-    """Its rows stay text until their cells are asked for, or until they hold a surprise."""
-
-    numeric: Sequence[int] = ()  # The columns known to hold nothing but plain numbers.
-
-    def __init__(self, heading: Heading, text: Lines, delimiter: str) -> None:
-        super().__init__(heading)
-        self.text, self.delimiter = text, delimiter
+class DelimitedFrame(LinesFrame):
+    def __init__(self, heading: Heading, text: Lines, size: int, delimiter: str) -> None:
+        super().__init__(heading, text, size)
+        self.delimiter = delimiter
 
     def rows(self) -> Iterator[Record]:
         numbered, delimiter = self.text.numbered(), self.delimiter
@@ -59,7 +52,7 @@ class DelimitedFrame(Frame):
         return split_line(text[text.rfind("\n", 0, -1) + 1 : -1], self.delimiter)
 
     def since(self, number: int) -> Frame:
-        return DelimitedFrame(self.heading, self.text.since(number), self.delimiter)
+        return DelimitedFrame(self.heading, self.text.since(number), self.size, self.delimiter)
 
     def ends_in_quotes(self) -> bool:
         if '"' not in self.text.text or count_character(self.text.text, '"') % 2 == 0:
@@ -70,65 +63,54 @@ class DelimitedFrame(Frame):
             return True
         return False
 
-    def __len__(self) -> int:
-        regular = self.consecutive or self._fields((), 0) is not None
-        return self.text.length if regular else len(self.records)
-
-    def typed(self, columns: Sequence[int]) -> Array | None:
-        if (fields := self._fields(columns, ord(self.heading.notation.decimal))) is None:
+    def read_in_bulk(self, data: bytes, columns: Sequence[int]) -> Array | None:
+        count, width = self.text.length, len(self.heading.columns)
+        if not self.delimiter.isascii() or (b"#" in data and re.search(rb"(?m)^\s*#", data)):
             return None
-        values, places, cells = fields
-        values.flat[places], faults = self.converted(cells)
-        self.numeric = () if cells else columns
-        return None if faults.any() else values
+        if self.heading.spaced and (b"\t" in data or b"|" in data or b"  " in data):
+            return None
+        if self.suits_pyarrow(columns):
+            values: Array | None = self._arrow_columns(data, columns)
+            # A row without a number may be a blank one, which is no record.
+            if values is None or not np.isnan(values[:, 0]).any():
+                return values
+            blank = rb'\n[-"\s%b]*\n' % re.escape(self.delimiter.encode())
+            return None if self.heading.spaced or re.search(blank, b"\n" + data) else values
+        outline = (b"," * (width - 1) + b"\n") * count
+        if self.delimiter != "," or self.heading.notation.decimal != ".":
+            return None
+        text = self.text.text[:-1].replace("\n", ",") if skeleton(data) == outline else ""
+        plain = plain_numbers(text, count * width)
+        return None if plain is None else np.asarray(plain).reshape(count, width)[:, columns]
 
     def labels(self, column: int) -> list[str]:
-        if (fields := self._fields([column], 0)) is None:
-            return self.cells(column)
-        labels = np.full(self.text.length, "", object)
-        labels[fields[1]] = fields[2]
-        return list(labels)
+        if self.regular and self.suits_pyarrow([column]) and not self._pads_quotes():
+            cells: list[str] = self._arrow_columns(self.regular, [column], as_text=True)
+            return cells
+        return self.cells(column)
 
     def plain_csv(self) -> bytes | None:
-        data, delimiter = self.data, self.delimiter.encode()
-        # We skip a space before a quotation mark, but other readers take both for text.
-        if not self.numeric or (b'"' in data and b" " in data and re.search(b'"(?<= ")', data)):
+        data, delimiter = self.regular, self.delimiter.encode()
+        if not data or self._pads_quotes():
             return None
         if delimiter == b",":
             return data if self.heading.notation.decimal == "." else None
         if b'"' in data or (b"," in data and len(self.numeric) < len(self.heading.columns)):
             return None
-        if self.heading.spaced and re.search(rb"\t|  |\n | \n", b"\n" + data):
-            return None
         return data.translate(bytes.maketrans(b"," + delimiter, b".,"))
 
-    @cached_property
-    def data(self) -> bytes:
-        return self.text.text.encode(errors="replace")
+    def _pads_quotes(self) -> bool:
+        """We skip a space before a quotation mark, but other readers take both for text."""
+        data = self.regular
+        return b'"' in data and b" " in data and bool(re.search(b'"(?<= ")', data))
 
-    def _fields(
-        self, columns: Sequence[int], point: int
-    ) -> tuple[Array, Indices, list[str]] | None:
-        """The plain numbers, and the places and text of the other cells, if each line is a row."""
-        data, barred = self.data, self.heading.spaced and "|" in self.text.text
-        if len(data) < BULK_BYTES or not compiled() or barred or not self.delimiter.isascii():
+    def _arrow_columns(self, data: bytes, columns: Sequence[int], as_text: bool = False) -> Any:
+        from variate_cli.input.formats import arrow
+
+        table = arrow.read_csv(data, self.heading, self.delimiter, columns, as_text)
+        if table is None or table.num_rows != self.text.length:
             return None
-        slots = np.full(len(self.heading.columns), -1)
-        slots[list(columns)] = range(len(columns))
-        if np.count_nonzero(slots >= 0) < len(columns):  # A column is wanted twice.
-            return None
-        values = np.empty((self.text.length, len(columns)))
-        others = np.empty((values.size, 3), np.intp)
-        count = read_fields(
-            data, ord(self.delimiter), point, slots, powers_of_ten(), values, others
-        )
-        if count < 0:
-            return None
-        self.consecutive = range(self.text.first, self.text.first + self.text.length)
-        cells = [data[start:stop].decode() for start, stop in others[:count, 1:].tolist()]
-        if b'"' in data:
-            cells = [split_line(c, self.delimiter)[0] if c[0] == '"' else c for c in cells]
-        return values, others[:count, 0], cells
+        return table.column(0).to_pylist() if as_text else arrow.as_numbers(table.columns)
 
     def _split_quoted(self, number: int, lines: Iterator[str]) -> list[str]:
         problem = f"{self.heading.name}, line {number}: a quotation mark is never closed"
@@ -156,7 +138,7 @@ def read(source: Source) -> Iterator[Frame]:
     held = None
     for block in blocks:
         text = held.text.joined(block) if held is not None else block
-        held = DelimitedFrame(first.heading, text, first.delimiter)
+        held = DelimitedFrame(first.heading, text, source.size, first.delimiter)
         if not held.ends_in_quotes():
             yield held
             held = None
@@ -168,7 +150,7 @@ def _first_frame(source: Source, text: Lines) -> DelimitedFrame:
     limits.check_bytes(source.name, "the first rows", len(text.text))
     delimiter, notation, options = find_dialect(source.name, text.text, source.options)
     heading = Heading(source.name, options, source.purpose, "line", notation)
-    return DelimitedFrame(heading._replace(spaced=delimiter == SPACE), text, delimiter)
+    return DelimitedFrame(heading._replace(spaced=delimiter == SPACE), text, source.size, delimiter)
 
 
 def _is_enough(source: Source, frame: DelimitedFrame) -> bool:

@@ -14,44 +14,31 @@ from variate_cli.input import limits
 from variate_cli.input.cells import Record
 from variate_cli.input.formats import document, json_stack
 from variate_cli.input.formats.json_values import array_runs, as_cells, parse_json, parse_json_lines
+from variate_cli.input.formats.lines import LinesFrame
 from variate_cli.input.frame import Frame, Heading
 from variate_cli.input.numerals import skeleton
-from variate_cli.input.source import Lines, Source
+from variate_cli.input.source import Source
 
 Run = list[tuple[int, Any]]  # Records, each with its number.
 
 DRAWS_KEY = r'"draws"\s*:\s*\['
-LARGE_BYTES = 2**20  # Parsing this much in Python takes as long as importing pyarrow.
-COLUMNAR_CELLS = 500  # And parsing this many, as long as pyarrow takes to set a column up.
 OPENING_LINES = 1000
 MOST_STRUCK_KEYS = 20  # Each takes a pass over the text.
 
 
-class JsonLinesFrame(Frame):
-    regular = b""  # The text, once each line is known to be one flat object.
-
-    def __init__(self, heading: Heading, text: Lines, large: bool) -> None:
-        super().__init__(heading)
-        self.text, self.large = text, large
-
+class JsonLinesFrame(LinesFrame):
     def rows(self) -> Sequence[Record]:
         return _records(self.heading, parse_json_lines(self.heading.name, self.text))
 
-    def typed(self, columns: Sequence[int]) -> Array | None:
-        data, keys = self.text.text.encode(errors="replace"), self.heading.columns
-        repays = self.large and self.text.length * len(keys) >= COLUMNAR_CELLS * len(columns)
+    def read_in_bulk(self, data: bytes, columns: Sequence[int]) -> Array | None:
         # pyarrow takes NaN and Infinity, which must not be copied out, and any depth of nesting.
         lax = any(word[:1] in data and word in data for word in (b"NaN", b"Inf", b"["))
-        if lax or not repays or not _is_one_object_a_line(data):
+        if lax or not self.suits_pyarrow(columns) or not _is_one_object_a_line(data):
             return None
-        from variate_cli.input.formats.arrow import read_json
+        from variate_cli.input.formats import arrow
 
-        values = read_json(data, keys, columns)
-        if values is None or np.isinf(values).any():  # Only its cell can tell that 1e999 is finite.
-            return None
-        self.regular = data
-        self.consecutive = range(self.text.first, self.text.first + self.text.length)
-        return values
+        table = arrow.read_json(data, self.heading.columns, columns)
+        return None if table is None else arrow.as_numbers(table.columns)
 
     def open_jsonl(self) -> bytes | None:
         opened = self.regular.replace(b"}", b"")
@@ -127,10 +114,7 @@ def _lines_of_records(source: Source) -> Iterator[Frame]:
     first = next(blocks)
     opening = "\n".join(first.text.split("\n", OPENING_LINES)[:-1]) + "\n"
     heading = _heading(source, parse_json_lines(source.name, first._replace(text=opening)), "line")
-    return (
-        JsonLinesFrame(heading, lines, source.size > LARGE_BYTES)
-        for lines in chain([first], blocks)
-    )
+    return (JsonLinesFrame(heading, lines, source.size) for lines in chain([first], blocks))
 
 
 def _heading(source: Source, opening: Run, unit: str) -> Heading:

@@ -38,7 +38,7 @@ class Observations:
     def __init__(self, source: str, options: ReadOptions, dated: bool = False) -> None:
         self.table = InputTable(read_argument(source, options, Purpose(table=True)))
         self.name, self._frames = self.table.name, self.table.frames()
-        first = next(filter(len, self._frames), None)
+        first = next((frame for frame in self._frames if frame.first_records or len(frame)), None)
         if first is None:
             raise InputError(f"{self.name} has a header but no rows")
         self.first = self._last = first

@@ -1,5 +1,3 @@
-from libc.string cimport memcpy
-
 @cython.locals(used=Py_ssize_t, record=Py_ssize_t, slot=Py_ssize_t, number=Py_ssize_t)
 cpdef Py_ssize_t splice(
     const unsigned char[::1] source,
@@ -12,11 +10,7 @@ cpdef Py_ssize_t splice(
     unsigned char[::1] out,
 ) noexcept
 
-@cython.locals(done=Py_ssize_t)
-cdef inline Py_ssize_t _copy(
+@cython.locals(done=Py_ssize_t, byte=Py_ssize_t)
+cdef Py_ssize_t _copy(
     const unsigned char[::1] source, Py_ssize_t start, Py_ssize_t stop, unsigned char[::1] out, Py_ssize_t used
-) noexcept nogil
-
-cdef inline void copy_run(
-    const unsigned char[::1] source, Py_ssize_t start, unsigned char[::1] out, Py_ssize_t at, size_t length
 ) noexcept nogil

@@ -1,7 +1,5 @@
 """Interleave pieces of text: a record's fixed parts and its formatted numbers."""
 
-from typing import Final
-
 from variate._support.arrays import Bytes, Indices
 
 try:
@@ -9,7 +7,7 @@ try:
 except ImportError:
     from variate._kernels import uncompiled as cython
 
-OVERRUN: Final = 32  # How far past a piece's end `splice` may read and write.
+OVERRUN = 32  # How far past a piece's end `splice` may read and write.
 
 
 def splice(
@@ -44,16 +42,10 @@ def _copy(source: Bytes, start: int, stop: int, out: Bytes, used: int) -> int:
     if stop - start == 1:
         out[used] = source[start]
         return used + 1
+    # Runs of a fixed length become vector moves, with no branch on a number's length.
     done = 0
     while done < stop - start:
-        copy_run(source, start + done, out, used + done, OVERRUN)
-        done += OVERRUN
+        for byte in range(32):
+            out[used + done + byte] = source[start + done + byte]
+        done += 32
     return used + stop - start
-
-
-def copy_run(source: Bytes, start: int, out: Bytes, at: int, length: int) -> None:
-    """A constant `length` compiles to one move, with no branch on the length of the text."""
-    if cython.compiled:  # The .pxd takes memcpy from C.
-        memcpy(cython.address(out[at]), cython.address(source[start]), length)  # type: ignore[name-defined]  # noqa: F821
-    else:
-        out[at : at + length] = source[start : start + length]
