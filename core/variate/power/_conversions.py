@@ -30,7 +30,7 @@ def f_from_means(means: NamedArrayLike, sd: float, sizes: "NamedArrayLike | None
     0.5
     """
     scores = standardised(means, sd)
-    counts = [1] * len(scores) if sizes is None else beside(means, "sizes", sizes)
+    counts = [1] * len(scores) if sizes is None else matched_to_means(means, "sizes", sizes)
     counts = [count("sizes", size, 1) for size in counts]  # type: ignore[arg-type]
     return float((between_squares(scores, counts) / sum(counts)) ** 0.5)
 
@@ -68,7 +68,7 @@ def standardised(means: NamedArrayLike, sd: float | None) -> list[float]:
     return [(mean - values[0]) / sd for mean in values]
 
 
-def beside(means: NamedArrayLike, name: str, values: NamedArrayLike) -> list[float]:
+def matched_to_means(means: NamedArrayLike, name: str, values: NamedArrayLike) -> list[float]:
     """The `values` of each group, in the order of the `means`."""
     found, groups = per_group(name, values, column_labels(means)), len(per_group("means", means))
     if len(found) != groups:

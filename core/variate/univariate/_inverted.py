@@ -14,8 +14,7 @@ LEAST_DF = 1e-3
 
 
 def inverted_tail(cumulants: Cumulants, x: float, with_density: bool = True) -> Tail:
-    """Whether the tail found is the upper one of the cumulants' variable, its log, and the log
-    of the density."""
+    """The `Tail` at x of the variable that has these cumulants."""
     upper, exponent, tail, density = cumulants.invert(x, with_density)
     return upper, exponent + log(tail), exponent + log(density) if with_density else math.inf
 

@@ -99,7 +99,10 @@ class ScalarLaw(ScalarVerbs):
         out[:] = self.ppf(rng.random(len(out)).clip(min=2.0**-54), threads=1)
 
     def _edge_log_density(self, end: float) -> float:
-        """At a finite end. Next to it the tail is a power of the distance, which decides."""
+        """At a finite end of the support, near which the tail is a power of the distance.
+
+        The density there is 0, finite or infinite as that power is above, at or below 1.
+        """
         lowest, highest = self._bounds
         x = Line(lowest, highest).inside(end + (1e-250 if end == lowest else -1e-250))
         log_density = self._checked_tail(x)[2]
@@ -151,7 +154,7 @@ class ScalarLaw(ScalarVerbs):
         return find_quantile(self._checked_tail, self._line(), score, self._guess(score))
 
     def _line(self) -> Line:
-        """Without an end to measure from, the guesses tell the law's scale."""
+        """The coordinate for searches. On the whole real line, its unit is the guessed spread."""
         line = Line(*self._bounds)
         if line.is_unbounded() and 1e-300 < (spread := self._guess(1) - self._guess(-1)) < math.inf:
             return line._replace(unit=spread)

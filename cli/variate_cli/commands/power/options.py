@@ -58,7 +58,8 @@ PerGroup = Annotated[
 Total = Annotated[Sweep | None, grid_option("--total", help="The total size, N.")]
 SecondSize = Annotated[Sweep | None, grid_option("--n2", help="The second group's size.")]
 SizeRatio = Annotated[
-    Sweep | None, grid_option("--ratio", help="The second group's size over the first's.")
+    Sweep | None,
+    grid_option("--ratio", help="The second group's size over the first's: 2 for 1:2."),
 ]
 Groups = Annotated[Sweep | None, grid_option("--groups", help="How many groups.")]
 CohensF = Annotated[Sweep | None, grid_option("--f", help="The effect size, Cohen's f.")]

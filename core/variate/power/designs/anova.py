@@ -17,7 +17,7 @@ from variate.power._checks import (
     share,
     side_of,
 )
-from variate.power._conversions import beside, between_squares, standardised
+from variate.power._conversions import between_squares, matched_to_means, standardised
 from variate.power._design import Design, FTest, Outcome, f_outcome, f_rejects
 from variate.power._scales import Difference, EffectScale, VarianceShare
 from variate.power.designs.ttest import TTest
@@ -95,9 +95,9 @@ def require_groups(groups: int | None, found: int, source: str) -> None:
 
 def _allocation(means: Any, ratio: Any, sizes: Any) -> Allocation:
     if sizes is not None:
-        return FixedSizes(beside(means, "sizes", sizes))
+        return FixedSizes(matched_to_means(means, "sizes", sizes))
     if ratio is not None:
-        return Proportional(beside(means, "ratio", ratio))
+        return Proportional(matched_to_means(means, "ratio", ratio))
     return Allocation(len(per_group("means", means)))
 
 
@@ -164,7 +164,11 @@ def contrast(
     >>> solve(contrast([1, -0.5, -0.5], means=[14, 10, 11], sd=5), power=0.8).n
     25
     """
-    parts = per_group("weights", weights) if means is None else beside(means, "weights", weights)
+    parts = (
+        per_group("weights", weights)
+        if means is None
+        else matched_to_means(means, "weights", weights)
+    )
     if not any(parts):
         raise InputError("`weights` must not all be 0")
     # This unit gives Σ weight × mean the standard error that TTest gives a sum of means.

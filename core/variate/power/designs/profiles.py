@@ -11,7 +11,7 @@ from operator import mul
 from typing import Any, NamedTuple, TypeAlias
 
 from variate._support.labels import Labels, axes_of, matched
-from variate.errors import InputError, about
+from variate.errors import InputError
 from variate.power._checks import is_plain
 
 RowList: TypeAlias = list[list[float]]
@@ -36,8 +36,7 @@ def read_covariance(cov: Any) -> FactoredCovariance:
             return FactoredCovariance(matrix, factor, None)
     from variate.scale import as_scale
 
-    with about("`cov`"):
-        scale = as_scale(cov)
+    scale = as_scale(cov, name="`cov`")
     _check_count("measures", scale.dim)
     factor = [row[: i + 1] for i, row in enumerate(scale.factor.tolist())]
     return FactoredCovariance(scale.matrix.tolist(), factor, scale.labels)
