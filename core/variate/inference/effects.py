@@ -62,7 +62,7 @@ class EffectSize(NamedTuple):
 
     @property
     def collapsed(self) -> Any:
-        """Whether the interval is [0, 0], as it is when the statistic is small even for no effect."""
+        """Whether the interval is [0, 0], because the statistic is small even for no effect."""
         return (self.lower == 0) & (self.upper == 0)
 
     @property

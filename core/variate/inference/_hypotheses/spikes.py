@@ -60,14 +60,9 @@ def spikes_test(data: Any, *, alpha: float = 0.05) -> SpikesTest:
     steps: list[SpikeStep] = []
     count = 0
     for taken in range(min(sample.dim, df) - 1):
-        spectrum = _eigenvalues(_evened(table, taken, sample.labels))[: min(sample.dim, df)]
-        dim, left = sample.dim - taken, df - taken
-        spectrum *= dim * left / spectrum[taken:].sum()
-        log_p = maxeig.sf(float(spectrum[taken]), dim, left, log=True)
-        steps.append(
-            SpikeStep(taken + 1, float(spectrum[taken]), dim, left, math.exp(log_p), log_p)
-        )
-        if log_p >= math.log(alpha):
+        step, spectrum = _step(table, sample.labels, taken)
+        steps.append(step)
+        if step.log_p_value >= math.log(alpha):
             break
         count += 1
     return SpikesTest(
@@ -79,10 +74,20 @@ def spikes_test(data: Any, *, alpha: float = 0.05) -> SpikesTest:
         steps[0].log_p_value,
         tuple(steps),
         eigenvalues,
-        spectrum / left,
+        spectrum / step.df,
         sample.rows,
         sample.left_out,
     )
+
+
+def _step(table: Array, labels: tuple[str, ...], taken: int) -> tuple[SpikeStep, Array]:
+    """The test of the component after those `taken`, and the eigenvalues on the test's scale."""
+    dim, df = len(labels) - taken, len(table) - 1 - taken
+    spectrum = _eigenvalues(_evened(table, taken, labels))[: taken + min(dim, df)]
+    spectrum *= dim * df / spectrum[taken:].sum()
+    statistic = float(spectrum[taken])
+    log_p = maxeig.sf(statistic, dim, df, log=True)
+    return SpikeStep(taken + 1, statistic, dim, df, math.exp(log_p), log_p), spectrum
 
 
 def _smaller_gram(table: Array) -> Array:
