@@ -3,7 +3,7 @@
 import math
 
 from variate._kernels.inversion.contour import Cumulants
-from variate._kernels.libm import log
+from variate.univariate._tails import inverted_tail
 from variate.univariate.base import ScalarLaw, Tail
 
 # The integrand's phase is a sum of terms as large as √df, so its rounding grows with the df.
@@ -11,12 +11,6 @@ from variate.univariate.base import ScalarLaw, Tail
 MOST_DF = 1e10
 # With fewer degrees of freedom, a tail is about df times its integrand, and loses digits.
 LEAST_DF = 1e-3
-
-
-def inverted_tail(cumulants: Cumulants, x: float, with_density: bool = True) -> Tail:
-    """The `Tail` at x of the variable that has these cumulants."""
-    upper, exponent, tail, density = cumulants.invert(x, with_density)
-    return upper, exponent + log(tail), exponent + log(density) if with_density else math.inf
 
 
 class InvertedLaw(ScalarLaw):

@@ -2,18 +2,15 @@
 
 import math
 from collections.abc import Callable
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from variate._kernels.libm import exp
 from variate._kernels.special.normal import mills_ratio
 from variate._kernels.special.normal_quantile import normal_quantile_from_log
 from variate.errors import NoSolutionError
 from variate.univariate._line import Line
+from variate.univariate._tails import Tail, smaller
 
-# Whether the tail is the upper one, its logarithm, and the logarithm of the density.
-Tail: TypeAlias = tuple[bool, float, float]
-
-LOG_HALF = -math.log(2)
 MOST_EVALUATIONS = 200  # Halving alone reaches any double in about 75.
 LEAST_FOR_SLOPE = -1e11  # Below this log tail, its gap to the log density has too few digits.
 MOST_RETREATS = 12  # From points at which the law cannot be evaluated.
@@ -24,18 +21,6 @@ class Probe(NamedTuple):
     x: float
     miss: float  # The normal score of x, less the one that is wanted.
     slope: float  # Of that score, along the line.
-
-
-def log_complement(log_p: float) -> float:
-    """log(1 - p), by Mächler's (2012) rule."""
-    if log_p >= 0:
-        return -math.inf
-    return math.log(-math.expm1(log_p)) if log_p > LOG_HALF else math.log1p(-math.exp(log_p))
-
-
-def smaller(upper: bool, log_tail: float) -> tuple[bool, float]:
-    """A tail, or its complement if that is smaller."""
-    return (not upper, log_complement(log_tail)) if log_tail > LOG_HALF else (upper, log_tail)
 
 
 def normal_score(upper: bool, log_tail: float) -> float:

@@ -20,7 +20,8 @@ from variate.univariate._parameters import (
     check_argument,
     shared_labels,
 )
-from variate.univariate._quantile import Tail, find_quantile, log_complement, normal_score, smaller
+from variate.univariate._quantile import find_quantile, normal_score
+from variate.univariate._tails import Tail, log_complement, smaller
 from variate.univariate._verbs import ScalarVerbs
 
 if TYPE_CHECKING:

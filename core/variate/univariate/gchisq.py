@@ -9,7 +9,8 @@ from variate._support.arrays import Array, ArrayLike
 from variate._support.frozen import Unfrozen
 from variate._support.labels import column_labels, matched
 from variate.errors import InputError
-from variate.univariate._inverted import LEAST_DF, MOST_DF, InvertedLaw, inverted_tail
+from variate.univariate._inverted import LEAST_DF, MOST_DF, InvertedLaw
+from variate.univariate._tails import inverted_tail
 from variate.univariate.base import Moments, Parameter, Tail
 
 if TYPE_CHECKING:

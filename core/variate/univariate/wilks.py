@@ -7,8 +7,9 @@ from variate._kernels.inversion.gamma_products import WilksLog
 from variate._support.arrays import Array, ArrayLike
 from variate._support.frozen import Unfrozen
 from variate.errors import InputError
-from variate.univariate._inverted import LEAST_DF, MOST_DF, inverted_tail
+from variate.univariate._inverted import LEAST_DF, MOST_DF
 from variate.univariate._moments import ORDERS, in_decimals
+from variate.univariate._tails import inverted_tail
 from variate.univariate.base import Moments, Parameter, ScalarLaw, Tail
 
 if TYPE_CHECKING:

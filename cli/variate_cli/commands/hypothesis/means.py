@@ -35,10 +35,11 @@ def mean(
 
     Example: variate test mean examples/data/iris.csv --by Species
     """
-    from variate_cli.input.shapes.matrix import read_vector
+    table, centre = variables.load(data, by), None
+    if mu is not None:
+        from variate_cli.input.shapes.matrix import read_vector
 
-    table = variables.load(data, by)
-    centre = None if mu is None else read_vector(mu, variables.reading).labelled
+        centre = read_vector(mu, variables.reading).labelled
     with blamed_on(table):
         test = inference.mean_test(table.labelled, centre, by=table.groups)
 

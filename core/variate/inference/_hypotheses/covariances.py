@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -30,7 +30,9 @@ from variate.inference._hypotheses.observations import (
 )
 from variate.inference._hypotheses.residuals import Residuals
 from variate.inference._hypotheses.results import CovarianceTest
-from variate.scale import ScaleLike, as_scale
+
+if TYPE_CHECKING:
+    from variate.scale import ScaleLike
 
 
 class Criterion(NamedTuple):
@@ -251,7 +253,7 @@ def independence_test(
 
 def cov_test(
     data: Any,
-    scale: ScaleLike,
+    scale: "ScaleLike",
     *,
     resamples: int | None = None,
     seed: int = SEED,
@@ -281,6 +283,8 @@ def cov_test(
     >>> round(test.statistic, 4), round(test.p_value, 4)
     (0.7198, 0.8934)
     """
+    from variate.scale import as_scale
+
     sample, given = observations(data), as_scale(scale)
     if given.dim != sample.dim:
         found = counted(sample.dim, "column")

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +24,7 @@ SEED = 1  # Fixed, so that a gate gives the same data the same verdict.
 # and Clifford 1991), and its standard error is then a tenth of itself.
 ENOUGH_EXCEEDING = 100
 VALUES_PER_BLOCK = 2**17  # A block of resamples stays in the processor's cache.
+FEW_VALUES = 2 * 10**6  # Resampling fewer takes about as long as starting threads.
 TIE = 1e-9  # A resample can equal the data, apart from rounding.
 
 Resample = Callable[["np.random.Generator", int], Array]  # That many resampled statistics.
@@ -79,15 +81,17 @@ def resampled_p_value(
 
     size = max(min(VALUES_PER_BLOCK // values, 2 * ENOUGH_EXCEEDING), 1)
 
+    threads = resampling.threads if values * resampling.most > FEW_VALUES else 1
+
     def exceeding(start: int) -> Indices:
-        with single_threaded(), np.errstate(all="ignore"):
+        with single_threaded() if threads > 1 else nullcontext(), np.errstate(all="ignore"):
             statistics = resample(generator(resampling.seed, start // size), size)
         # A singular resample gives no number, and counts as beyond, which is the safe side.
         beyond = ~(statistics < observed * (1 - TIE))
         return start + 1 + np.flatnonzero(beyond[: resampling.most - start])
 
     places: list[int] = []
-    for found in ordered_map(exceeding, range(0, resampling.most, size), resampling.threads):
+    for found in ordered_map(exceeding, range(0, resampling.most, size), threads):
         places += found.tolist()
         if len(places) >= ENOUGH_EXCEEDING:
             taken = places[ENOUGH_EXCEEDING - 1]

@@ -9,8 +9,7 @@ import numpy as np
 from variate._kernels.inversion.contour import Cumulants
 from variate._kernels.inversion.gamma_products import BoxCriterion, WilksLog
 from variate.errors import NoSolutionError
-from variate.univariate._inverted import inverted_tail
-from variate.univariate._quantile import log_complement
+from variate.univariate._tails import inverted_tail, log_complement
 
 # A smaller statistic has a p-value that rounds to 1.
 LEAST_STATISTIC = 1e-40
