@@ -113,7 +113,7 @@ def test_a_category_named_like_a_summary_is_data(saved):
     assert load(path, ReadOptions()).values.ravel().tolist() == [5, 8, 6]
 
 
-@pytest.mark.parametrize(("code", "count"), [(-999, 1), (99, 2), (-77, 3)])
+@pytest.mark.parametrize(("code", "count"), [(-999, 1), (99, 2), (-77, 3), (-99.99, 31)])
 def test_a_code_for_missing_is_asked_about(code, count, saved):
     rows = NORMAL.copy()
     rows[9 : 9 + count, 1] = code
@@ -122,6 +122,13 @@ def test_a_code_for_missing_is_asked_about(code, count, saved):
         load(path, ReadOptions())
     assert np.isnan(load(path, ReadOptions(na=f"?,{code}")).values).sum() == count
     assert np.array_equal(load(path, ReadOptions(na="NA")).values, rows)
+
+
+def test_measurements_that_resemble_times_counters_and_codes(saved):
+    rows = np.column_stack([2e8 * 1.01 ** np.arange(40), np.arange(40) % 30 + 1, NORMAL + 45])
+    rows[::3, 2] = 0
+    data = load(saved(as_text(rows.round(2), "people,day,rain,b")), ReadOptions())
+    assert data.columns == ("people", "day", "rain", "b")
 
 
 def test_each_of_several_tables(saved):

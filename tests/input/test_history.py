@@ -22,6 +22,7 @@ SPELLINGS = [
     *(QUARTERS.strftime(f) for f in ("%YQ%q", "Q%q %Y", "%Y-Q%q", "%qQ%y")),
     *(HOURS.strftime(f) for f in ("%Y-%m-%d %H:%M%z", "%m/%d/%Y %I:%M %p", "%d %b %Y %H:%M:%S %Z")),
     (DAYS - pd.Timestamp("1899-12-30")).days,
+    HOURS.strftime("%Y%m%d%H%M"),
     DAYS.as_unit("s").asi8,
     DAYS.as_unit("ms").asi8,
     np.arange(1990, 2020),
@@ -43,7 +44,7 @@ def returns_of(saved):
 
 @pytest.mark.parametrize("dates", SPELLINGS, ids=lambda dates: str(dates[0]))
 def test_any_spelling_in_any_order(dates, returns_of):
-    for frame in (table(dates, "when")[::-1], table(dates).sample(frac=1, random_state=1)):
+    for frame in (table(dates, "stamp")[::-1], table(dates).sample(frac=1, random_state=1)):
         data = returns_of(frame)
         assert data.columns == ("A", "B")
         assert np.array_equal(data.values, RETURNS)
@@ -124,6 +125,22 @@ def test_several_fields_for_each_ticker(returns_of):
         returns_of(text)
     data = returns_of(text, ["Close"])
     assert (data.columns, data.values.tolist()) == (("A", "B"), RETURNS.tolist())
+
+
+def test_prices_that_could_be_years_are_prices(returns_of):
+    frame = table().drop(columns="Date").assign(index=(1700 + PRICES[:, 0]).round(2))
+    assert returns_of(frame).columns == ("A", "B", "index")
+
+
+def test_a_cash_fund_is_no_calendar(returns_of):
+    assert returns_of(table().assign(cash=10_000 + np.arange(30) * 7)).columns[-1] == "cash"
+
+
+@pytest.mark.parametrize("names", [("Close", "Adj Close"), ("SPY.Open", "SPY.Close")])
+def test_two_fields_of_one_instrument(names, returns_of):
+    with pytest.raises(InputError, match="--columns"):
+        returns_of(table().set_axis(["Date", *names], axis=1))
+    assert len(returns_of(table().set_axis(["Date", "High Yield", "Low Vol"], axis=1)).columns) == 2
 
 
 def test_bars_are_known_by_their_values(returns_of):

@@ -66,13 +66,6 @@ def test_infinities_where_allowed(literal):
         read_vector(literal, ReadOptions())
 
 
-def test_vectors_are_matched_by_name():
-    vector = read_vector('{"a": 1, "b": 2, "c": 3}', ReadOptions())
-    assert vector.aligned(["c", "a", "b"], "returns").values.tolist() == [3, 1, 2]
-    with pytest.raises(InputError, match="c is not in returns"):
-        vector.aligned(["a", "b"], "returns")
-
-
 @pytest.mark.parametrize("literal", ["gold=0.25", '{"gold": 0.25}', "gold = 25%,S&P 500=0.75"])
 def test_labels_in_a_literal(literal):
     vector = read_vector(literal, ReadOptions())

@@ -17,10 +17,12 @@ DATE_SIGNS = rf"""(?x)
     | ^q[1-4]\W\d\d$ | ^[1-4]q\d\d$             # Q4 20, 4Q20
     | ^(\d\d?\W?)?({MONTHS})[a-z]*\W*\d\d?\b | ^\d\d\W({MONTHS})$
 """
-CLOCK = r"[ t]?(\d\d?:\d\d(?::[\d.]+)?(?: ?[ap]m)?) ?(?:utc|gmt)?(z|[-+]\d\d:?\d\d)?(?: [a-z]+)?$"
-NOISE = r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(st|nd|rd|th|m)(?![a-z])|\bat\b"
+ZONE = r" ?(?:utc|gmt)?(z|[-+]\d\d:?\d\d)?(?: [a-z]+)?"
+CLOCK = rf"[ t]?(?<!\d)(\d\d?:\d\d(?::[\d.]+)?(?: ?[ap]m)?){ZONE}$"
+WEEKDAY = r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*"
+NOISE = rf"{WEEKDAY}|(?<=\d)(st|nd|rd|th|m)(?![a-z])|\b(at|utc|gmt)\b|\bm(?=\d)"
 # Each letter is a field of strptime. They read a date's words, whatever marks stood between them.
-ORDERS = "Ymd mdY dmY mdy dmy ymd dbY bdY Ybd dby bdy bY Yb by yb Ym mY Y"
+ORDERS = "Ymd mdY dmY mdy dmy ymd dbY bdY Ybd dby bdy bY Yb by yb Ym mY my Y"
 CENTURY = 36_525
 DAY = 86_400
 
@@ -64,12 +66,12 @@ def calendar_of(values: Array) -> tuple[str, Array] | None:
     low, high, whole = values.min(), values.max(), (values == np.floor(values)).all()
     if not np.isfinite(values).all():
         return None
-    for scale, digits in ((1, 6), (100, 8)):  # 202012 and 20201231
+    for scale in (1, 100, 10**6, 10**8):  # 202012, 20201231, and that with minutes or seconds.
         year, month = np.divmod(values // scale, 100)
-        day = values % scale if scale > 1 else np.ones(1)
+        day = values % scale * 100 / scale if scale > 1 else np.ones(1)
         valid = (year >= 1600) & (year < 2200) & (month >= 1) & (month <= 12) & (day >= 1)
-        if whole and (valid & (day <= 31)).all():
-            return f"{digits} digits", CENTURY / 100 * (year + month / 12) + day
+        if whole and (valid & (day < 32)).all():
+            return "digits", CENTURY / 100 * (year + month / 12) + day * 30 / 31
     if low >= 1600 and high < 2200:
         return "years", values * CENTURY / 100 if whole else values  # Fractions only give an order.
     if low >= 10_000 and high < 73_000:  # From 1927 to 2099.

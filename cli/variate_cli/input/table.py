@@ -84,7 +84,7 @@ def _named(heading: Heading, names: list[str], sample: Sequence[Row]) -> Heading
         names = _join_brackets(names)
     short = width == len(names) + 1 and all(row.width == width for row in sample)
     numbered = side == ["1"] or (could_be_labels(side) and "".join(side).isdigit())
-    labelled = all(map(is_text, side)) or (numbered and "0" not in side)
+    labelled = all(map(is_text, side)) or (numbered and (heading.spaced or "0" not in side))
     if not names:
         names = _numbers(width)
     elif short and (labelled if options.row_labels is None else options.row_labels):

@@ -101,7 +101,9 @@ class Block(NamedTuple):
             return "; if the first column holds labels, use --row-labels"
         if self.heading.purpose.streamed:
             return '; if each row is a draw, name the columns "W[1,1]","W[1,2]",…'
-        return "; if these are observations, give their covariance instead" * (rows > columns)
+        return "; if these are observations, estimate their covariance with variate cov" * (
+            rows > columns
+        )
 
     def _refuse(self, faults: "np.typing.NDArray[np.bool]") -> None:
         if faults.any():

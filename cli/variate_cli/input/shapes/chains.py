@@ -45,7 +45,7 @@ def read_chains(sources: Sequence[str], options: ReadOptions) -> Chains:
     indices = [_coda_index(first) for _, first, _ in opened]
     index = next(filter(None, indices), None)
     files = [
-        _read_file(first, frames, index or _index_beside(source, first))
+        _read_file(first, frames, index or _index_beside(source))
         for (source, first, frames), own in zip(opened, indices, strict=True)
         if not own
     ]
@@ -90,10 +90,10 @@ def _coda_index(frame: Frame) -> CodaIndex | None:
     return index
 
 
-def _index_beside(source: str, first: Frame) -> CodaIndex | None:
+def _index_beside(source: str) -> CodaIndex | None:
     """JAGS writes CODAindex.txt beside CODAchain1.txt, and WinBUGS a.ind beside a.out."""
     path = re.sub(r"\d*\.out$", ".ind", re.sub(r"chain\d+(?=\.\w+$)", "index", source))
-    if path == source or not first.heading.spaced or not os.path.isfile(path):  # noqa: PTH113
+    if path == source or not os.path.isfile(path):  # noqa: PTH113
         return None
     return _coda_index(_open(path, ReadOptions(delimiter="space"))[0])
 

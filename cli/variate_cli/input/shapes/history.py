@@ -7,6 +7,7 @@ from itertools import permutations
 import numpy as np
 
 from variate._support.arrays import Array
+from variate._support.labels import folded
 from variate._support.wording import counted, listed
 from variate.errors import InputError
 from variate_cli.input import limits
@@ -25,6 +26,7 @@ from variate_cli.input.table import find_column
 
 LONGEST_CLOSURE = 14  # In days. Markets close for up to ten, around a new year.
 HOLE = 3.5  # In usual steps between rows.
+FIELDS = r"(?<![a-z])(open|high|low|(adj[a-z]*[ ._]?)?close|last|price|vol(ume)?)(?![a-z])"
 
 
 def is_long_form(opened: Observations) -> bool:
@@ -63,6 +65,7 @@ def read_history(
         data, dates = data.rows(kept), np.array(dates, object)[kept].tolist()
         days = _days(opened, data, dates, prices)
     if days is not None:
+        used += time
         undated = (key for key in keys if opened.roles[key] != Role.DATES)
         labels = {key: np.array(cells[key], object)[kept] for key in undated}
         if (key := _asset_column(days, labels)) is not None and not group:
@@ -73,7 +76,10 @@ def read_history(
     if assets := [name for name in columns if not _columns_named(opened, name)]:
         data = _only(data, assets, [table.columns, data.columns])
     elif table.levels and len(columns) == 1 < len(named):  # Such as Close, of "Close AAA".
-        tickers = (name.replace(columns[0], "").strip() for name in data.columns)
+        tickers = (
+            re.sub(f"(?i){re.escape(columns[0])}", "", name, count=1).strip()
+            for name in data.columns
+        )
         data = data._replace(columns=tuple(tickers))
     return data._replace(notes=[*(() if columns else opened.left_out(used)), *data.notes]), days
 
@@ -81,7 +87,7 @@ def read_history(
 def holes(days: Array) -> "np.typing.NDArray[np.bool]":
     """Which steps between the days are far longer than weekends and holidays explain."""
     steps = np.diff(days)
-    usual = np.sort(steps)[3 * (len(steps) - 1) // 4] if len(steps) else 0
+    usual = np.sort(steps)[int(0.85 * (len(steps) - 1))] if len(steps) else 0
     return steps > max(LONGEST_CLOSURE, HOLE * usual)
 
 
@@ -99,7 +105,7 @@ def _time_column(opened: Observations) -> list[int]:
 
 def _whole_dates(names: Sequence[str], cells: dict[int, list[str]], time: int) -> list[str]:
     """With a year's month and day, and a date's time of day, where those have their own columns."""
-    units = ("month", "day") if is_named(names[time], "year") else ()
+    units = ("quarter", "month", "day") if is_named(names[time], "year") else ()
     finer = [column for unit in units for column in cells if is_named(names[column], unit)]
     finer += [column for column in cells if column != time and looks_like_clock(cells[column][0])]
     return [
@@ -112,7 +118,12 @@ def _columns_named(opened: Observations, name: str) -> list[int]:
     """The column of that name, or those under it in a header of several rows."""
     if (found := opened.table.find(name)) is not None:
         return [found]
-    return [i for level in opened.table.levels for i, cell in enumerate(level) if cell == name]
+    return [
+        i
+        for level in opened.table.levels
+        for i, cell in enumerate(level)
+        if folded(cell) == folded(name)
+    ]
 
 
 def _only(data: Dataset, names: Sequence[str], known: Sequence[Sequence[str]]) -> Dataset:
@@ -217,8 +228,11 @@ def _widened(data: Dataset, days: Array, dates: list[str], assets: Array) -> tup
 
 def _check_not_bars(data: Dataset) -> None:
     """One instrument's high and low enclose its other prices, within a few percent."""
-    words = {word for name in data.columns for word in re.findall("[a-z]+", name.lower())}
-    bars = len(data.columns) > 1 and ({"high", "low"} <= words or "volume" in words)
+    # Without their fields, two names are alike: empty, or the ticker that they share.
+    rests = [re.sub(FIELDS, "", name.lower()).strip(" ._/") for name in data.columns]
+    bars = len(set(rests)) < len({name.lower() for name in data.columns}) or (
+        len(rests) > 1 and "volume" in map(str.lower, data.columns)
+    )
     rows = data.values[~np.isnan(data.values).any(axis=1)][:100]
     for low, inside, high in permutations(rows.T, 3) if len(data.columns) < 9 < len(rows) else ():
         if (low <= inside).all() and (inside <= high).all() and (high - low).any():

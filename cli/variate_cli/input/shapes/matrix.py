@@ -89,11 +89,6 @@ class Vector(NamedTuple):
     def labelled(self) -> Labelled:
         return Labelled(self.values, self.labels)
 
-    def aligned(self, labels: Sequence[str] | None, name: str) -> "Vector":
-        """In the order of the `labels` of the input called `name`."""
-        order = align(self.labels, self.name, labels, name)
-        return self if order is None else Vector(self.values[order], tuple(labels or ()), self.name)
-
 
 def read_matrix(source: str, options: ReadOptions) -> Matrix:
     first, frames = peeked(read_argument(source, options, Purpose(square=True)))

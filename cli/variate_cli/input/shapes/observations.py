@@ -21,7 +21,7 @@ from variate_cli.input.shapes.suspects import EDGE_ROWS, check_codes, find_summa
 from variate_cli.input.source import Purpose
 from variate_cli.input.table import InputTable
 
-TOTALS = r"(.* )?(sub-?)?totals?|sum|mean|average"
+TOTALS = r"(.* )?(sub-?)?totals?|sum|mean|average|range|cv"
 SPREADS = r"s\.?d\.?|sem?|std?\.? ?(dev\w*)?|standard dev\w*|var\w*"
 SUMMARIES = f"{TOTALS}|{SPREADS}|avg|median|min|max|count|n|all"
 
@@ -55,7 +55,11 @@ class Observations:
             )
         if chosen := [column for column in self.having(Role.NUMBERS) if column not in taken]:
             return chosen
-        raise InputError(f"{self.name} has no numeric column among {listed(self.table.columns)}")
+        remedy = "; name times or row numbers with --columns to use them"
+        raise InputError(
+            f"{self.name} has no numeric column of measurements among {listed(self.table.columns)}"
+            + remedy * bool(self.having(Role.ROW_NUMBERS, Role.DATES))
+        )
 
     def left_out(self, used: Sequence[int]) -> list[str]:
         """The note on the other columns, if there are any."""
@@ -73,7 +77,7 @@ class Observations:
         for batch in self._joined(numeric, textual, cells):
             # NumPy runs down long columns ten times as fast if each lies in one piece.
             columns = np.asfortranarray(batch.values) if len(numeric) < 100 else batch.values
-            if self.table.heading.options.na is None:
+            if "NA" not in self.table.heading.codes:
                 check_codes(self.name, names, columns)
             with np.errstate(all="ignore"):
                 totals += moments(columns)

@@ -16,9 +16,12 @@ from variate_cli.input.numerals import UNSTORED, is_missing, is_number
 
 SAMPLE_ROWS = 25
 DATE_NAMES = r"date|datetime|timestamp|datum|fecha"
-TIME_NAMES = rf".*({DATE_NAMES}|time)(utc|ms)?|(year|yr|jahr|month|quarter|week|day|period)s?|t|ts"
-ID_NAMES = r"|unnamed0|rownames|id|.*[ _.]id|permno"
+TIME_NAMES = (
+    rf".*({DATE_NAMES}|time)(utc|ms)?|(year|yr|jahr|month|quarter|week|day|period)s?|t|ts|when"
+)
+ID_NAMES = r"|unnamed0|rownames|id|.*[ _.]id|permno|gvkey|code|ticker|symbol"
 COUNTER_NAMES = r"index|rows?|row(id|num|number)|obs\w*|n[or]?|num|number|case|subject|[ix]?\d*"
+CALENDAR_STEPS = (1, 7, 28, 29, 30, 31, 89, 90, 91, 365)  # In days.
 
 
 class Role(StrEnum):
@@ -35,7 +38,14 @@ class Role(StrEnum):
 
 def roles_of(frame: Frame, dated: bool) -> list[Role]:
     """Where the rows are expected to be `dated`, it takes less evidence to find their times."""
-    return [_role(frame, column, dated) for column in range(len(frame.heading.columns))]
+    names = frame.heading.columns
+    roles = [_role(frame, column, dated) for column in range(len(names))]
+    dates = [column for column, role in enumerate(roles) if role == Role.DATES]
+    # Numbers that merely could be times, such as a cash fund's prices, yield to a surer column.
+    unsure = [c for c in dates if _is_unsure(names[c], sample_of(frame, c))]
+    for column in unsure if len(unsure) < len(dates) else ():
+        roles[column] = Role.NUMBERS
+    return roles
 
 
 def sample_of(frame: Frame, column: int, size: int = SAMPLE_ROWS) -> list[str]:
@@ -67,6 +77,10 @@ def is_steady(values: Array) -> bool:
     return bool(np.mean(np.abs(steps / np.sort(steps)[len(steps) // 2] - 1) < 0.15) >= 0.6)
 
 
+def _is_unsure(name: str, sample: Sequence[str]) -> bool:
+    return bool(name) and is_numeric(sample) and not is_named(name, TIME_NAMES)
+
+
 def _role(frame: Frame, column: int, dated: bool) -> Role:
     name, sample = frame.heading.columns[column], sample_of(frame, column)
     stated = frame.heading.options.date_format
@@ -85,13 +99,17 @@ def _role(frame: Frame, column: int, dated: bool) -> Role:
     if len(values) > 1 and _is_time(name, values, dated):
         return Role.DATES
     if len(values) and (values % 1 == 0).all():
-        steps = np.diff(values)
-        labelled = is_named(name, f"{COUNTER_NAMES}|{TIME_NAMES}")
-        counting = len(values) > 2 and values[0] in (0, 1) and (steps == 1).all()
-        sorted_index = is_named(name, "index|row") and (steps > 0).all()
-        if re.fullmatch(ID_NAMES, name.lower()) or is_named(name, ID_NAMES) or sorted_index:
+        if re.fullmatch(ID_NAMES, name.lower()) or is_named(name, ID_NAMES):
             return Role.ROW_NUMBERS
-        if counting or (len(values) > 9 and (abs(steps) == 1).all() and (labelled or dated)):
+        steps = np.diff(np.asarray(frame.heading.notation.numbers(frame.cells(column))))
+        steps, labelled = steps[~np.isnan(steps)], is_named(name, f"{COUNTER_NAMES}|{TIME_NAMES}")
+        from_one = len(steps) > 1 and values[0] in (0, 1) and (steps == 1).all()
+        by_ones = len(steps) > 8 and abs(steps.sum()) == len(steps) and (abs(steps) == 1).all()
+        if (
+            (is_named(name, "index|row") and (steps > 0).all())
+            or from_one
+            or (by_ones and (labelled or dated))
+        ):
             return Role.ROW_NUMBERS if labelled or dated else Role.COUNTING
     return Role.NUMBERS if name else Role.UNNAMED if sample else Role.EMPTY
 
@@ -102,10 +120,22 @@ def _is_time(name: str, values: Array, dated: bool) -> bool:
         counts = (values % 1 == 0).all() and values.max() <= 53 and len(name) > 1  # Of the weeks.
         return dated and named and bool(counts or is_steady(values))
     kind, days = calendar
-    if kind.endswith("digits"):  # Few other numbers are all valid months and days.
+    if kind == "digits":  # Few other numbers are all valid months and days.
         return named or not name or len(set(days)) > 5
-    steady = is_steady(days)
-    if dated:
-        return named or not name or (steady and bool(np.ptp(np.diff(days)) < 6))
-    ordered = abs(np.sign(np.diff(days)).sum()) == len(days) - 1
-    return ((named or not name) and ordered) or (steady and kind == "Unix times")
+    ordered = bool(abs(np.sign(np.diff(days)).sum()) == len(days) - 1)
+    if named or not name:
+        return dated or ordered
+    # Without a name to say so, the steps must be those of a clock or a calendar.
+    steps = np.diff(np.sort(days))
+    if kind == "Unix times":
+        minutes = steps * 24 * 60
+        return len(steps) > 4 and bool(
+            minutes.min() > 0 and np.allclose(minutes, minutes.round(), 0, 1e-6)
+        )
+    if kind == "years":  # One after another, or in small fractions that run in order.
+        fits = np.allclose(np.diff(np.sort(values)), 1) or (
+            ordered and np.ptp(values) < len(steps) / 3
+        )
+    else:
+        fits = steps.min() in CALENDAR_STEPS and not any(steps % 1) and is_steady(np.sort(days))
+    return dated and len(steps) > 4 and bool(fits)

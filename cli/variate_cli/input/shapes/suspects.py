@@ -8,28 +8,34 @@ import numpy as np
 from variate._support.arrays import Array, Indices
 from variate.errors import InputError
 
-NINES = r"-9+(\.9+)?|99+(\.9+)?"  # The usual codes, for which less evidence is enough.
+# For these, less evidence is enough. The last are the fill values of scientific formats.
+USUAL_CODES = r"-9+(\.9+)?|99+(\.9+)?|-?(777+|888+)|-?[\d.]+e\+3\d"
 EDGE_ROWS = 8  # As many as pandas' `describe` adds.
 COINCIDENCE = 1e-6  # A match that is less likely than this by chance is no chance.
 
 
 def check_codes(name: str, columns: Sequence[str], values: Array) -> None:
-    """Refuse a value that recurs far outside all the others of its column."""
+    """Refuse a value that lies far outside all the others of its column, as a code does."""
     for extremes in (np.fmin.reduce(values), np.fmax.reduce(values)):
         counts = (values == extremes).sum(axis=0)
         for column, (code, count) in enumerate(zip(extremes.tolist(), counts, strict=True)):
-            usual = bool(re.fullmatch(NINES, f"{code:.10g}"))
-            if count < 3 and not usual:
-                continue
-            others = values[:, column][~np.isnan(values[:, column]) & (values[:, column] != code)]
-            # In ranges of the others: how far beyond them it must lie.
-            far = 3 if not usual else 0.5 if count > 1 else 2
-            varied = len(set(others[:1000].tolist())) > 4
-            if varied and np.abs(others - code).min() > far * np.ptp(others):
+            if _is_code(code, count, values[:, column]):
                 raise InputError(
                     f"{name}: in column {columns[column]}, {code:.10g} lies far from all other "
                     f"values. If it means missing, add --na {code:.10g}; if not, add --na NA"
                 )
+
+
+def _is_code(code: float, count: int, column: Array) -> bool:
+    usual = bool(re.fullmatch(USUAL_CODES, f"{code:.10g}"))
+    if not (usual or (count > 2 and code != 0)):
+        return False
+    others = column[~np.isnan(column) & (column != code)]
+    gap = np.abs(others - code).min(initial=np.inf)
+    if len(set(others[:1000].tolist())) < 10:  # Too few to have a range worth the name.
+        return usual and abs(code) > 10 and gap > 0.8 * abs(code) and len(column) > 5
+    ranges = 3 if not usual else 0.5 if count > 1 else 2
+    return bool(gap > ranges * np.ptp(others))
 
 
 def moments(values: Array) -> Array:
@@ -46,7 +52,7 @@ def find_summary(values: Array, totals: Array, labelled: Indices) -> int | None:
     """
     with np.errstate(all="ignore"):
         for rows in filter(len, (labelled, *_places(values))):
-            chances = _chances(values[rows], totals - moments(values[rows]))
+            chances = _chances(values[rows], totals - moments(values[rows]), rows is labelled)
             if chances.min() <= 1 and (
                 rows is labelled or chances[chances <= 1].prod() < COINCIDENCE
             ):
@@ -72,7 +78,7 @@ def _places(values: Array) -> Iterator[Indices]:
         yield from (np.arange(count - size, count), np.arange(size))
 
 
-def _chances(rows: Array, rest: Array) -> Array:
+def _chances(rows: Array, rest: Array, labelled: bool) -> Array:
     """For each row, roughly how likely it is to match the rest by chance; infinite for no match."""
     count, total, squares = rest
     mean = total / count
@@ -83,7 +89,8 @@ def _chances(rows: Array, rest: Array) -> Array:
     )
     scaled = rows * 10.0 ** np.arange(12)[:, None, None]
     places = (np.abs(scaled - np.rint(scaled)) > 1e-13 * np.abs(scaled)).sum(axis=0)
-    rounding = 0.5 * 10.0**-places + 1e-12 * np.abs(rows)
+    # A published total is often that of the values before they were rounded.
+    rounding = 0.5 * 10.0**-places + (1e-3 if labelled else 1e-12) * np.abs(rows)
     matches = (np.abs(statistics[:, None] - rows) <= rounding).any(axis=0) & (count > 1)
     far = np.fmax(np.exp(-(np.nan_to_num((rows - mean) / sd) ** 2) / 2), 1e-5)
     chances = np.where(matches, np.fmin(6 * rounding / sd, 1) * far, np.inf)
