@@ -31,6 +31,20 @@ def test_bounds_are_matched_with_the_mean_if_the_matrix_has_no_labels():
     assert (draws[..., 0] < 9).all() and (draws[..., 1] > 20).all()
 
 
+@pytest.mark.parametrize(
+    "mean",
+    [
+        {"z": [3, 4], "y": [1, 2]},
+        {"z": {"t": 4, "Intercept": 3}, "y": {"Intercept": 1, "t": 2}},
+        [pd.Series({"z": 3, "y": 1}), pd.Series({"y": 2, "z": 4})],
+    ],
+)
+def test_a_prior_mean_may_be_labelled_columns_or_rows(mean):
+    responses = {"y": DATA.y, "z": DATA.t**2}
+    run = gibbs.regression(responses, DATA.t, prior=gibbs.Prior(mean=mean), **SHORT)
+    assert run.prior.mean.tolist() == [[1, 3], [2, 4]]
+
+
 def test_new_rows_may_spell_levels_and_groups_in_another_way():
     x, groups = {"flag": [True, False] * 6}, ["1", "2", "02"] * 4
 
@@ -47,3 +61,7 @@ def test_a_response_cannot_be_part_of_a_term(tmp_path):
     DATA.to_csv(path := tmp_path / "data.csv", index=False)
     result = run("gibbs", "regression", str(path), "--y", "y", "--x", "y:t", status=2)
     assert "y is a response" in result.stderr
+
+
+def test_a_loop_over_a_run_gives_its_quantities():
+    assert list(gibbs.covariance(DATA, **SHORT)) == ["mu", "Sigma", "Cor"]

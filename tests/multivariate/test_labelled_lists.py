@@ -28,6 +28,7 @@ def test_fit_matches_each_frame_with_the_first(batch):
     "table",
     [
         {"b": [1, 2, 0], "a": [3, 4, 5]},
+        {"b": pd.Series([1, 2, 0], [7, 7, 8]), "a": pd.Series([3, 4, 5], [7, 7, 8])},
         [{"b": 1, "a": 3}, {"a": 4, "b": 2}, {"b": 0, "a": 5}],
         [pd.Series({"b": 1, "a": 3}), pd.Series({"a": 4, "b": 2}), pd.Series({"b": 0, "a": 5})],
     ],

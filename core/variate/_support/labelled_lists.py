@@ -1,4 +1,4 @@
-"""Lists of Series, mappings or data frames, whose labels NumPy would drop when it stacks them."""
+"""Lists of Series and mappings of columns, whose labels NumPy would drop when it stacks them."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -23,11 +23,16 @@ def as_rows(given: Any, name: str) -> Any:
     Anything else is left as it is.
     """
     if isinstance(given, Mapping):
+        columns = as_rows(list(given.values()), name)
         with about(name):
-            values = real_array(list(given.values())).T
-        return Labelled(values, *[None] * (values.ndim - 1), column_labels(given))
+            values = real_array(columns).T
+        row_labels = [column_labels(columns)] * (values.ndim - 1)
+        return Labelled(values, *row_labels, column_labels(given))
     if not (labels := first_labels(given)):
         return given
-    rows = [matched(row, name, labels, to="the first of the list") for row in given]
+    rows = given
+    # Labels may repeat, as an index's often do, as long as nothing has to move.
+    if any(isinstance(row, Mapping) or column_labels(row) != labels for row in given):
+        rows = [matched(row, name, labels, to="the first of the list") for row in given]
     with about(name):
         return Labelled(real_array(rows), None, labels)

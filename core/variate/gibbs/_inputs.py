@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from variate._support.arrays import Array
+from variate._support.labelled_lists import as_rows
 from variate._support.labels import NamedArrayLike, matched
 from variate.errors import InputError
 
@@ -17,7 +18,7 @@ def as_numbers(
     allow_infinite: bool = False,
 ) -> Array:
     """Finite numbers. Labelled ones are put in the order of the `labels` of each axis."""
-    array = matched(values, name, *labels, to=to)
+    array = matched(as_rows(values, name), name, *labels, to=to)
     for value in array[np.isnan(array) if allow_infinite else ~np.isfinite(array)][:1]:
         raise InputError(f"{name} cannot hold {value}")
     return array

@@ -1,7 +1,7 @@
 """A finished run: its draws, their summary, and whether the chains agree."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from importlib import import_module
@@ -67,6 +67,9 @@ class Run:
     def keys(self) -> list[str]:
         """The names of the quantities. `dict(run)` holds the draws of each."""
         return [quantity.name for quantity in self.quantities]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.keys())
 
     def __contains__(self, name: str) -> bool:
         return name in self._places
