@@ -61,7 +61,7 @@ def test_dates_that_read_two_ways_need_their_format(returns_of):
 
 @pytest.mark.parametrize("spelling", ["Week {}", "09:{:02}", "{}"])
 def test_periods_that_count_down_give_an_order(spelling, returns_of):
-    frame = table(list(map(spelling.format, range(30))), "Period")
+    frame = table(list(map(spelling.format, range(30))), "Period" if spelling == "{}" else "asof")
     assert np.array_equal(returns_of(frame[::-1]).values, RETURNS)
 
 
@@ -130,6 +130,11 @@ def test_several_fields_for_each_ticker(returns_of):
 def test_prices_that_could_be_years_are_prices(returns_of):
     frame = table().drop(columns="Date").assign(index=(1700 + PRICES[:, 0]).round(2))
     assert returns_of(frame).columns == ("A", "B", "index")
+
+
+def test_shuffled_years_need_no_telling_name(returns_of):
+    frame = table(range(1990, 2020), "asof").sample(frac=1, random_state=3)
+    assert np.array_equal(returns_of(frame).values, RETURNS)
 
 
 def test_a_cash_fund_is_no_calendar(returns_of):

@@ -97,7 +97,8 @@ def _time_column(opened: Observations) -> list[int]:
     def rank(column: int) -> tuple[bool, ...]:
         name, sample = opened.table.columns[column], sample_of(opened.first, column)
         partial = looks_like_clock(sample[0]) or (max(map(len, sample)) < 3)
-        return partial, is_numeric(sample), not is_named(name, TIME_NAMES)
+        coded = not (is_numeric(sample) or looks_like_date(sample[0]))
+        return partial, coded, is_numeric(sample), not is_named(name, TIME_NAMES)
 
     ignored = opened.table.heading.options.date_format == "none"
     return [] if ignored else sorted(opened.having(Role.DATES), key=rank)[:1]

@@ -92,10 +92,16 @@ def _role(frame: Frame, column: int, dated: bool) -> Role:
         return Role.NUMBERS
     values = np.asarray(numbers)
     if not np.isfinite(values).all() and not is_numeric(sample):
-        periods = dated and is_named(name, TIME_NAMES) and all(re.search(r"\d", c) for c in sample)
+        leading = is_named(name, TIME_NAMES) or (column == 0 and len(set(sample)) == len(sample))
+        periods = dated and leading and all(re.search(r"\d", cell) for cell in sample)
         dates = periods or 2 * sum(map(looks_like_date, sample)) > len(sample)
         return Role.DATES if dates else Role.TEXT
     values = values[np.isfinite(values)]
+    if (
+        dated and len(values) > 1 and calendar_of(values)
+    ):  # The steps of shuffled times need every row.
+        every = np.asarray(frame.heading.notation.numbers(frame.cells(column)))
+        values = every if calendar_of(every) else values
     if len(values) > 1 and _is_time(name, values, dated):
         return Role.DATES
     if len(values) and (values % 1 == 0).all():
@@ -137,5 +143,6 @@ def _is_time(name: str, values: Array, dated: bool) -> bool:
             ordered and np.ptp(values) < len(steps) / 3
         )
     else:
-        fits = steps.min() in CALENDAR_STEPS and not any(steps % 1) and is_steady(np.sort(days))
+        daily = steps.min() in CALENDAR_STEPS and not any(steps % 1)
+        fits = is_steady(np.sort(days)) and (daily or (ordered and np.median(steps) < 0.3))
     return dated and len(steps) > 4 and bool(fits)
