@@ -164,3 +164,13 @@ def test_the_last_price_is_the_latest_known(returns_of):
     frame = table()
     frame.loc[29, "A"] = np.nan
     assert returns_of(frame).last_prices.tolist() == [PRICES[28, 0], PRICES[29, 1]]
+
+
+@pytest.mark.parametrize(
+    ("dates", "spelling"), [(DAYS, "%y%m%d"), (DAYS, "%m%d%Y"), (DAYS, "%d%m%Y"), (MONTHS, "%m.%Y")]
+)
+def test_dates_that_are_also_numbers_are_never_an_asset(dates, spelling, returns_of):
+    frame = table(dates.strftime(spelling), "asof")[::-1]
+    with pytest.raises(InputError, match="--date-format"):
+        returns_of(frame)
+    assert np.array_equal(returns_of(frame, date_format=spelling).values, RETURNS)

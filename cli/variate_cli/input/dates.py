@@ -23,6 +23,13 @@ WEEKDAY = r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*"
 NOISE = rf"{WEEKDAY}|(?<=\d)(st|nd|rd|th|m)(?![a-z])|\b(at|utc|gmt)\b|\bm(?=\d)"
 # Each letter is a field of strptime. They read a date's words, whatever marks stood between them.
 ORDERS = "Ymd mdY dmY mdy dmy ymd dbY bdY Ybd dby bdy bY Yb by yb Ym mY my Y"
+# Dates that are also numbers, and that `calendar_of` does not know: 200114, 01142020, 04.2001.
+PACKED = {
+    "%y%m%d": r"\d{6}",
+    "%m%d%Y": r"\d{3,4}(19|20)\d\d",
+    "%d%m%Y": r"\d{3,4}(19|20)\d\d",
+    "%m.%Y": r"\d\d?\.(19|20)\d\d",
+}
 CENTURY = 36_525
 DAY = 86_400
 
@@ -33,6 +40,14 @@ def looks_like_date(cell: str) -> bool:
 
 def looks_like_clock(cell: str) -> bool:
     return bool(re.fullmatch(CLOCK, cell.strip().lower()))
+
+
+def are_packed_dates(cells: Sequence[str]) -> bool:
+    """Whether these numbers are all distinct, valid dates. Ten prices hardly ever are."""
+    return len(set(cells)) == len(cells) >= 10 and any(
+        all(re.fullmatch(shape, cell) for cell in cells) and readings(cells, spelling)[0]
+        for spelling, shape in PACKED.items()
+    )
 
 
 def readings(cells: Sequence[str], stated: str | None) -> tuple[list[Array], int]:

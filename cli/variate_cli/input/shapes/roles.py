@@ -10,7 +10,7 @@ import numpy as np
 from variate._support.arrays import Array
 from variate._support.labels import folded
 from variate_cli.input.cells import Record
-from variate_cli.input.dates import calendar_of, looks_like_date, readings
+from variate_cli.input.dates import are_packed_dates, calendar_of, looks_like_date, readings
 from variate_cli.input.frame import Frame
 from variate_cli.input.numerals import UNSTORED, is_missing, is_number
 
@@ -85,6 +85,8 @@ def _role(frame: Frame, column: int, dated: bool) -> Role:
     name, sample = frame.heading.columns[column], sample_of(frame, column)
     stated = frame.heading.options.date_format
     if sample and (is_named(name, DATE_NAMES) or (stated and readings(sample, stated)[0])):
+        return Role.DATES
+    if dated and column == 0 and are_packed_dates(sample):
         return Role.DATES
     numbers = frame.heading.notation.numbers(sample)
     # Most columns hold small fractions, which are neither times nor counts.
