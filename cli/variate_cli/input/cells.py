@@ -19,7 +19,7 @@ from variate_cli.input.numerals import (
 Record = tuple[int, list[str]]  # A line's number and its cells, as they were written.
 Labels = tuple[str, ...]
 
-INSPECTED_CELLS = 24
+INSPECTED_CELLS = 24  # A row is judged by this many of its first filled cells.
 
 
 class Commented(list[str]):
@@ -27,7 +27,7 @@ class Commented(list[str]):
 
 
 class Row(NamedTuple):
-    """A record without the spaces around its cells. A long one may hold its end as numbers."""
+    """A record with its cells stripped. A long row may keep its end as numbers, in `tail`."""
 
     number: int
     cells: list[str]
@@ -60,7 +60,7 @@ def filled_width(cells: Sequence[str]) -> int:
 
 
 def count_numbers(cells: Iterable[str]) -> int:
-    """Among the first few cells that hold something."""
+    """How many of the first filled cells are numbers."""
     return sum(is_number(cell) and not is_missing(cell) for cell in _leading(cells))
 
 
@@ -118,7 +118,7 @@ def same_labels(names: Sequence[str], others: Sequence[str]) -> bool:
 
 
 def clean_label(cell: str) -> str:
-    """Without the spaces around it, or the apostrophe that kept it from being a formula."""
+    """The cell without outer spaces, or the apostrophe that kept it from being a formula."""
     label = cell.strip()
     if label.startswith(("'=", "'+", "'-", "'@", "'\t", "'\n")):
         label = label[1:]

@@ -12,15 +12,17 @@ from variate_cli.input.numerals import Notation, find_notation, is_number
 from variate_cli.input.options import ReadOptions
 
 SPACE = " "  # Stands for any run of spaces and tabs.
-MARKS = "\t;,|"  # Ties go to the earlier.
+MARKS = "\t;,|"  # If two marks get equal votes, the earlier one wins.
 NAMES = {"tab": "\t", "\\t": "\t", "space": SPACE, "comma": ",", "semicolon": ";"}
 DECISIVE_VOTES = 5
-SAMPLE_CHARACTERS = 1000  # Of each line.
-PROVING_CELLS = 500  # Of each mark.
+SAMPLE_CHARACTERS = 1000  # Only this much of each line is examined.
+PROVING_CELLS = 500  # How many cells with a point, and with a comma, may prove the decimal mark.
+# Two or more names with one mark between them, and no spaces. Group 1 is that mark.
+PLAIN_HEADER = r"[A-Za-z]\w*([\t;,|])[A-Za-z]\w*(\1[A-Za-z]\w*)*"
 
 
 def find_dialect(name: str, head: str, options: ReadOptions) -> tuple[str, Notation, ReadOptions]:
-    """The delimiter, the notation, and the options with a header that quotation marks prove."""
+    """The delimiter, the notation and the options. A row of quoted numbers turns `header` on."""
     lines = (line[:SAMPLE_CHARACTERS] for line in head.split("\n", limits.PREAMBLE_LINES)[:-1])
     kept = [line for line in lines if line[:1].isdigit() or _is_sampled(line)]
     sample = kept[: limits.PREAMBLE_ROWS] or [head[:SAMPLE_CHARACTERS].strip()]
@@ -80,7 +82,7 @@ def _voted(name: str, sample: Sequence[str], options: ReadOptions) -> str:
     if _is_column_of_decimals(sample, options.decimal):
         return ";"
     # A header without a space, and as wide as every row, shows that spaces lie within cells.
-    header = re.fullmatch(r"[A-Za-z]\w*([\t;,|])[A-Za-z]\w*(\1[A-Za-z]\w*)*", sample[0])
+    header = re.fullmatch(PLAIN_HEADER, sample[0])
     if header and len({len(split_line(line, header[1])) for line in sample[:20]}) == 1:
         return header[1]
     votes = dict.fromkeys(MARKS + SPACE, 0.0)
@@ -120,7 +122,7 @@ def _numeric_share(line: str, delimiter: str) -> float:
 
 
 def _is_column_of_decimals(sample: Sequence[str], decimal: str | None) -> bool:
-    """One number such as 0,25 on each line, below a single name or with --decimal."""
+    """Whether each line is one number such as 0,25, below a single name or with --decimal."""
     named = sample[0].strip('"').replace(".", "_").isidentifier()
     body = sample[named:]
     if not (decimal == "," or (named and decimal is None)):

@@ -1,4 +1,4 @@
-"""Some rows of a file, which is what every format gives. Cells are converted when asked for."""
+"""A frame is a run of a file's rows, from any format. Its cells are converted when asked for."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
@@ -25,8 +25,8 @@ from variate_cli.input.numerals import Notation, is_infinity, is_missing, value_
 from variate_cli.input.options import ReadOptions
 from variate_cli.input.source import Purpose
 
-HEAD_ROWS = 20  # The fewest that a first frame holds, unless rows are awaited one by one.
-HEAD_CELLS = 20_000
+HEAD_ROWS = 20  # The first frame holds at least this many, unless each row is answered at once.
+HEAD_CELLS = 20_000  # Once the head holds this many cells, HEAD_ROWS rows are enough.
 ANOTHER_TABLE = "; if another table starts here, choose one with --table"
 
 
@@ -36,12 +36,12 @@ class Heading(NamedTuple):
     name: str
     options: ReadOptions  # The user's, and what the format itself has settled.
     purpose: Purpose
-    unit: str = "line"  # What the rows' numbers count.
+    unit: str = "line"  # What a message calls a row: a line, row, record or draw.
     notation: Notation = Notation()
     columns: Sequence[str] = ()
     keyed: bool = False  # There is no header to find: any `columns` come from the format itself.
-    spaced: bool = False  # Cells lie between spaces, so empty ones leave no trace.
-    shape: tuple[int, ...] | None = None  # Of a whole array, where the format states it.
+    spaced: bool = False  # Spaces separate the cells, so an empty cell cannot be seen.
+    shape: tuple[int, ...] | None = None  # The whole array's shape, where the format states it.
     digits: tuple[int, float] | None = None  # The significant digits and places that were stored.
 
     @property
@@ -51,6 +51,8 @@ class Heading(NamedTuple):
 
 
 class Frame:
+    """Some rows of a file, as text. Subclasses read their own format faster."""
+
     array: Array | None = None  # The rows, where they are nothing but numbers.
     consecutive = range(0)  # The rows' numbers, once each row is known to be a full record.
 
@@ -62,7 +64,7 @@ class Frame:
         return len(self.consecutive or self.records)
 
     def rows(self) -> Iterable[Record]:
-        """As they are in the file, with its titles and comments."""
+        """Every row as it is in the file, including titles and comments."""
         return self._rows
 
     def last_cells(self) -> list[str]:
@@ -89,7 +91,7 @@ class Frame:
 
     @cached_property
     def head(self) -> list[Row]:
-        """The first rows that hold something."""
+        """The first rows that are not blank."""
         head, rows, cells = [], 0, 0
         for row in filter(lambda row: row.filled, (as_row(*record) for record in self.rows())):
             head.append(row)
@@ -126,14 +128,14 @@ class Frame:
         return self.consecutive[row] if self.consecutive else self.records[row][0]
 
     def place(self, row: int, column: int | None = None) -> str:
-        """The file, line and column, as a message starts."""
+        """The file, line and column, for the start of a message."""
         place = f"{self.heading.name}, {self.heading.unit} {self.line(row)}"
         if column is None:
             return place
         return f"{place}, column {self.heading.columns[column] or column + 1}"
 
     def refuse(self, faults: "np.typing.NDArray[np.bool]", columns: Sequence[int]) -> None:
-        """Report the first cell that is marked in a block of these columns."""
+        """Raise an error for the first cell that `faults` marks in a block of these columns."""
         if faults.any():
             row, position = divmod(int(faults.argmax()), len(columns))
             cells = self.records[row][1]
@@ -151,11 +153,11 @@ class Frame:
         return self.cells(column)
 
     def labels(self, column: int) -> list[str]:
-        """As `cells`, for a caller that wants few columns, and will strip them of spaces."""
+        """Like `cells`, but faster for a few columns. The caller must strip them of spaces."""
         return self.cells(column)
 
     def numerals(self, column: int) -> list[str]:
-        """The cells with decimal points and all their digits. Those with no number are as given."""
+        """The numbers with decimal points and all their digits. Other cells are only stripped."""
         notation, cells = self.heading.notation, self.cells(column)
         text = "|".join(cells)
         others = text.encode(errors="replace").translate(None, b"0123456789eE+-|")
@@ -254,6 +256,6 @@ def whole_array(heading: Heading, frames: Iterable[Frame]) -> Array:
 
 
 def peeked(frames: Iterator[Frame]) -> tuple[Frame, Iterator[Frame]]:
-    """The first frame, and all of them."""
+    """The first frame, and an iterator over all the frames, including that one."""
     first = next(frames)
     return first, chain([first], frames)

@@ -1,7 +1,7 @@
 """The one rule that finds a header, in a table or above a matrix. docs/input.md states it.
 
 Find the first row of data. Of the rows above it, the header is the one that best names the
-columns. If none does, the first row is itself the header, but only on evidence.
+columns. If none does, the first row of data is the header only if something shows it to be names.
 """
 
 import re
@@ -26,15 +26,16 @@ from variate_cli.input.cells import (
 from variate_cli.input.frame import HEAD_ROWS, Heading
 from variate_cli.input.numerals import is_missing, is_number, is_text, value_of
 
-# Between spaces, a matrix's title may have just as many words as there are columns.
+# Where spaces separate cells, a title may have one word for each column. These mark a title.
 TITLE_WORDS = frozenset({"=", "matrix", "covariance", "covariances", "correlation", "correlations"})
-LONGEST_SENTENCE = 20  # In words.
+LONGEST_SENTENCE = 20  # A comment with more plain words than this is taken for names.
+UNIT_CELL = r"\(.*\)|\[.*\]|"  # A cell in a row of units: (kg), [kg] or empty.
 
 
 class Header(NamedTuple):
     names: list[str]  # Empty if there is no header.
     start: int  # The number of the first line that may hold data.
-    levels: Sequence[list[str]] = ()  # Of a header of several rows.
+    levels: Sequence[list[str]] = ()  # Each row of a header that has several.
 
 
 def find_header(heading: Heading, head: Sequence[Row]) -> Header:
@@ -86,6 +87,7 @@ def _is_title(row: Row, below: Sequence[Row], widest: Row) -> bool:
     if row.filled == widest.filled:
         unlike = (apart or headed) and not is_text(widest.cells[0])
         return not several and (row.cells[0].endswith(":") or unlike or (apart and headed))
+    # The row may be the tip of a triangle, or start a run of numeric rows of its own width.
     tip = row.filled == below[0].filled - 1 and not (headed or is_text(row.cells[row.filled - 1]))
     run = [other.filled for other in below[:4] if count_numbers(other.cells)] == [row.filled] * 4
     if is_comment(row.cells[0]) or row.cells[0].endswith(":"):
@@ -107,7 +109,8 @@ def _best_text_row(heading: Heading, above: Sequence[Row], body: Sequence[Row]) 
         if not (repeats_side or (mostly_text and _may_name(heading, row, side, width))):
             continue
         score = (repeats_side, width - 1 <= size <= padded_width, len(names) + (size >= width))
-        # Of two like rows the upper is the header and the lower faulty data, unless it is a title.
+        # In a tie the upper row is the header and the lower is faulty data, unless the upper one
+        # looks like a title.
         apart = index > 0 and row.number > above[index - 1].number + 1
         upper = above[best or 0].cells
         titled = is_comment(upper[0]) or (len(upper) == 1 and " " in upper[0])
@@ -117,7 +120,7 @@ def _best_text_row(heading: Heading, above: Sequence[Row], body: Sequence[Row]) 
 
 
 def _may_name(heading: Heading, row: Row, side: Sequence[str], width: int) -> bool:
-    """A table needs names, so there a header that does not fit is a fault, and not a title."""
+    """Whether a row may be the header. A table needs one, so there a misfit is reported later."""
     size = row.filled
     if size == 1 < width - 1 or (is_comment(row.cells[0]) and size != width):
         return False
@@ -125,7 +128,7 @@ def _may_name(heading: Heading, row: Row, side: Sequence[str], width: int) -> bo
         return True
     if heading.spaced and any(c.lower() in TITLE_WORDS or c.endswith(":") for c in row.cells):
         return False
-    if size == width - 1:  # R writes no corner above row names.
+    if size == width - 1:  # R's header has no cell above the row names.
         return holds_text(side) or counts_up(side) or width == len(side) + 1
     return size == width or (size > width and not heading.spaced)
 
@@ -152,7 +155,7 @@ def _whole_header(above: Sequence[Row], best: int, body: Sequence[Row], printed:
         names = next((n for n in levels[::-1] if len(set(n[1:])) == width - 1), joined)
         names, best = [above[stop].cells[0], *names[1:]] if indexed else names, stop + indexed - 1
     below = above[best + 1].cells if best + 1 < len(above) else []
-    units = any(below[1:]) and all(re.fullmatch(r"\(.*\)|\[.*\]|", cell) for cell in below[1:])
+    units = any(below[1:]) and all(re.fullmatch(UNIT_CELL, cell) for cell in below[1:])
     best += units or (printed and len(below) == 1 < width)  # pandas prints the index's name there.
     lines = 1 + "".join(above[best].cells).count("\n")
     return Header(list(map(clean_label, names)), above[best].number + lines, levels)
@@ -215,7 +218,10 @@ def _is_name_above(top: str, column: Sequence[str]) -> bool:
 
 
 def _names_both_sides(names: Sequence[str], side: Sequence[str]) -> bool:
-    """A symmetric matrix also repeats its first row in its first column, so that is not enough."""
+    """Whether the top row and the first column hold the same labels.
+
+    A symmetric matrix has the same numbers in both, so they must also look like labels.
+    """
     return same_labels(names, side) and (any(map(is_text, names)) or could_be_labels(names))
 
 

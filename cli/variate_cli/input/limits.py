@@ -3,12 +3,12 @@
 from variate.errors import InputError
 
 DIMENSION = 10_000  # One matrix of this size takes 800 MB.
-COLUMNS = 5_000_000  # Of a table. A draw of dimension 2,000 has four million.
+COLUMNS = 5_000_000  # In a table. A draw of dimension 2,000 has four million.
 PREAMBLE_ROWS = 200  # Titles and headers above a table's first number.
 PREAMBLE_LINES = 10_000  # The same, with comments and blank lines.
 JSON_DEPTH = 64
-HELD_BYTES = 256 * 2**20  # Of what cannot be streamed: a line, a JSON value, an unpacked workbook.
-HELD_CELLS = 20_000_000  # Of a sheet, or of a table in JSON objects.
+HELD_BYTES = 256 * 2**20  # For a line, JSON value or unpacked workbook, which is held whole.
+HELD_CELLS = 20_000_000  # In a sheet, or in a table made of JSON objects.
 DATASET_CELLS = 200_000_000
 
 

@@ -9,29 +9,32 @@ from variate.errors import InputError
 from variate_cli.input.options import ReadOptions
 
 NO_VALUE = frozenset({"", "na", "nan", "-nan", "n/a", "#n/a", "<na>", "null", "."})
-MISSING = NO_VALUE | {"none", "missing", "-", "--", "---", "–", "—"}  # These may name a category.
+# Where a number is expected, a few more are missing. In a text column, those may be categories.
+MISSING = NO_VALUE | {"none", "missing", "-", "--", "---", "–", "—"}
+# The spellings of a missing value that the fast readers know.
 USUAL_GAPS = frozenset({"", "NA", "N/A", "n/a", "#N/A", "null", "NULL", "None", "."})
 UNSTORED = "#UNSTORED!"  # Stands for a workbook's formula that was saved without its value.
 SPREADSHEET_ERRORS = ("#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!", UNSTORED)
 TYPOGRAPHIC = str.maketrans("−–－．’\u00a0\u2009\u202f", "---.'   ")
 UNITS = frozenset("$€£¥₹%")
 CURRENCIES = (" USD", " EUR", " GBP", " CHF", " JPY")
+# A sign, a currency such as US$, the number itself, and a currency or percent sign after it.
 AMOUNT = r"([-+]?)(?:[A-Z]{0,2}[$€£¥₹] ?)?([-+.,' \d]+?) ?([$€£¥₹%]?)"
-STARS = "*†"  # Of significance, in a paper's table.
+STARS = "*†"  # The marks of significance in a paper's table.
 SAMPLED_CELLS = 400  # Enough to show how many digits a writer printed.
-BULK = 1000  # From this many cells, orjson's speed repays its import.
+BULK = 1000  # From this many cells on, orjson saves more time than its import takes.
 
 
 class Notation(NamedTuple):
     """How a file writes numbers. The other mark is read too, where it has only one meaning."""
 
     decimal: str = "."
-    settled: bool = False  # By --decimal or by proof, so the other mark can only group thousands.
+    settled: bool = False  # Whether the mark is certain, so the other one can only group thousands.
 
     def numeral(self, cell: str) -> str | None:
         """The cell as `float` reads it, or None if it is not one definite number."""
         text = cell.strip()
-        if text.removeprefix("-").replace(self.decimal, "", 1).isdecimal():  # As most are.
+        if text.removeprefix("-").replace(self.decimal, "", 1).isdecimal():  # The usual case.
             return text.replace(",", ".")
         if not text.isascii():
             text = text.translate(TYPOGRAPHIC)
@@ -126,12 +129,12 @@ def is_missing(cell: str) -> bool:
 
 
 def is_infinity(cell: str) -> bool:
-    """Whether the cell says so. A number such as 1e999 is too large instead."""
+    """Whether the cell spells out infinity. A number such as 1e999 is too large, not infinite."""
     return (POINT.numeral(cell) or "").lower().lstrip("+-") in ("inf", "infinity")
 
 
 def is_text(cell: str) -> bool:
-    """Not a number, a missing value, or a decimal with a letter typed for a digit, such as O.5."""
+    """Whether the cell is not a number, a missing value, or a mistyped decimal such as O.5."""
     mended = cell.replace("O", "0").replace("l", "1") if "." in cell else cell
     return not (is_number(mended) or is_missing(cell) or cell == UNSTORED)
 
@@ -166,7 +169,7 @@ def quoted(cell: str) -> str:
 
 
 def _as_python(text: str) -> str | None:
-    """Fortran writes 1.5D+00, and C writes 0x1.8p+0."""
+    """The text as `float` reads it, or None. Fortran writes 1.5D+00, and C writes 0x1.8p+0."""
     try:
         if "x" in text.lower() and "p" in text.lower():
             return f"{float.fromhex(text):.16e}"

@@ -44,7 +44,7 @@ def chosen_table(heading: Heading, frames: Iterable[Frame]) -> Iterator[Frame]:
 def _rows_of_table(heading: Heading, rows: Iterable[Record]) -> Iterator[Record]:
     """A table ends where its numbers give way to a header, or to text that is set apart."""
     wanted, tables = heading.options.table or 1, 0
-    width = previous = 0  # Of the row above: its width if it was data, and its number.
+    width = previous = 0  # The width of the row above (0 unless it was data), and its number.
     for number, cells in rows:
         if isinstance(cells, Commented) or not any(map(str.strip, cells)):
             continue

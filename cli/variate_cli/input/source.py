@@ -23,11 +23,11 @@ _standard_input_taken = False
 
 
 class Purpose(NamedTuple):
-    """What the command wants of a file, which is evidence on how to read it."""
+    """What the command expects the file to hold, which helps to decide how to read it."""
 
     table: bool = False  # Named columns, and not one block of numbers.
     square: bool = False
-    streamed: bool = False  # Each row may be awaited, so nothing can wait for later ones.
+    streamed: bool = False  # Each row is answered as it arrives, without waiting for later ones.
 
 
 class Lines(NamedTuple):
@@ -49,13 +49,13 @@ class Lines(NamedTuple):
 
 
 class Source:
-    """It can be read once: as `chunks` of bytes, as a `file`, or as text."""
+    """An open input. It can be read once: as `chunks` of bytes, as a `file`, or as text."""
 
     def __init__(
         self, name: str, chunks: Iterator[bytes], options: ReadOptions, purpose: Purpose
     ) -> None:
         self.name, self.options, self.purpose = name, options, purpose
-        self.path: str | None = None  # Of a file that holds just these bytes.
+        self.path: str | None = None  # None for a pipe or a gzip file.
         self.size = 0  # In bytes, as far as it is known.
         self.head = b""  # Enough to hold a format's signature.
         while len(self.head) < 6 and b"\n" not in self.head and (more := next(chunks, b"")):
@@ -72,7 +72,7 @@ class Source:
         """The opening text without its leading space, extended until it holds `pattern` or ends."""
         text = self._peeked.lstrip()
         while not (text and re.search(pattern, text)):
-            # Taking as much again keeps the copying linear.
+            # Doubling the text at each step keeps the total copying linear.
             pieces = max(len(self._peeked) // CHUNK_BYTES, 1)
             if not (more := "".join(islice(filter(None, self._texts), pieces))):
                 break
@@ -156,7 +156,7 @@ def open_source(path: str, options: ReadOptions, purpose: Purpose) -> Source:
 
 
 def count_character(text: str, character: str) -> int:
-    """`text.count`. In a full chunk, NumPy does it five times as fast."""
+    """The same as `text.count`. On a full chunk, NumPy is five times as fast."""
     if len(text) < CHUNK_BYTES // 2:
         return text.count(character)
     import numpy as np

@@ -23,7 +23,7 @@ class InputTable:
             purpose=first.heading.purpose._replace(table=True, square=False)
         )
         self.name = self.heading.name
-        self.comments: Sequence[str] = ()  # Those above the first row.
+        self.comments: Sequence[str] = ()  # The comment lines above the data.
         self.levels: Sequence[list[str]] = ()  # The rows of a header that has several.
         if first.array is not None and first.array.ndim > 2:
             raise InputError(f"{self.name} holds a stack of matrices, but a table is needed")
@@ -59,9 +59,9 @@ class InputTable:
         return found
 
 
-def open_table(source: str, options: ReadOptions, streamed: bool = True) -> InputTable:
-    """If `streamed`, no row waits for a later one."""
-    purpose = Purpose(table=True, streamed=streamed)
+def open_table(source: str, options: ReadOptions) -> InputTable:
+    """A table whose rows are handed on as they arrive."""
+    purpose = Purpose(table=True, streamed=True)
     return InputTable(read_frames(open_source(source, options, purpose)))
 
 
@@ -77,7 +77,7 @@ def find_column(file: str, columns: Sequence[str], name: str) -> int | None:
 
 
 def _named(heading: Heading, names: list[str], sample: Sequence[Row]) -> Heading:
-    """With a name for each column that the first rows fill, be it blank or a number."""
+    """The heading, with a name for each column. Without a header, the columns are numbered."""
     options, side = heading.options, [row.cells[0] for row in sample]
     width = max((row.filled for row in sample), default=0)
     if sample and len(names) > sample[0].width:
@@ -88,7 +88,7 @@ def _named(heading: Heading, names: list[str], sample: Sequence[Row]) -> Heading
     if not names:
         names = _numbers(width)
     elif short and (labelled if options.row_labels is None else options.row_labels):
-        names = ["", *names]  # R writes no corner above row names.
+        names = ["", *names]  # R's header has no cell above the row names.
     # Among numbers or dates, a full row that starts with "# " is one that was commented out.
     # Among labels it may be data, which a copy of the rows must not lose.
     counted = bool(side) and all(cell[:1].isdigit() or not is_text(cell) for cell in side)

@@ -12,6 +12,7 @@ from typing import BinaryIO
 
 from variate.errors import InputError
 
+# Names of open descriptors. Even if one leads to a file, it is appended to and never replaced.
 OPEN_DESCRIPTOR = r"/dev/(stdout|stderr|fd/\d+)|/proc/(self|\d+)/fd/\d+"
 STANDARD_OUTPUT = "standard output"
 
@@ -19,7 +20,7 @@ _claimed: set[Path] = set()
 
 
 def writable(path: str) -> str:
-    """`path`, once it is known that a result could be written there. Nothing is left behind."""
+    """Check that a result could be written to `path`, and return it. No file is left behind."""
     with _explained(path):
         if path != "-" and (target := _replaceable(path)):
             if target in _claimed:
@@ -53,7 +54,7 @@ def open_destination(path: str | None) -> Iterator[BinaryIO]:
 
 
 def _replaceable(path: str) -> Path | None:
-    """The file behind `path`, or None for a device, pipe or descriptor, which is written to."""
+    """The file behind `path`, or None for a device, pipe or descriptor, which is not replaced."""
     target = Path(path)
     if target.is_dir() or path.endswith("/"):
         raise OSError(errno.EISDIR, "it is a folder; name a file")

@@ -17,7 +17,7 @@ Converted = TypeVar("Converted")
 
 
 class Entries:
-    """Entries are numbered row by row."""
+    """The entries of a sample's draws that are written. They are numbered row by row."""
 
     def __init__(self, sample: Sample) -> None:
         self.sample = sample
@@ -54,7 +54,7 @@ class Entries:
         return record_pattern(self.sample.labels or ())
 
     def nested_pattern(self) -> bytes:
-        """A draw as nested lists. A triangle's rows grow by one."""
+        """The pattern of a draw as nested lists. In a triangle, row k has k entries."""
         if len(self.shape) < 2:
             return _listed([SLOT] * self.size) if self.shape else SLOT
         rows, columns = self.shape
@@ -62,7 +62,7 @@ class Entries:
         return _listed([_listed([SLOT] * length) for length in lengths])
 
     def encoder(self, pattern: bytes, spelling: Spelling) -> Callable[[Array], memoryview]:
-        """A block as text, formatting only the distinct entries."""
+        """A function from a block of draws to text. Mirror entries are formatted only once."""
         if not (self.sample.symmetric or self.sample.triangle):
             return Layout(pattern, spelling).render
         distinct = self._lower()

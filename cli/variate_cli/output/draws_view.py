@@ -36,7 +36,7 @@ class Emitted(NamedTuple):
 
     @property
     def name(self) -> str:
-        """What the columns' names start with. A data table's are its labels alone."""
+        """What the columns' names start with. Vectors have no prefix, only their labels."""
         return COLUMN_NAMES.get(self.emit, self.emit) if self.emit else ""
 
     @property
@@ -60,7 +60,7 @@ class Emitted(NamedTuple):
         return f"{self.name}[{place}]" if self.name and index else self.name or place
 
     def entries(self) -> list[Index]:
-        """Those worth showing. Of a matrix, the lower triangle, less a constant diagonal."""
+        """The entries to show. For a matrix, the lower triangle without a diagonal of ones."""
         if len(self.draws.shape) < 2:
             return list(np.ndindex(self.draws.shape))
         below, dim = int(self.has_unit_diagonal), self.law.dim

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from variate.errors import PARAMETER
 
-# What every command shows for these, though it may not have the option itself.
+# How these names are shown when the running command has no such option.
 ELSEWHERE = {
     "allow_singular": "--allow-singular",
     "nearest_valid": "`variate validate matrix --repair FILE`",

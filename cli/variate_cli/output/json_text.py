@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
-BULK = 2000  # From this many numbers on, an array repays importing the fast formatter.
+BULK = 2000  # From this many numbers on, the fast formatter saves more time than its import takes.
 
 _key = lru_cache(maxsize=4096)(json.dumps)  # Keys recur, record after record.
 

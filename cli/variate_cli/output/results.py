@@ -28,9 +28,9 @@ Section = Table | str  # Text is a paragraph.
 View = Callable[[], Iterable[Section]]
 
 
-def record_table(records: Sequence[Record], title: str = "", digits: int = 6) -> Table:
+def record_table(records: Sequence[Record], title: str = "") -> Table:
     """One row per record, under their keys."""
-    return Table(list(records[0]), [list(record.values()) for record in records], title, digits)
+    return Table(list(records[0]), [list(record.values()) for record in records], title)
 
 
 def axis_names(labels: Sequence[str] | None, size: int) -> Sequence[str]:
@@ -56,7 +56,7 @@ class Report:
         records: Callable[[], Iterable[Record]] | None = None,
         view: View | None = None,
         ok: bool = True,  # False exits with 1, after the report is written.
-        aside: bool = False,  # True yields standard output to other data and uses standard error.
+        aside: bool = False,  # True writes to standard error, leaving standard output for data.
     ) -> None:
         self.document = document
         self.records = records or (lambda: [document])
@@ -123,11 +123,11 @@ class Sample(NamedTuple):
 
     draws: "Draws"
     threads: int | None
-    name: str  # Of the columns: x, eigenvalue[1], W[1,2].
+    name: str  # What the columns' names start with, as in x, eigenvalue[1] or W[1,2].
     fields: Record  # What JSON gives before the draws.
     view: View
     labels: Sequence[str] | None = None
-    symmetric: bool = False  # To the bit, so that only one triangle needs formatting.
+    symmetric: bool = False  # Exactly symmetric, so that only one triangle needs formatting.
     triangle: bool = False  # Write only the lower triangle.
 
 

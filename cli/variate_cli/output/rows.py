@@ -14,7 +14,7 @@ from variate_cli.output.numbers import CSV, JSON, SLOT, Layout, Spelling, array_
 from variate_cli.output.text import FORMULA_STARTS, csv_field, distinct_names
 
 JSON_NUMBER = r"-?(?:0|[1-9][0-9]*+)(?:\.[0-9]++)?(?:[eE][+-]?[0-9]++)?"
-# What follows a sign that starts a cell, if that cell may be something other than a number.
+# Matches just after a + or - that starts a cell, unless the rest of that cell is a plain number.
 AFTER_SIGN = rb'(?<![^,\n"].)(?![0-9.]++(?:[eE][+-]?[0-9]++)?"?[,\n])'
 
 
@@ -74,7 +74,7 @@ class ExtendedRows:
 
 
 def _may_hold_formula(lines: bytes) -> bool:
-    """Errs towards yes, which only costs time."""
+    """Whether a cell may be a spreadsheet formula. A wrong yes only costs time."""
     if b"=" in lines or b"@" in lines or b"\t" in lines:
         return True
     return any(
@@ -92,7 +92,7 @@ def _csv_fields(cells: list[str]) -> list[str]:
 
 
 def _json_values(cells: list[str], used: bool) -> list[str]:
-    """A cell that JSON can show as a number, digit for digit, is one. Others are strings."""
+    """The cells as JSON: a number if its digits are valid JSON as they stand, or else a string."""
     text = ",".join(cells).encode(errors="replace")
     typed = not used and any(hasattr(cell, "json") for cell in cells)
     if not typed and text.count(b",") < len(cells) and _are_json_numbers(text):
@@ -109,7 +109,7 @@ def _json_values(cells: list[str], used: bool) -> list[str]:
 
 
 def _are_json_numbers(text: bytes) -> bool:
-    """Whether there are only such numbers between the commas."""
+    """Whether the text is nothing but JSON numbers between commas."""
     if not text or text.translate(None, b"0123456789.eE+-,"):
         return False
     try:

@@ -9,7 +9,7 @@ from variate_cli.output.text import printable_lines
 
 Block = TypeVar("Block", bound=Sized)
 Chunk = bytes | memoryview
-Encoded = tuple[int, Chunk, Chunk]  # How many rows, the bytes that join them on, and the rows.
+Encoded = tuple[int, Chunk, Chunk]  # A block's row count, the separator before it, and its text.
 
 GZIP_LEVEL = 1  # Digits hardly shrink further at higher levels, which take five times as long.
 
@@ -38,8 +38,9 @@ class Sink:
         tail: bytes = b"",
         skip: int = 0,
     ) -> None:
-        """Write `head`, the encoded blocks less the first one's first `skip` bytes, and `tail`.
+        """Write `head`, the encoded blocks, and `tail`.
 
+        The first `skip` bytes of each block are a separator, which the first block goes without.
         Nothing is written until the first block exists, so an early error leaves no fragment.
         """
 
@@ -62,7 +63,7 @@ class Sink:
         self.write(tail if started else head + tail)
 
     def _final(self, data: Chunk) -> Chunk:
-        """A file gets a label's control characters as they are. A terminal would obey them."""
+        """The bytes to write: compressed for gzip, or with control characters made safe to show."""
         if self.gzip:
             import gzip
 

@@ -13,15 +13,15 @@ from variate.diagnostics import Summary
 from variate_cli.framework.options import Output
 from variate_cli.output.results import Record, Table
 
-# q2.5 is no Python name.
+# Each field's name in the output: q2_5 becomes q2.5, which cannot be a name in Python.
 KEYS = {field: field.replace("_5", ".5") for field in Summary._fields if field != "exact"}
 BARS = " ▁▂▃▄▅▆▇█"
 BINS = 10
 HISTOGRAM_DRAWS = 100_000  # From each chain. More would not change ten bars.
 ONE_PANEL = 130  # A terminal narrower than this folds the table in two.
-OTHER_LINES = 10  # Of the report: titles, notes and the prior.
+OTHER_LINES = 10  # The lines of the report that are not rows: titles, notes and the prior.
 FEWEST_ROWS, NEVER_CUT = 16, 24
-MOST_DIGITS = 15  # A rounded figure prints as itself up to here.
+MOST_DIGITS = 15  # With up to this many digits, a rounded figure prints back unchanged.
 
 
 def summary_records(summary: Sequence[Summary]) -> list[Record]:
@@ -97,7 +97,7 @@ def _rounded(row: Summary) -> list[object]:
 
 
 def _histogram(draws: Array, row: Summary) -> str:
-    """Over the central 95% and a margin, so that a long tail cannot squeeze it into one bar."""
+    """Bars for the central 95% and a margin, so a long tail cannot squeeze them into one."""
     if math.isnan(row.q50):
         return ""
     draws = draws[:, :: math.ceil(draws.shape[1] / HISTOGRAM_DRAWS)]

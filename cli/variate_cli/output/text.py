@@ -6,8 +6,8 @@ from functools import lru_cache
 from typing import Any
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
-BULK_ROWS = 1000  # From this many, orjson repays its import.
-QUOTED = frozenset(',;"\r\n\t[')
+BULK_ROWS = 1000  # From this many rows on, orjson saves more time than its import takes.
+QUOTED = frozenset(',;"\r\n\t[')  # A field with any of these is put in quotation marks.
 
 
 def printable(text: str) -> str:

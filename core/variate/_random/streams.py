@@ -22,7 +22,7 @@ Fill = Callable[[Generator, Array], None]
 Words = tuple[int, int, int]
 
 SEED_BITS = 53  # A generated seed survives a JSON reader that keeps numbers as doubles.
-LONGEST_RUN = 16  # Blocks that a thread collects before it reports back.
+LONGEST_RUN = 16  # The most neighbouring blocks that `collect` gives a thread as one task.
 
 
 def resolve_seed(seed: int | None) -> int:
@@ -60,7 +60,7 @@ def split(rng: Generator) -> SFC64:
 
 
 class Sampler(NamedTuple):
-    """A law, as a stream needs it. The stream can be pickled if these functions can.
+    """How a stream draws from a law. The stream can be pickled if these functions can.
 
     `fill(rng, out)` writes the first `len(out)` draws of a block. They must not depend on
     `len(out)`, and `block_size` may depend on the parameters alone. With an `overflow_remedy`,
@@ -166,7 +166,7 @@ class Draws:
         if len(blocks) == 1 and threads in (None, 1):
             return self._draw(blocks[0], draws, threads)
         workers = thread_count(threads)
-        # Runs of neighbouring blocks spare the threads a handover, and each other's memory pages.
+        # Giving a thread neighbouring blocks saves handovers, and threads share fewer memory pages.
         run = min(len(blocks) // (8 * workers) + 1, LONGEST_RUN)
 
         def store(first: int) -> None:
@@ -182,7 +182,7 @@ class Draws:
         return blas.single_threaded() if self.sampler.uses_blas else nullcontext()
 
     def _fill_for(self, block: int, threads: int | None) -> Fill:
-        """When the last round has fewer blocks than threads, the spare ones help inside each."""
+        """A block's `fill`. Threads that the last round leaves idle help inside its blocks."""
         if not self.sampler.shared_fill:
             return self.sampler.fill
         blocks, workers = self._blocks(), thread_count(threads)

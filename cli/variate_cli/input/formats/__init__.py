@@ -1,4 +1,4 @@
-"""One module for each format. Its `read` turns a source into frames, of which there is always one.
+"""One module for each format. Its `read` turns a source into one or more frames.
 
 A format is known by its content, never by a file's name.
 """
@@ -32,10 +32,10 @@ def read_frames(source: Source, form: str | None = None) -> Iterator[Frame]:
 
 
 def read_argument(argument: str, options: ReadOptions, purpose: Purpose) -> Iterator[Frame]:
-    """A path, `-`, or a literal."""
+    """The frames of an argument, which is a path, `-`, or a literal."""
     if not is_literal(argument):
         return read_frames(open_source(argument, options, purpose))
-    # The options describe files, so they leave a literal beside those files alone.
+    # The options describe the command's files, so they do not apply to a literal.
     text = iter([argument.encode(errors="replace")])
     return read_frames(Source(quoted(argument), text, ReadOptions(), purpose), "json_stream")
 
@@ -52,7 +52,7 @@ def _format_of(source: Source) -> str:
         return "matrix_market"
     if is_bracketed(opening) and not (source.purpose.table and source.options.delimiter):
         return "json_stream"
-    # As a row of cells, one line like 2,0.5;0.5,1 could not be a matrix.
+    # A single line such as 2,0.5;0.5,1 is a typed matrix, since one row of cells is not square.
     typed = ";" in opening and "\n" not in opening.rstrip() and not source.options.decimal
     if source.purpose.square and typed and is_numbers(opening):
         return "delimited" if "\n" in source.peek(r"\n\s*\S").rstrip() else "document"

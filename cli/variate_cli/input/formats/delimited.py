@@ -32,7 +32,7 @@ class DelimitedFrame(LinesFrame):
         numbered, delimiter = self.text.numbered(), self.delimiter
         for number, line in numbered:
             if len(line) > limits.COLUMNS:
-                # Roughly: a name such as "W[1,2]" holds a comma of its own.
+                # An estimate: each quoted name, such as "W[1,2]", is taken to hold one comma.
                 cuts = line.count(delimiter) - line.count('"') // 2
                 what = f"the number of columns on line {number}"
                 limits.check_limit(self.heading.name, what, cuts + 1, limits.COLUMNS)
@@ -143,7 +143,7 @@ def read(source: Source) -> Iterator[Frame]:
             yield held
             held = None
     if held is not None:
-        yield held  # Whoever reads it learns where the quotation mark opens.
+        yield held  # Reading this frame reports the line of the unclosed quotation mark.
 
 
 def _first_frame(source: Source, text: Lines) -> DelimitedFrame:

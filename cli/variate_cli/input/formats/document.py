@@ -124,7 +124,7 @@ def _content_key(members: dict[str, Any]) -> str | None:
     if members.get("draws") == []:
         return "draws"
     if "index" in members and "name" in members and isinstance(members.get("data"), list):
-        return "data"  # A pandas Series, split.
+        return "data"  # A pandas Series, saved with orient="split".
     known = [key for key in CONTENT_KEYS if key in tables]
     return known[0] if known else tables[0] if len(tables) == 1 else None
 

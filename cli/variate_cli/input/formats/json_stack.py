@@ -54,7 +54,7 @@ def stack_heading(source: Source, unit: str, labels: Any) -> Heading:
 
 
 def one_by_one(heading: Heading, items: Iterable[tuple[int, Any]]) -> Iterator[Frame]:
-    """The slow way, which can say where a fault lies."""
+    """A frame for each matrix. This is slow, but can say which matrix is faulty."""
     for number, item in items:
         rows = item if isinstance(item, list) and all(type(row) is list for row in item) else []
         lengths = list(map(len, rows))

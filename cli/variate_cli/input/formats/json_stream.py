@@ -23,7 +23,7 @@ Run = list[tuple[int, Any]]  # Records, each with its number.
 
 DRAWS_KEY = r'"draws"\s*:\s*\['
 OPENING_LINES = 1000
-MOST_STRUCK_KEYS = 20  # Each takes a pass over the text.
+MOST_STRUCK_KEYS = 20  # `plain_csv` takes one pass over the text to remove each key.
 
 
 class JsonLinesFrame(LinesFrame):
@@ -50,7 +50,7 @@ class JsonLinesFrame(LinesFrame):
         if len(keys) > MOST_STRUCK_KEYS or not data.isascii():
             return None
         space = b" " * (b'": ' in data[:1000])
-        # Each key gives way to a byte of its own, beyond ASCII, so that their order can be checked.
+        # Each key is replaced by its own non-ASCII byte, so that their order can be checked.
         marks = bytes(range(128, 128 + len(keys)))
         for position, key in enumerate(keys):
             lead = (b"," + space if position else b"{") + json.dumps(key).encode() + b":" + space
@@ -70,7 +70,7 @@ def read(source: Source) -> Iterator[Frame]:
         line = source.peek(rf"\n|{DRAWS_KEY}").partition("\n")[0]
         if not re.search(DRAWS_KEY, line) and _is_record(source.name, line):
             return _lines_of_records(source)
-        # Draws stream if their labels have come before them.
+        # Draws can be streamed only if their labels come before them.
         start = re.match(rf"(?s)(.*?{DRAWS_KEY})\s*\[\s*\[", source.peek(rf"{DRAWS_KEY}[^]]*\]"))
         if start and '"labels"' in start[1]:
             return json_stack.read_array(source, start[1])
@@ -87,7 +87,7 @@ def _is_record(name: str, line: str) -> bool:
 
 
 def _is_one_object_a_line(data: bytes) -> bool:
-    """pyarrow does not mind where lines end, and some versions crash on one that is no object."""
+    """pyarrow ignores line ends, and some versions crash on a line that is not an object."""
     codes = np.frombuffer(data, np.uint8)
     ends = np.flatnonzero(codes == ord("\n"))
     starts = np.concatenate(([0], ends[:-1] + 1))
@@ -103,7 +103,7 @@ def _array_of_records(source: Source) -> Iterator[Frame]:
             count += len(items)
 
     rest = runs()
-    # Two, because the last record of even a short array comes in a run of its own.
+    # Take two runs, because even in a short array the last record comes in a run of its own.
     opening = list(chain.from_iterable(islice(rest, 2)))
     heading = _heading(source, opening, "record")
     return (Frame(heading, _records(heading, run)) for run in chain([opening], rest))

@@ -77,7 +77,7 @@ def parse_json_lines(name: str, lines: Lines) -> list[tuple[int, Any]]:
 def array_runs(
     source: Source, prefix: str, closer: str, parse: Callable[[str, int, bool], Items]
 ) -> Iterator[Items]:
-    """`parse(text, line, last)` of runs of items from the long array that `prefix` opens.
+    """Cut the long array that `prefix` opens into runs of items; yield `parse(text, line, last)`.
 
     `closer` is a pattern for an item's end. Each run is written as an array of its own, but the
     last one keeps its own closing bracket and all that follows.

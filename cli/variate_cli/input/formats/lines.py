@@ -1,4 +1,4 @@
-"""Rows that stay text until their cells are asked for, or until they hold a surprise."""
+"""Rows that are kept as unsplit text, so that regular columns of numbers can be read in bulk."""
 
 from collections.abc import Sequence
 
@@ -9,12 +9,12 @@ from variate_cli.input.frame import Frame, Heading
 from variate_cli.input.source import Lines
 
 LARGE_BYTES = 2**20  # Splitting this much in Python takes as long as importing pyarrow.
-COLUMNAR_CELLS = 500  # And splitting this many, as long as pyarrow takes to set a column up.
+COLUMNAR_CELLS = 500  # Splitting this many cells takes as long as pyarrow's setup of a column.
 
 
 class LinesFrame(Frame):
     def __init__(self, heading: Heading, text: Lines, size: int) -> None:
-        """`size` is the whole file's in bytes, as far as it is known."""
+        """`size` is the number of bytes in the whole file, as far as it is known."""
         super().__init__(heading)
         self.text, self.size = text, size
         self.regular = b""  # The text, once each line is known to be one full row.
@@ -23,7 +23,7 @@ class LinesFrame(Frame):
     def typed(self, columns: Sequence[int]) -> Array | None:
         data = self.regular or self.text.text.encode(errors="replace")
         values = self.read_in_bulk(data, columns)
-        if values is None or np.isinf(values).any():  # Only its cell can tell inf from 1e999.
+        if values is None or np.isinf(values).any():  # Only the cell's text tells inf from 1e999.
             return None
         self.regular = data
         self.consecutive = range(self.text.first, self.text.first + self.text.length)

@@ -5,11 +5,13 @@ import re
 
 from variate_cli.input.numerals import POINT
 
+# How JSON or a literal starts: NumPy's array( or matrix([, an object, or a bracket that is followed
+# by another bracket, a string or a number.
 BRACKETED = (
     r"""(np\.)?array\(|matrix\(\[|\{\s*(["'}]|$)|\[\s*([][{"']|$)"""
     r"|\[\s*[-+−]?([.\d]+([eE][-+]?\d+)?|NaN|nan|[Ii]nf(inity)?|null|true|false)([]\s,;]|$)"
 )
-R_LABEL = r"\[\d+,?\][ \t]*[^\s,;\]]"
+R_LABEL = r"\[\d+,?\][ \t]*[^\s,;\]]"  # R's row label, [1] or [1,], with a value after it.
 
 
 def is_literal(argument: str) -> bool:
@@ -33,7 +35,7 @@ def is_numbers(text: str) -> bool:
 
 
 def first_row_length(opening: str) -> int:
-    """Of nested lists, so that too large a matrix is refused before it is read. Otherwise 0."""
+    """The length of the first row of nested lists, or 0. It lets a huge matrix be refused early."""
     before, _, row = opening.partition("]")[0].rpartition("[")
     return row.count(",") + 1 if before.rstrip().endswith("[") and "{" not in row else 0
 

@@ -18,8 +18,9 @@ from variate_cli.input.frame import Frame, Heading, TypedFrame
 from variate_cli.input.numerals import UNSTORED, find_notation, is_number
 from variate_cli.input.source import Source
 
-CELL = rb"""r=["']([A-Za-z]{1,7})(\d{1,10})["'][^<>/]*>"""  # One that is not an empty element.
-BARE_FORMULA = rb"<f\b[^<]*(?:</f>)?(?:<v ?/>|<v></v>)?</c>"
+# The column letters and row number of a cell's XML element, unless that element is empty.
+CELL = rb"""r=["']([A-Za-z]{1,7})(\d{1,10})["'][^<>/]*>"""
+BARE_FORMULA = rb"<f\b[^<]*(?:</f>)?(?:<v ?/>|<v></v>)?</c>"  # A formula with no stored value.
 
 
 def read(source: Source) -> Iterator[Frame]:
@@ -81,7 +82,7 @@ def _values(workbook: CalamineWorkbook, archive: zipfile.ZipFile, title: str) ->
     rows = [[v.value if type(v) is CellError else v for v in row] for row in rows]
     xml = _sheet_xml(archive, title)
     for cell in re.finditer(CELL + BARE_FORMULA, xml) if b"<f" in xml else ():
-        if b't="str"' not in cell[0]:  # Which is a formula whose value is empty text.
+        if b't="str"' not in cell[0]:  # With t="str", the stored value is the empty text.
             rows += [[] for _ in range(int(cell[2]) - len(rows))]
             row, column = rows[int(cell[2]) - 1], _column_number(cell[1])
             row += [""] * (column - len(row))

@@ -1,4 +1,4 @@
-"""The numbers of a matrix or vector, set apart from their labels, and their way into an array."""
+"""The cells of a matrix or vector, apart from their labels, and their conversion to an array."""
 
 from collections.abc import Sequence
 from itertools import chain, islice

@@ -27,7 +27,7 @@ from variate_cli.input.shapes.block import Block, array_block
 from variate_cli.input.shapes.pairs import long_form
 from variate_cli.input.shapes.printout import rejoin_printout
 
-KEPT_CELLS = 32  # Of a long row, as text: its labels, and a sample of its numbers.
+KEPT_CELLS = 32  # This many cells of a long row stay text: its labels, and a sample of its numbers.
 ELLIPSES = frozenset({"...", "…", "⋯", "⋮"})
 
 
@@ -47,9 +47,8 @@ def read_block(frames: Iterator[Frame]) -> Block:
             heading, sorted([*joined, *(r for r in rows if r.commented)])
         )
         body = [row for row in body if row.number >= start]
-        if (
-            heading.spaced and heading.purpose.streamed
-        ):  # R prints ", , 2" and a header above each draw.
+        if heading.spaced and heading.purpose.streamed:
+            # R prints ", , 2" and a header above each draw.
             body = [row for row in body if row.cells[:2] != [",", ","] and row.cells != header]
     if heading.purpose.square and (pairs := long_form(heading, body)):
         return pairs
@@ -108,7 +107,7 @@ def _gather(heading: Heading, frames: Iterator[Frame]) -> list[Row]:
 
 
 def _is_labelled_row(cells: list[str], above: Sequence[Row]) -> bool:
-    """Whether a row that starts with # or % is numbers behind such a label, and not a comment."""
+    """Whether a row that starts with # or % is a label and its numbers, and not a comment."""
     if not count_numbers(cells[1:2]) or any(map(is_text, cells[2:])):
         return False
     named_above = any(cells[0] in row.cells for row in above[:HEAD_ROWS] if not row.commented)
@@ -122,7 +121,7 @@ def _is_remark(row: Row, above: Row, heading: Heading) -> bool:
 
 
 def _join_label(row: Row) -> Row:
-    """Between spaces, a label of several words arrives as several cells."""
+    """Join a label of several words, which arrives as several cells where spaces separate them."""
     words = next((i for i, cell in enumerate(row.cells) if not is_text(cell)), 0)
     return row._replace(cells=[" ".join(row.cells[:words]), *row.cells[words:]]) if words else row
 
@@ -167,7 +166,7 @@ def _without_last_text(
 
 
 def _label_depth(heading: Heading, header: list[str], body: Sequence[Row]) -> int:
-    """How many columns of labels stand left of the numbers: none, one, or an index and one."""
+    """How many columns of labels stand left of the numbers. Two are row numbers, then names."""
     width, stated = max(row.filled for row in body), heading.options.row_labels
     if stated is False or width < 2:
         return 0

@@ -26,7 +26,7 @@ from variate_cli.input.table import InputTable
 CHAIN_NAMES = "chain|chainid"
 COUNTER_NAMES = "|unnamed0|iter|iteration|draw|sample|state|gen|step"
 RESERVED = (".iteration", ".draw", "iter__", "draw__")  # No parameter can have such a name.
-CHAIN_IN_NAME = r"(?i)[\W_]*chain[\W_]?(\d+)[\W_]*"
+CHAIN_IN_NAME = r"(?i)[\W_]*chain[\W_]?(\d+)[\W_]*"  # As in chain1, mu.chain2 or Chain_3.
 DIVERGENT = "divergent__"
 
 CodaIndex = dict[str, slice]  # The lines of each variable.
@@ -138,7 +138,7 @@ def _read_file(first: Frame, frames: Iterator[Frame], index: CodaIndex | None) -
 
 
 def _read_rows(table: InputTable, warm_up: int) -> tuple[Array, list[int]]:
-    """Every column, and which of them hold text. Each text stands as a number of its own."""
+    """Every column as numbers, and which columns hold text. A text becomes its checksum."""
     frames = filter(len, table.frames())
     first, columns = next(frames, None), range(len(table.columns))
     if first is None:

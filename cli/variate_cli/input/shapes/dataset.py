@@ -17,7 +17,7 @@ from variate_cli.input.shapes.observations import Batch, Observations
 from variate_cli.input.shapes.roles import Role, is_numeric, sample_of
 from variate_cli.input.table import InputTable
 
-BLOCK_CELLS = 2**20  # Of a stream. Each block is checked for suspect values by itself.
+BLOCK_CELLS = 2**20  # In each block of a stream, which is checked for suspect values by itself.
 
 
 class Dataset(NamedTuple):
@@ -25,12 +25,12 @@ class Dataset(NamedTuple):
     columns: Labels
     values: Array  # One row for each observation, with NaN for a missing value.
     places: Indices  # The number of each row's line.
-    unit: str  # What those numbers count.
+    unit: str  # What a message calls a row, such as "line".
     notes: Sequence[str] = ()
     predictors: Mapping[str, Any] = {}  # Arrays of numbers, or of text with None for missing.
     groups: Any = None
     last_prices: Array | None = None
-    across_holes: int = 0  # How many returns were left out.
+    across_holes: int = 0  # How many returns were left out because they span a hole in the dates.
 
     @property
     def labelled(self) -> Labelled:
@@ -61,7 +61,7 @@ def read_dataset(
 ) -> Dataset:
     """The named `columns`, which must be numeric, or else every measurement not named otherwise.
 
-    A predictor such as a:b that is no column stands for its parts.
+    A predictor such as a:b, if no column has that name, stands for the columns a and b.
     """
     table = opened.table
     named = (name.split(":") if table.find(name) is None else [name] for name in predictors)
@@ -86,7 +86,7 @@ def read_dataset(
 
 
 def read_blocks(opened: Observations, columns: Sequence[str]) -> tuple[Dataset, Iterator[Array]]:
-    """The first block as a data set, and all the blocks, in flat memory."""
+    """The first block as a data set, and an iterator over all blocks, in constant memory."""
     chosen = list(map(opened.table.require, columns)) or opened.measurements()
     batches = opened.batches(chosen, (), BLOCK_CELLS)
     first = next(batches)

@@ -101,7 +101,7 @@ def _dimension_of_flat_rows(first: Frame) -> int:
 
 
 def _stacked(heading: Heading, frames: Iterator[Frame]) -> Iterator[Array]:
-    """Shape (n, p, p), R's (p, p, n), one matrix, or the rows that --triangle writes."""
+    """Blocks of matrices from shape (n, p, p), R's (p, p, n), one matrix, or --triangle's rows."""
     limits.check_dimension(heading.name, min(heading.shape or (1,)))
     arrays, count = (frame.array for frame in frames if frame.array is not None), 0
     for block in _in_order_of_draws(filter(len, arrays)):
@@ -109,13 +109,17 @@ def _stacked(heading: Heading, frames: Iterator[Frame]) -> Iterator[Array]:
         if not np.isfinite(matrices).all():
             draw = int(np.isfinite(matrices).all(axis=(1, 2)).argmin())
             place = heading._replace(name=f"{heading.name}, draw {count + draw + 1}")
+            # This raises the error that names the entry.
             array_block(place, matrices[draw]).square()
         count += len(matrices)
         yield matrices
 
 
 def _in_order_of_draws(blocks: Iterator[Array]) -> Iterator[Array]:
-    """If there are just p items, and they are symmetric across each other, the draws come last."""
+    """The blocks, with the draws on the first axis.
+
+    R's shape (p, p, n) is known by having just p items, and by symmetry in its first two axes.
+    """
     held = list(islice(blocks, 1))
     for first in held[:1]:
         dim, square = first.shape[1], first.shape[1:] == (first.shape[1],) * 2

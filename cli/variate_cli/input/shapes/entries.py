@@ -16,6 +16,7 @@ from variate_cli.input.cells import Labels, count_numbers
 from variate_cli.input.frame import Frame
 from variate_cli.input.table import InputTable
 
+# A column's name that ends in two equal indices, as W[a,a] does, or in CmdStan's .1.1.
 DIAGONAL_ENTRY = r"(?m)(^|,)[A-Za-z]\w*(\[(.{1,300}),\3\]|\.1\.1\.?(,|$))"
 
 
@@ -32,7 +33,7 @@ def names_entries(first: Frame) -> bool:
 def read_entries(
     frames: Iterator[Frame], threads: int | None
 ) -> tuple[Labels | None, Iterator[Array]]:
-    """Other columns, such as a chain's number, are ignored. One triangle is enough."""
+    """The labels and blocks of matrices. One triangle is enough, and other columns are ignored."""
     table = InputTable(frames)
     variable, entries = _only_matrix(table)
     labels = _diagonal_labels(entries)
@@ -77,7 +78,7 @@ def _only_matrix(table: InputTable) -> tuple[str, dict[str, int]]:
 
 
 def _diagonal_labels(entries: dict[str, int]) -> list[str]:
-    """A label may hold commas, but on the diagonal it stands twice, around the middle one."""
+    """The labels of the entries `a,a`. A label may hold commas, so each is cut at its middle."""
     halves = ((index, index[: len(index) // 2]) for index in entries)
     return [half for index, half in halves if index == f"{half},{half}"]
 

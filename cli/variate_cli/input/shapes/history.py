@@ -25,7 +25,8 @@ from variate_cli.input.shapes.roles import TIME_NAMES, Role, is_named, is_numeri
 from variate_cli.input.table import find_column
 
 LONGEST_CLOSURE = 14  # In days. Markets close for up to ten, around a new year.
-HOLE = 3.5  # In usual steps between rows.
+HOLE = 3.5  # A step between dates is a hole only if it is this many times the usual step.
+# The words that name one instrument's prices and volume, as in "Adj Close" or "AAPL.High".
 FIELDS = r"(?<![a-z])(open|high|low|(adj[a-z]*[ ._]?)?close|last|price|vol(ume)?)(?![a-z])"
 
 
@@ -92,7 +93,10 @@ def holes(days: Array) -> "np.typing.NDArray[np.bool]":
 
 
 def _time_column(opened: Observations) -> list[int]:
-    """At most one. Whole dates are preferred to parts, text to numbers, and a name of time."""
+    """The best column of dates, in a list that is empty if there is none.
+
+    Whole dates are preferred to parts of dates, text to numbers, and names like "time" to others.
+    """
 
     def rank(column: int) -> tuple[bool, ...]:
         name, sample = opened.table.columns[column], sample_of(opened.first, column)
@@ -105,7 +109,7 @@ def _time_column(opened: Observations) -> list[int]:
 
 
 def _whole_dates(names: Sequence[str], cells: dict[int, list[str]], time: int) -> list[str]:
-    """With a year's month and day, and a date's time of day, where those have their own columns."""
+    """Each row's date, joined with any quarter, month, day or time of day in other columns."""
     units = ("quarter", "month", "day") if is_named(names[time], "year") else ()
     finer = [column for unit in units for column in cells if is_named(names[column], unit)]
     finer += [column for column in cells if column != time and looks_like_clock(cells[column][0])]
@@ -137,7 +141,7 @@ def _only(data: Dataset, names: Sequence[str], known: Sequence[Sequence[str]]) -
 
 
 def _days(opened: Observations, data: Dataset, dates: list[str], prices: bool) -> Array | None:
-    """Returns need no order, so only prices are refused for dates that cannot be read."""
+    """Each row's day, or None. Prices need an order, so their dates must be readable."""
     heading = opened.table.heading
     stated, distinct = heading.options.date_format, list(dict.fromkeys(dates))
     if not dates:
@@ -150,7 +154,7 @@ def _days(opened: Observations, data: Dataset, dates: list[str], prices: bool) -
         found = [calendar[1]] if (calendar := calendar_of(numbers)) else []
         ranks = np.where(np.isfinite(numbers), numbers.argsort().argsort(), np.nan)
         read = int(np.isnan(ranks).argmax())
-    # A count of periods gives no lengths of time, and is believed only if it runs in order.
+    # Numbered periods, such as Week 7, have no known length. They count only if they run in order.
     if not found and not np.isnan(ranks).any() and _is_ordered(ranks):
         found = [ranks]
     # Of two spellings, believe the one that puts the rows in order, and in the most even steps.
@@ -176,7 +180,7 @@ def _is_ordered(days: Array) -> bool:
 def _in_order(
     data: Dataset, days: Array, dates: Sequence[str], of: str = ""
 ) -> tuple[Dataset, Array]:
-    """Sorted, and with one of each row that comes twice."""
+    """The rows and their days, sorted by day. A row that is repeated exactly is kept once."""
     order = np.argsort(days, kind="stable")
     again = np.flatnonzero(np.diff(days[order]) == 0)
     for first, second in zip(order[again], order[again + 1], strict=True):
@@ -193,7 +197,7 @@ def _in_order(
 
 
 def _asset_column(days: Array, labels: dict[int, Array]) -> int | None:
-    """In long form, times repeat, and one column of recurring labels tells their rows apart."""
+    """The column that names the assets in long form: its labels tell rows of one date apart."""
     times = days.tolist()
     if 1.2 * len(set(times)) > len(times):
         return None
@@ -228,8 +232,8 @@ def _widened(data: Dataset, days: Array, dates: list[str], assets: Array) -> tup
 
 
 def _check_not_bars(data: Dataset) -> None:
-    """One instrument's high and low enclose its other prices, within a few percent."""
-    # Without their fields, two names are alike: empty, or the ticker that they share.
+    """Refuse columns that are one instrument's open, high, low and close, by name or by value."""
+    # Such names become equal once FIELDS is removed: they are empty, or the ticker that they share.
     rests = [re.sub(FIELDS, "", name.lower()).strip(" ._/") for name in data.columns]
     bars = len(set(rests)) < len({name.lower() for name in data.columns}) or (
         len(rests) > 1 and "volume" in map(str.lower, data.columns)
@@ -238,7 +242,8 @@ def _check_not_bars(data: Dataset) -> None:
     for low, inside, high in permutations(rows.T, 3) if len(data.columns) < 9 < len(rows) else ():
         if (low <= inside).all() and (inside <= high).all() and (high - low).any():
             share = (inside - low)[high > low] / (high - low)[high > low]
-            # Assets keep their places from row to row, but a close jumps about within its bar.
+            # An asset's price moves slowly between two others, but a close jumps about between
+            # its low and high, which lie only a few percent apart.
             jumps = np.abs(np.diff(share)).sum() > 0.2 * len(rows)
             bars |= bool(jumps and (high - low).mean() < 0.1 * low.mean())
     if bars:

@@ -42,8 +42,8 @@ class Matrix(NamedTuple):
     def rounding(self) -> Array:
         """Half a unit in the last printed digit of each entry.
 
-        Writers keep either a number of digits or a number of places, and many drop trailing zeros,
-        so the coarser of the file's two habits tells more than a cell's own length does.
+        Programs print either a fixed number of digits or of places, and many drop trailing zeros.
+        So a cell's own length says little, and the coarser of the file's two limits is used.
         """
         with np.errstate(all="ignore"):
             last_place = np.floor(np.log10(np.abs(self.values))) + 1 - min(self.digits[0], 17)
@@ -149,7 +149,7 @@ def _only_draw(first: Frame, frames: Iterator[Frame]) -> Block:
 
 
 def _check_has_diagonal(matrix: Matrix) -> None:
-    """Refuse a triangle that is no covariance as it stands, but is one beside a diagonal of 1."""
+    """Refuse a triangle that is valid only as correlations whose diagonal of ones is left out."""
     values, size = matrix.values, len(matrix.values)
     if np.abs(values).max() >= 1 or np.linalg.eigvalsh(values)[0] > -size * matrix.rounding.max():
         return
@@ -163,7 +163,7 @@ def _check_has_diagonal(matrix: Matrix) -> None:
 
 
 def _settle_rounded_mirrors(values: Array, block: Block) -> None:
-    """R rounds each column by itself. Of two entries that agree as printed, keep the finer."""
+    """Where mirror entries differ only by rounding, as in R's printouts, keep the longer one."""
     for row, column in np.argwhere(np.tril(values != values.T)).tolist():
         cells = block.rows[row].texts[column], block.rows[column].texts[row]
         numerals = (block.heading.notation.numeral(cell) or "" for cell in cells)
@@ -198,6 +198,6 @@ def _shared_labels(block: Block) -> Labels | None:
 
 
 def _spellings(label: str) -> tuple[str, str]:
-    """As it is, and as R's `make.names` changes a column's name while leaving the row's alone."""
+    """A row's label as it is, and as R's `make.names` would change it for the column."""
     name = "".join(c if c.isalnum() or c == "_" else "." for c in label)
     return folded(label), folded(name if label[0].isalpha() else f"X{name}")

@@ -1,4 +1,4 @@
-"""The rows of a data set, read in blocks and checked for what is no observation."""
+"""The rows of a data set, read in blocks and checked for missing-value codes and summary rows."""
 
 import re
 from collections import Counter
@@ -21,6 +21,7 @@ from variate_cli.input.shapes.suspects import EDGE_ROWS, check_codes, find_summa
 from variate_cli.input.source import Purpose
 from variate_cli.input.table import InputTable
 
+# The labels of rows that sum up the others, in lower case.
 TOTALS = r"(.* )?(sub-?)?totals?|sum|mean|average|range|cv"
 SPREADS = r"s\.?d\.?|sem?|std?\.? ?(dev\w*)?|standard dev\w*|var\w*"
 SUMMARIES = f"{TOTALS}|{SPREADS}|avg|median|min|max|count|n|all"
@@ -71,11 +72,11 @@ class Observations:
     def batches(
         self, numeric: Sequence[int], textual: Sequence[int], cells: float
     ) -> Iterator[Batch]:
-        """The rows in blocks of at least this many `cells`, each checked for what is no data."""
+        """The rows in checked blocks, each but the last with at least this many `cells`."""
         names = [self.table.columns[column] for column in numeric]
         totals, opening = np.zeros((3, len(numeric))), None
         for batch in self._joined(numeric, textual, cells):
-            # NumPy runs down long columns ten times as fast if each lies in one piece.
+            # NumPy runs down long columns ten times as fast if each is contiguous in memory.
             columns = np.asfortranarray(batch.values) if len(numeric) < 100 else batch.values
             if "NA" not in self.table.heading.codes:
                 check_codes(self.name, names, columns)
@@ -112,13 +113,13 @@ class Observations:
         yield _concatenated(held)
 
     def _labelled_rows(self) -> list[int]:
-        """Those of the first rows whose label, such as Total, is no category."""
+        """The rows of the first frame whose label, such as Total, suggests a summary."""
         found = []
         for column in self.having(Role.TEXT, Role.DATES)[:2]:
             cells = self.first.labels(column)
             words = {cell for cell, count in Counter(cells).items() if count == 1 or "tal" in cell}
             plain = {cell for cell in words if not re.search(r"\d", cell)}
-            # Among codes or dates, the odd label without a digit may say it in any language.
+            # Among codes or dates, a rare label without a digit may mean "total" in any language.
             odd = plain if 5 * len(plain) < len(words) else set()
             words = odd | {cell for cell in words if _is_word(cell, SUMMARIES)}
             found += [row for row, cell in enumerate(cells) if cell in words]

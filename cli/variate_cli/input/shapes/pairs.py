@@ -16,7 +16,7 @@ Pair = tuple[int, str, str, str]  # A line's number, two labels and their cell.
 
 
 def long_form(heading: Heading, body: Sequence[Row]) -> Block | None:
-    """Two columns of labels and one of numbers, perhaps behind row numbers."""
+    """The matrix, if each row is two labels and a number, perhaps after a row number."""
     width = max((row.filled for row in body), default=0)
     if width not in (3, 4) or len(body) < 3 or any(row.width < width for row in body):
         return None
@@ -30,7 +30,7 @@ def long_form(heading: Heading, body: Sequence[Row]) -> Block | None:
 
 
 def paper_table(block: Block) -> Block | None:
-    """A triangle without its diagonal, or one with numbered columns behind means and sds."""
+    """The full matrix, if a triangle lacks its diagonal or follows columns of means and sds."""
     numbers = tuple(str(number + 1) for number in range(block.shape[1]))
     rows, columns = block.row_labels or block.column_labels or numbers, block.column_labels or ()
     bare = [label.strip("().") for label in columns]
@@ -57,14 +57,14 @@ def paper_table(block: Block) -> Block | None:
 
 
 def unnumbered(labels: Sequence[str]) -> Labels:
-    """A paper numbers its columns, and writes `2. bond` or `(2) bond` beside the rows."""
+    """The labels without the numbers that a paper puts before them: `2. bond`, `(2) bond`."""
     return tuple(re.sub(rf"^\(?{n}[.)]* +", "", label) for n, label in enumerate(labels, 1))
 
 
 def _from_pairs(
     heading: Heading, pairs: Sequence[Pair], table: Block | None = None, known: Labels = ()
 ) -> Block | None:
-    """None unless every two labels have their number. Only correlations can lack a diagonal."""
+    """The matrix, or None if a pair has no number. Only correlations may lack a diagonal."""
     firsts, seconds = [*known, *(pair[1] for pair in pairs)], [pair[2] for pair in pairs]
     labels = tuple(
         dict.fromkeys(firsts + seconds if {*seconds[:1]} <= {*firsts} else seconds + firsts)

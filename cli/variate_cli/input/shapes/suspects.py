@@ -1,4 +1,4 @@
-"""Numbers in a data set that are no observations: codes for missing, and rows that sum it up."""
+"""Numbers in a data set that are not observations: codes for a missing value, and summary rows."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,10 +8,11 @@ import numpy as np
 from variate._support.arrays import Array, Indices
 from variate.errors import InputError
 
-# For these, less evidence is enough. The last are the fill values of scientific formats.
+# Codes such as -99.99, 999 and 777, which need less evidence than other values. The last pattern
+# is for the fill values of scientific formats, such as 1e+36.
 USUAL_CODES = r"-9+(\.9+)?|99+(\.9+)?|-?(777+|888+)|-?[\d.]+e\+3\d"
-EDGE_ROWS = 8  # As many as pandas' `describe` adds.
-COINCIDENCE = 1e-6  # A match that is less likely than this by chance is no chance.
+EDGE_ROWS = 8  # Summaries are sought this far from either end. pandas' `describe` has eight rows.
+COINCIDENCE = 1e-6  # A match that is less likely than this by chance is taken to be a summary.
 
 
 def check_codes(name: str, columns: Sequence[str], values: Array) -> None:
@@ -32,7 +33,7 @@ def _is_code(code: float, count: int, column: Array) -> bool:
         return False
     others = column[~np.isnan(column) & (column != code)]
     gap = np.abs(others - code).min(initial=np.inf)
-    if len(set(others[:1000].tolist())) < 10:  # Too few to have a range worth the name.
+    if len(set(others[:1000].tolist())) < 10:  # Too few distinct values to judge by their range.
         return usual and abs(code) > 10 and gap > 0.8 * abs(code) and len(column) > 5
     ranges = 3 if not usual else 0.5 if count > 1 else 2
     return bool(gap > ranges * np.ptp(others))
@@ -46,9 +47,9 @@ def moments(values: Array) -> Array:
 
 
 def find_summary(values: Array, totals: Array, labelled: Indices) -> int | None:
-    """A row that is the sum, mean, sd or count of the rest, whose `moments` are within `totals`.
+    """A row that is the sum, mean, sd or count of the rest. `totals` is the `moments` of all rows.
 
-    Rows that are `labelled` as summaries need only match. Others must match beyond coincidence.
+    A row that is `labelled` as a summary need only match. Others must match too well for chance.
     """
     with np.errstate(all="ignore"):
         for rows in filter(len, (labelled, *_places(values))):
@@ -71,7 +72,7 @@ def find_summary(values: Array, totals: Array, labelled: Indices) -> int | None:
 
 
 def _places(values: Array) -> Iterator[Indices]:
-    """Summaries stand together at either end, and a total elsewhere is the largest row."""
+    """The groups of rows to try: the largest row, which may be a total, and runs at either end."""
     count = len(values)
     yield np.nan_to_num(np.abs(values[:, 0])).argmax(axis=0, keepdims=True)
     for size in range(1, min(EDGE_ROWS, count // 2) + 1):

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
     from variate.inference import Covariance
 
-MOST_NUMBERED, MOST_NAMED = 12, 40  # Columns.
+MOST_NUMBERED, MOST_NAMED = 12, 40  # The most columns that get printed values, and names.
 LONGEST_NAME = 24
 DARK = 0.6  # A cell with a stronger correlation needs white digits.
 
@@ -44,5 +44,5 @@ def draw_correlations(estimate: "Covariance", title: str, figure: "Figure") -> N
 
 
 def shortened(name: str) -> str:
-    """So that a long name cannot squeeze the plot away."""
+    """The name, cut short if it would leave the plot no room."""
     return name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1] + "…"

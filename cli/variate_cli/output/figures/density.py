@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 POINTS = 400
 HEAVY_TAIL = 4  # Interquartile ranges past a quartile at which a tail is cut off.
 FARTHEST = 1e300  # matplotlib needs room for its margins.
-MOST_CURVES = 10  # Then the colours would repeat.
+MOST_CURVES = 10  # With more, the colours would repeat.
 
 
 def save_densities(path: str, title: str, laws: Mapping[str, ScalarLaw]) -> None:
@@ -49,7 +49,7 @@ def save_densities(path: str, title: str, laws: Mapping[str, ScalarLaw]) -> None
 
 
 def _body(law: ScalarLaw) -> Array:
-    """Points over all but a thousandth of the law, or less of a heavy tail."""
+    """Points over the central 99.9% of the law, with any heavy tail cut short."""
     lowest, lower, upper, highest = law.ppf([0.0005, 0.25, 0.75, 0.9995]).clip(-FARTHEST, FARTHEST)
     reach = HEAVY_TAIL * (upper - lower) or np.inf
     points: Array = np.linspace(max(lowest, lower - reach), min(highest, upper + reach), POINTS)

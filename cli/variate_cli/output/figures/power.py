@@ -1,4 +1,4 @@
-"""Power curves through a grid's answers, or the answers themselves where they are too many."""
+"""Power curves through a grid's answers. If that takes too many curves, the answers are plotted."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-Curves = dict[str, list[GridRow]]  # Under their labels.
+Curves = dict[str, list[GridRow]]  # The rows of each curve, by its label.
 
 FEW_CURVES = 10  # As many as there are colours.
 MOST_LABELS = 20

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 MOST_BARS = 15
 MOST_BINS = 80
-REACH = 4  # Of the normal curve, in volatilities on each side.
+REACH = 4  # The normal curve is drawn this many volatilities to each side.
 
 
 def draw_risk(risk: "Risk", title: str, figure: "Figure") -> None:

@@ -30,7 +30,7 @@ def write_sample(sample: Sample, sink: Sink) -> None:
 
 
 def _header(shape: tuple[int, ...], sink: Sink) -> bytes:
-    """`numpy.save` asks a file for its position, which a pipe cannot give."""
+    """The npy header. `numpy.save` cannot be used, as it asks even a pipe for its position."""
     sink.check_binary("npy")
     header = BytesIO()
     descriptor = npy.dtype_to_descr(np.dtype(float))

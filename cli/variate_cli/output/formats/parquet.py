@@ -86,7 +86,7 @@ def _typed(columns: Iterable[Any]) -> list[pa.Array]:
 
 
 def _as_arrow(column: Any) -> pa.Array:
-    """An array goes by its buffer, because `pyarrow.array` imports pandas where it is installed."""
+    """The column for pyarrow. NumPy's buffer is used directly, as `pa.array` imports pandas."""
     if isinstance(column, np.ndarray):
         kind, data = pa.from_numpy_dtype(column.dtype), pa.py_buffer(np.ascontiguousarray(column))
         return pa.Array.from_buffers(kind, len(column), [None, data])

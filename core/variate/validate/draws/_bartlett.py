@@ -1,9 +1,9 @@
 """The scores of Wishart and inverse Wishart draws, by undoing Bartlett's method.
 
-A draw's Bartlett factor holds normals below the diagonal and the roots of chi-squares, the pivots,
-on it. Rounding hides some of them, above all the last pivot near df = p - 1. Each hidden variable
-is redrawn from its law given what can be seen. Whether a row is hidden depends only on the rows
-above it, so the scores keep their joint law.
+A draw's Bartlett factor holds normals below the diagonal and, on it, the square roots of
+chi-squares, which are called its pivots. Rounding hides some of these variables, above all the last
+pivot near df = p - 1. Each hidden one is redrawn from its law given what can be seen. Whether a row
+is hidden depends only on the rows above it, so the scores keep their joint law.
 """
 
 import math
@@ -38,9 +38,9 @@ from variate.validate.draws._scorer import (
 
 Mask = npt.NDArray[np.bool_]
 
-LARGEST_DF = 1e15  # That `ncx2` accepts.
-ENOUGH_DIGITS = 6  # These are never held against draws, because their variances can be tested.
-LARGEST_LOG_FAULT = 7  # Past a thousandfold fault, the draws reveal next to nothing.
+LARGEST_DF = 1e15  # The most that `ncx2` accepts.
+ENOUGH_DIGITS = 6  # With this many, draws are never too coarse: their variances can be tested.
+LARGEST_LOG_FAULT = 7  # Draws that miss a thousandfold fault, about exp(7), reveal next to nothing.
 
 
 class BartlettScorer(Scorer):
@@ -112,7 +112,7 @@ class BartlettScorer(Scorer):
         return np.fmin(factors, LARGEST_SCORE, out=factors).clip(min=-LARGEST_SCORE, out=factors)
 
     def _are_indefinite(self, stack: Array) -> Mask:
-        """Whether each has no factor even with the most that rounding could take given back."""
+        """Whether each draw has no Cholesky factor, even with its rounding error added back."""
         dim = self.claim.scale.dim
         variances = stack.diagonal(axis1=1, axis2=2)
         slack = dim * (self.rounding.bound(variances) + ARITHMETIC_ERROR * variances)
@@ -120,7 +120,7 @@ class BartlettScorer(Scorer):
         return np.equal(Standardiser(identity(dim), inverse=False)(lifted)[:, -1, -1], 0)
 
     def _pivot_scores(self, stack: Array, factors: Array, rng: Generator) -> tuple[Array, float]:
-        """Also redraws what is hidden in `factors`, and returns how many draws' worth that is."""
+        """The pivots' scores, and how many draws' worth is hidden. That is redrawn in `factors`."""
         dfs, dim = self._dfs, len(self._dfs)
         pivots = factors.diagonal(axis1=1, axis2=2) ** 2
         probabilities = np.array(ncx2.cdf(pivots, dfs, 0.0, threads=1))
@@ -151,7 +151,7 @@ class BartlettScorer(Scorer):
         return found
 
     def _variances(self, sums: Array, count: int) -> Finding:
-        """Rounding gets the benefit of the doubt, so this also reaches the rows that it hides."""
+        """Test the whitened variances by bounds, which hold even in rows that rounding hides."""
         least, most = sums / count
         at = int(np.maximum(least, -most).argmax())
         doubt = max(0.0, least[at], -most[at])
@@ -169,7 +169,10 @@ class BartlettScorer(Scorer):
         return _causes.likely_mistake(draws, self.claim, dependent)
 
     def parameter_errors(self, shift: float) -> tuple[float | None, float | None]:
-        """As the trace shows them. Scaling a gamma(a) by exp(t) moves its score t a / √(a + 1)."""
+        """The errors in scale and df that shift the score of the trace this far.
+
+        Scaling a gamma(a) variable by exp(t) moves its score by t a / √(a + 1).
+        """
         shape = self.claim.df * self.claim.scale.dim / 2
         log_fault = shift * math.sqrt(shape + 1) / shape
         if log_fault > LARGEST_LOG_FAULT:

@@ -1,4 +1,4 @@
-"""How far the rounding of a draw's entries carries into its whitened variables."""
+"""Blur: the error that rounding a draw's entries causes in its whitened variables."""
 
 from typing import NamedTuple
 
@@ -30,7 +30,8 @@ class Blur:
         self.claim, self.rounding = claim, rounding
         df, scale, inverse = claim
         self._variances = scale.matrix.diagonal()
-        self._size = 1 / (df + scale.dim) if inverse else df + 2  # Of a draw, beside the scale.
+        # The size of a draw, relative to the scale.
+        self._size = 1 / (df + scale.dim) if inverse else df + 2
         with np.errstate(over="ignore", invalid="ignore"):
             self._whitener = triangular.invert_lower(scale.factor)
             fixed = rounding.absolute / self._variances / self._size
@@ -38,7 +39,7 @@ class Blur:
             # The usual relative error in the variance of each whitened variable.
             self._relative = (self._whitener * np.sqrt(self._variances)) ** 2 @ rounded
         self.matters = not self._relative.max() < NEGLIGIBLE
-        # Dithering dissolves the lattice of a rounding that matters, but not that of the doubles.
+        # Rounding that matters is dithered, which leaves only the spacing of the doubles.
         lattice = FULL_PRECISION if self.matters else self._relative[:2].max()
         self.resolution = float(2 * lattice * np.sqrt(df + 1))
         self.first_error = float(
@@ -75,7 +76,7 @@ class Blur:
         return errors
 
     def _inverse_errors(self, stack: Array) -> Array:
-        """One large variance spreads to the later rows, and its rounding drowns their pivots."""
+        """The errors for an inverse Wishart, where one large variance blurs all later pivots."""
         dfs = self.claim.pivot_dfs
         above = np.zeros(stack.shape[:2])
         above[:, 1:] = (stack.diagonal(axis1=1, axis2=2) / self._variances)[:, :-1]

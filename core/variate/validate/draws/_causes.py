@@ -55,8 +55,9 @@ def needed_gain(count: int, dependent: bool) -> float:
 
 
 class _Suspects:
-    """Judged on the largest leading block that is positive definite in every draw.
+    """The usual mistakes, each with the log likelihood that it gives the draws.
 
+    They are judged on the largest leading block that is positive definite in every draw.
     That block has the same kind of law, with the same block of the scale.
     """
 
@@ -168,5 +169,5 @@ class _Suspects:
 
 
 def penalty_for(parameters: int) -> float:
-    """More log likelihood than that many needless parameters would gain by chance."""
+    """A log likelihood above what fitting this many needless parameters would gain by chance."""
     return parameters / 2 + 3 * math.sqrt(parameters)

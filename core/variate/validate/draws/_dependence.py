@@ -9,9 +9,9 @@ from variate.validate.draws._scorer import Finding
 from variate.validate.draws._tally import DrawsTally
 
 LEAST_VARIANCE = 1e-9  # A score that varies less is stuck, and its correlations are noise.
-LONGEST_SERIES = 2**17  # A longer one is added up in blocks, which keeps its long lags.
+LONGEST_SERIES = 2**17  # A longer series is summed in blocks, which keeps its long lags visible.
 NEIGHBOURS = 3  # Rounding may put this few other draws between a draw and its repeat.
-SINGLE_SPACING = 5e-7  # Of scores that are kept in single precision.
+SINGLE_SPACING = 5e-7  # How far apart neighbouring scores may be in single precision.
 USUAL_SCORE = 5.0  # Past this, the scores of a wrong law pile up at the largest one possible.
 SORTED_PART = 2**16
 

@@ -28,7 +28,7 @@ class Edge(NamedTuple):
     place: int
     dfs: tuple[float, float]
     errors: tuple[float, float]  # From rounding, when the earlier scores are ordinary.
-    share: float  # Of a chi-square's lower tail: a half if it serves both sides.
+    share: float  # The part of the chi-square's lower tail on each side: 0.5 if both use it.
 
 
 def _edges_of(law: Any, rounding: Rounding) -> Iterator[Edge]:

@@ -42,7 +42,7 @@ CHUNK_ENTRIES, FEWEST_IN_CHUNK, MOST_CHUNK_ENTRIES = 2**16, 128, 2**20
 class Sensitivity(NamedTuple):
     """The smallest faults that this many draws reveal 99 times in 100."""
 
-    scale: float | None  # Relative. This and the next are for the two Wishart laws.
+    scale: float | None  # A relative error. Only the two Wishart laws have this and `df`.
     df: float | None
     shift: float  # In the mean of one score, in standard deviations.
 
@@ -166,7 +166,7 @@ def _scorer_for(law: Any, labels: Labels, first_draws: Array) -> Scorer:
 
 
 def _tally_of(scorer: Scorer, chunk: tuple[int, Array]) -> DrawsTally | InputError:
-    """A draw outside the support is a finding, unlike an error in reading, so it is returned."""
+    """A chunk's tally. A draw outside the support fails a check, so its error is returned."""
     start, stack = chunk
     try:
         # What rounding hides is redrawn from a fixed seed, so the same draws get the same verdict.

@@ -11,7 +11,7 @@ from variate.errors import VariateError
 from variate.scale import Scale
 from variate.validate.draws._causes import Explanation, mistaken_scales, needed_gain, penalty_for
 
-MOST_ENTRIES = 2**16  # Of the draws that are used.
+MOST_ENTRIES = 2**16  # Only the first draws are used, up to about this many entries in all.
 REACH = 9.0  # A parameter is sought within exp(±REACH) times the value given.
 POINTS, ROUNDS = 9, 6  # Each round narrows the search fourfold.
 

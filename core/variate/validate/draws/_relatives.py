@@ -32,7 +32,7 @@ SUPPORTS = {
     "mvt": "finite",
 }
 PROBED_SCORES = 2**13  # Scored twice, to see how far rounding moves them.
-USUAL_SHARE = 0.9  # Of those. The others may be near the edge, which is dealt with apart.
+USUAL_SHARE = 0.9  # The blur is this quantile of their moves. `Edges` handles larger ones.
 TOLERATED_BIAS = 0.3  # In standard errors of the mean square of the scores.
 
 
@@ -104,7 +104,7 @@ class RelativeScorer(Scorer):
         return tidy
 
     def _scores(self, stack: Array) -> Array:
-        """NaN for a draw that stays outside the support when it gets back what rounding took."""
+        """The scores, or NaN for a draw that is outside the support even allowing for rounding."""
         stack = self._tidied(stack)
         scores: Array = self.law.normal_scores(stack)
         if stack.ndim == 2:

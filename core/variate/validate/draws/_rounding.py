@@ -6,7 +6,7 @@ import numpy as np
 
 from variate._support.arrays import Array
 
-INSPECTED = 1024  # Values.
+INSPECTED = 1024  # The rounding is judged from this many values.
 FULL_DIGITS = 15  # Past this, a sampler's own arithmetic matters more than the printing.
 FULL_PRECISION = 5 * 10.0**-FULL_DIGITS
 # Single precision prints with up to nine digits, but its arithmetic is good to seven.

@@ -13,10 +13,10 @@ from variate._support.arrays import Array
 from variate.validate.draws._rounding import Rounding
 
 MARGIN = 50  # A variable is visible if its rounding error is this many times below its own size.
-ARITHMETIC_ERROR = 1e-12  # What a sampler's own sums may cost a correlation.
-LARGEST_SCORE = 1e50  # As damning as infinity, and its powers stay finite.
+ARITHMETIC_ERROR = 1e-12  # The error that a sampler's own arithmetic may leave in a correlation.
+LARGEST_SCORE = 1e50  # Stands for infinity: it fails every test, but its powers stay finite.
 MOST_WATCHED = 500  # Scores of one kind that are also tested one by one.
-MOST_HIDDEN = 0.99
+MOST_HIDDEN = 0.99  # Draws fail if rounding hides more than this share of their variation.
 EACH = "each variable"
 
 

@@ -18,7 +18,7 @@ TRACK = np.dtype([("first", "f8"), ("second", "f4"), ("third", "f4"), ("sum", "f
 
 
 class ScoreTotals(NamedTuple):
-    """Of some columns of scores."""
+    """The histogram, sum and sum of squares of each column of scores."""
 
     table: Array  # As `add_scores` fills it.
 
@@ -47,7 +47,7 @@ class ScoreTotals(NamedTuple):
 
 class DrawsTally:
     def __init__(self, stack: Array, scores: Scores, start: int) -> None:
-        """The tally of one chunk, which `start` draws came before."""
+        """The tally of one chunk. `start` is the number of draws before it."""
         each = scores.tested[EACH]
         self.count, self.hidden, self.sums = len(stack), scores.hidden, scores.sums
         self.totals = {name: ScoreTotals.of(columns) for name, columns in scores.tested.items()}
