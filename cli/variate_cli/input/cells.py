@@ -42,9 +42,9 @@ class Row(NamedTuple):
     def filled(self) -> int:
         return self.width if len(self.tail) else filled_width(self.cells)
 
-    @property
-    def texts(self) -> list[str]:
-        return [*self.cells, *map(str, self.tail)]
+    def texts(self, decimal: str) -> list[str]:
+        """Every cell as text, with the tail's numbers in the file's own `decimal` mark."""
+        return [*self.cells, *(str(value).replace(".", decimal) for value in self.tail)]
 
 
 def as_row(number: int, cells: list[str]) -> Row:

@@ -164,8 +164,9 @@ def _check_has_diagonal(matrix: Matrix) -> None:
 
 def _settle_rounded_mirrors(values: Array, block: Block) -> None:
     """Where mirror entries differ only by rounding, as in R's printouts, keep the longer one."""
+    mark = block.heading.notation.decimal
     for row, column in np.argwhere(np.tril(values != values.T)).tolist():
-        cells = block.rows[row].texts[column], block.rows[column].texts[row]
+        cells = block.rows[row].texts(mark)[column], block.rows[column].texts(mark)[row]
         numerals = (block.heading.notation.numeral(cell) or "" for cell in cells)
         (places, digits, coarse), (more_places, _, fine) = sorted(
             (*printed_digits(numeral)[::-1], float(numeral)) for numeral in numerals

@@ -41,14 +41,15 @@ def paper_table(block: Block) -> Block | None:
         return None
     # R prints distances with rows from the second label on, and columns up to the last but one.
     shifted = len(rows) > 1 and (rows[:-1] == columns[1:] or rows[1:] == columns[:-1])
-    corner = "".join(block.rows[0].texts[:1])
+    mark = block.heading.notation.decimal
+    corner = "".join(block.rows[0].texts(mark)[:1])
     has_diagonal = not (is_missing(corner) or corner.startswith("("))
     if (has_diagonal and not (start or shifted)) or len(rows) != len(block.rows):
         return None
     pairs = [
         (row.number, label, other, cell)
         for label, row in zip(rows, block.rows, strict=True)
-        for other, cell in zip(columns, row.texts[start:], strict=False)
+        for other, cell in zip(columns, row.texts(mark)[start:], strict=False)
         # In brackets on the diagonal, papers give a scale's reliability.
         if not (is_missing(cell) or (label == other and re.fullmatch(r"\(.*\)", cell)))
     ]
