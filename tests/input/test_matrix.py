@@ -297,3 +297,10 @@ def test_only_entries_that_agree_as_printed_are_one(mirror, saved):
     values = read(saved(f"1 {mirror}\n0.456789 1\n")).values
     assert values[0, 1] == float(mirror)
     assert read(saved("1 0.457\n0.456789 1\n")).values[0, 1] == 0.456789
+
+
+def test_wide_rows_keep_their_decimal_commas(saved):
+    matrix = np.full((64, 64), 0.1) + 0.9 * np.eye(64)
+    matrix[41, 40] = 0.2
+    text = pd.DataFrame(matrix).to_csv(sep=";", decimal=",", header=False, index=False)
+    assert np.array_equal(read_matrix(saved(text), ReadOptions()).values, matrix)

@@ -108,7 +108,9 @@ class Block(NamedTuple):
     def _refuse(self, faults: "np.typing.NDArray[np.bool]") -> None:
         if faults.any():
             index, column = divmod(int(faults.argmax()), faults.shape[1])
-            cell = "".join(self.rows[index].texts(self.heading.notation.decimal)[column : column + 1])
+            cell = "".join(
+                self.rows[index].texts(self.heading.notation.decimal)[column : column + 1]
+            )
             label = self.column_labels[column] if self.column_labels else column + 1
             problem = self.heading.notation.complaint(cell)
             raise InputError(f"{self._place(index)}, column {label}: {problem}")
