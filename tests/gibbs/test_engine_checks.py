@@ -1,7 +1,8 @@
 import pytest
 
-from variate import gibbs, invwishart
+from variate import gibbs
 from variate._kernels.mcmc.normal_sweep import sweep_normal
+from variate.gibbs._linear import closed_form
 from variate.validate._gibbs_checks import checks
 
 
@@ -15,8 +16,8 @@ def test_a_sound_engine_passes(seed):
 
 
 def test_a_df_that_is_one_too_high_is_caught(monkeypatch):
-    draws = invwishart.draws
-    monkeypatch.setattr(invwishart, "draws", lambda df, *rest, **more: draws(df + 1, *rest, **more))
+    factors = closed_form.InverseWishartFactors
+    monkeypatch.setattr(closed_form, "InverseWishartFactors", lambda df, s: factors(df + 1, s))
     assert failures() == {"Gibbs independent prior", "Gibbs missing data"}
 
 
