@@ -37,6 +37,7 @@ def is_long_form(opened: Observations) -> bool:
         return False
     times, labels = opened.first.labels(dates[0]), opened.first.labels(texts[0])
     pairs = set(zip(times, labels, strict=True))
+    # In long form both recur: on average, each date and each label stands in 1.5 rows or more.
     return len(pairs) == len(times) >= 1.5 * max(len(set(times)), len(set(labels)))
 
 
@@ -88,6 +89,7 @@ def read_history(
 def holes(days: Array) -> "np.typing.NDArray[np.bool]":
     """Which steps between the days are far longer than weekends and holidays explain."""
     steps = np.diff(days)
+    # A fifth of the steps between trading days are weekends, so this quantile counts them as usual.
     usual = np.sort(steps)[int(0.85 * (len(steps) - 1))] if len(steps) else 0
     return steps > max(LONGEST_CLOSURE, HOLE * usual)
 
@@ -199,7 +201,7 @@ def _in_order(
 def _asset_column(days: Array, labels: dict[int, Array]) -> int | None:
     """The column that names the assets in long form: its labels tell rows of one date apart."""
     times = days.tolist()
-    if 1.2 * len(set(times)) > len(times):
+    if 1.2 * len(set(times)) > len(times):  # So few repeats are slips, not further assets.
         return None
     recurring = {
         k: cells.tolist() for k, cells in labels.items() if 2 * len({*cells}) <= len(times)
