@@ -49,17 +49,12 @@ def read_json(data: bytes, keys: Sequence[str], columns: Sequence[int]) -> pa.Ta
     return table.select(wanted) if set(table.column_names) <= set(keys) else None
 
 
-def as_numbers(columns: Sequence[pa.ChunkedArray]) -> Array:
-    """Columns of doubles side by side, with NaN for null.
+def as_numbers(table: pa.Table) -> Array:
+    """Columns of doubles as one array, with NaN for null.
 
-    They come straight from the buffers, because `to_numpy` imports pandas where that is installed.
+    They go by way of a tensor, because a column's `to_numpy` imports pandas where it is installed.
     """
-    values = np.empty((len(columns), len(columns[0])))
-    for target, column in zip(values, columns, strict=True):
-        array = column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
-        (valid, numbers), span = array.buffers(), slice(array.offset, array.offset + len(array))
-        target[:] = np.frombuffer(numbers, float, span.stop)[span]
-        if array.null_count:
-            bits = np.unpackbits(np.frombuffer(valid, np.uint8), bitorder="little")
-            target[bits[span] == 0] = np.nan
-    return values.T
+    if not (table.num_rows and table.num_columns):
+        return np.empty(table.shape)
+    (batch,) = table.combine_chunks().to_batches()
+    return np.asarray(batch.to_tensor(null_to_nan=True, row_major=False).to_numpy())

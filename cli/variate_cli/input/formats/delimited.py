@@ -110,7 +110,7 @@ class DelimitedFrame(LinesFrame):
         table = arrow.read_csv(data, self.heading, self.delimiter, columns, as_text)
         if table is None or table.num_rows != self.text.length:
             return None
-        return table.column(0).to_pylist() if as_text else arrow.as_numbers(table.columns)
+        return table.column(0).to_pylist() if as_text else arrow.as_numbers(table)
 
     def _split_quoted(self, number: int, lines: Iterator[str]) -> list[str]:
         problem = f"{self.heading.name}, line {number}: a quotation mark is never closed"

@@ -38,7 +38,7 @@ class JsonLinesFrame(LinesFrame):
         from variate_cli.input.formats import arrow
 
         table = arrow.read_json(data, self.heading.columns, columns)
-        return None if table is None else arrow.as_numbers(table.columns)
+        return None if table is None else arrow.as_numbers(table)
 
     def open_jsonl(self) -> bytes | None:
         opened = self.regular.replace(b"}", b"")

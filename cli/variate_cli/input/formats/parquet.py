@@ -41,7 +41,8 @@ class ParquetFrame(Frame):
         if not all(pa.types.is_floating(c.type) or pa.types.is_integer(c.type) for c in chosen):
             return None
         double = pa.float64()
-        return as_numbers([c if c.type == double else c.cast(double, safe=False) for c in chosen])
+        doubles = [c if c.type == double else c.cast(double, safe=False) for c in chosen]
+        return as_numbers(pa.Table.from_arrays(doubles, names=list(map(str, columns))))
 
 
 def read(source: Source) -> Iterator[Frame]:
