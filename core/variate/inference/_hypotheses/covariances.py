@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -11,38 +11,23 @@ from variate._support.arrays import Array
 from variate._support.wording import counted, listed
 from variate.errors import InputError
 from variate.inference._hypotheses import null_laws
+from variate.inference._hypotheses.criteria import Criterion, judge_criterion
 from variate.inference._hypotheses.heavy_tails import (
-    KURTOSIS_LEVEL,
     SEED,
-    Resample,
     Resampling,
     bootstrap,
     log_determinants,
-    mardia_kurtosis,
-    resampled_p_value,
     scatters,
     traces,
 )
 from variate.inference._hypotheses.observations import (
-    CompleteRows,
     observations,
     observations_of_each,
 )
-from variate.inference._hypotheses.residuals import Residuals
 from variate.inference._hypotheses.results import CovarianceTest
 
 if TYPE_CHECKING:
     from variate.scale import ScaleLike
-
-
-class Criterion(NamedTuple):
-    """A statistic on the scale of -2 log λ, with its exact law and its resampled one."""
-
-    value: float
-    df: int
-    factors: Sequence[null_laws.GammaFactor]
-    method: str
-    resample: Resample
 
 
 def equal_cov_test(
@@ -96,7 +81,7 @@ def equal_cov_test(
 
     df = (len(groups) - 1) * _distinct_entries(sample.dim)
     factors = null_laws.equal_cov_factors(sample.dim, dfs)
-    return _tested(
+    return judge_criterion(
         f"{listed(sample.levels)} have the same covariance matrix",
         value,
         Criterion(value, df, factors, "permutation", resample),
@@ -158,7 +143,7 @@ def sphericity_test(
     claim = "all have one variance" if contrasts else "are uncorrelated, and have one variance"
     factors = null_laws.sphericity_factors(dim, residuals.df)
     resample = bootstrap(residuals, of_covariances)
-    test = _tested(
+    test = judge_criterion(
         f"{subject} {claim}",
         math.exp(log_w),
         Criterion(
@@ -241,7 +226,7 @@ def independence_test(
     subject = "the variables" if blocks is None else f"the blocks {listed(names)}"
     df = _distinct_entries(sample.dim) - sum(map(_distinct_entries, sizes))
     factors = null_laws.independence_factors(sizes, residuals.df)
-    return _tested(
+    return judge_criterion(
         f"{subject} are uncorrelated with each other",
         math.exp(log_ratio),
         Criterion(-residuals.df * log_ratio, df, factors, "permutation", resample),
@@ -302,7 +287,7 @@ def cov_test(
 
     factors = null_laws.given_cov_factors(sample.dim, residuals.df)
     resample = bootstrap(residuals, of_covariances)
-    return _tested(
+    return judge_criterion(
         "the covariance matrix is the one given",
         value,
         Criterion(value, _distinct_entries(sample.dim), factors, "bootstrap", resample),
@@ -314,38 +299,3 @@ def cov_test(
 
 def _distinct_entries(dim: int) -> int:
     return dim * (dim + 1) // 2
-
-
-def _tested(
-    hypothesis: str,
-    statistic: float,
-    criterion: Criterion,
-    sample: CompleteRows,
-    samples: Sequence[Residuals],
-    resampling: Resampling,
-) -> CovarianceTest:
-    """The exact p-value, and a resampled one too if the `samples` fail the test of kurtosis."""
-    dfs = [part.df for part in samples]
-    log_p = null_laws.box_log_p(criterion.value, criterion.df, criterion.factors)
-    kurtosis = mardia_kurtosis([part.leverages for part in samples], sample.dim, dfs)
-    leading, leading_p, taken = "exact", math.exp(log_p), 0
-    if kurtosis.p_value < KURTOSIS_LEVEL:
-        leading = criterion.method
-        leading_p, taken = resampled_p_value(
-            criterion.value, criterion.resample, sample.values.size, resampling
-        )
-    return CovarianceTest(
-        hypothesis,
-        statistic,
-        criterion.df,
-        sum(dfs),
-        math.exp(log_p),
-        log_p,
-        leading,
-        leading_p,
-        *kurtosis,
-        taken,
-        resampling.seed,
-        sample.rows,
-        sample.left_out,
-    )
