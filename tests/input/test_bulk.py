@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from variate import InputError
-from variate_cli.input.formats import lines
+from variate_cli.input import frame as framing
 from variate_cli.input.options import ReadOptions
 from variate_cli.input.table import open_table
 
@@ -18,7 +18,7 @@ def column_of(path):
 
 
 def test_every_numeral_gives_the_nearest_double(saved, monkeypatch):
-    monkeypatch.setattr(lines, "LARGE_BYTES", 0)
+    monkeypatch.setattr(framing, "LARGE_BYTES", 0)
     rng = np.random.default_rng(9)
     doubles = rng.integers(0, 0x7FE << 52, 10_000).view(float).tolist()
     usual = (rng.normal(size=10_000) * 10.0 ** rng.integers(-8, 20, 10_000)).tolist()
@@ -59,8 +59,8 @@ def test_pyarrow_agrees_with_the_plain_reader(saved, rows, delimiter, decimal):
     results = []
     for least in (1, 2**20):
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(lines, "LARGE_BYTES", least)
-            patch.setattr(lines, "COLUMNAR_CELLS", 0)
+            patch.setattr(framing, "LARGE_BYTES", least)
+            patch.setattr(framing, "COLUMNAR_CELLS", 0)
             try:
                 frames = open_table(path, ReadOptions(delimiter, decimal)).frames()
                 read = [

@@ -243,7 +243,7 @@ def test_sheets(tmp_path):
 
 def test_a_rectangle_keeps_both_kinds_of_label(saved):
     rectangle = read_rectangle(saved(",a,b,c\nsum,1,1,1\nspread,1,-1,0\n"), ReadOptions())
-    assert rectangle[1:3] == (("sum", "spread"), ("a", "b", "c"))
+    assert rectangle.axes == (("sum", "spread"), ("a", "b", "c"))
     assert rectangle.values.tolist() == [[1, 1, 1], [1, -1, 0]]
     assert read_rectangle(saved("0,1,2\n1,0,0\n"), ReadOptions()).values.shape == (2, 3)
 

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from variate import InputError
 from variate_cli.commands.data_sets import load_returns
-from variate_cli.input.formats import lines
+from variate_cli.input import frame as framing
 from variate_cli.input.options import ReadOptions
 from variate_cli.input.shapes.chains import read_chains
 from variate_cli.input.shapes.draws import read_matrices
@@ -67,8 +67,8 @@ def test_every_format_order_and_spelling(form, saved, seed, dates, spell, packed
     frame.insert(rng.integers(4), "Date", days)
     content = FORMATS[form](frame.sample(frac=1, random_state=rng).reset_index(drop=True))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(lines, "LARGE_BYTES", 0 if large else 2**20)
-        patch.setattr(lines, "COLUMNAR_CELLS", 0)
+        patch.setattr(framing, "LARGE_BYTES", 0 if large else 2**20)
+        patch.setattr(framing, "COLUMNAR_CELLS", 0)
         data = load_returns(saved(gzip.compress(content) if packed else content), ReadOptions())
     assert data.columns == ("a", "b c", "é")
     np.testing.assert_array_equal(data.values, values)

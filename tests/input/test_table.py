@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from variate import InputError
-from variate_cli.input.formats import lines
+from variate_cli.input import frame as framing
 from variate_cli.input.options import ReadOptions
 from variate_cli.input.table import open_table
 from variate_cli.output.rows import ExtendedRows
@@ -21,8 +21,8 @@ DATA = Path(__file__).parents[2] / "examples" / "data"
 def any_size(request, monkeypatch):
     """Large tables take another way to the same numbers."""
     if request.param:
-        monkeypatch.setattr(lines, "LARGE_BYTES", 0)
-        monkeypatch.setattr(lines, "COLUMNAR_CELLS", 0)
+        monkeypatch.setattr(framing, "LARGE_BYTES", 0)
+        monkeypatch.setattr(framing, "COLUMNAR_CELLS", 0)
 
 
 def numbers(path, *names, **options):

@@ -37,7 +37,7 @@ from variate_cli.input.shapes.matrix import read_vector
 )
 def test_rows_and_columns(text, labels, saved):
     vector = read_vector(saved(text), ReadOptions())
-    assert (vector.values.tolist(), vector.labels) == ([0.25, 0.75], labels)
+    assert (vector.values.tolist(), vector.axes[0]) == ([0.25, 0.75], labels)
 
 
 @pytest.mark.parametrize(
@@ -69,4 +69,4 @@ def test_infinities_where_allowed(literal):
 @pytest.mark.parametrize("literal", ["gold=0.25", '{"gold": 0.25}', "gold = 25%,S&P 500=0.75"])
 def test_labels_in_a_literal(literal):
     vector = read_vector(literal, ReadOptions())
-    assert (vector.labels[0], vector.values[0]) == ("gold", 0.25)
+    assert (vector.axes[0][0], vector.values[0]) == ("gold", 0.25)

@@ -4,19 +4,29 @@ import csv
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import NamedTuple
 
 import numpy as np
 
+from variate._support.arrays import Array
 from variate._support.tables import DataError
 from variate._support.wording import counted, listed
 from variate.errors import InputError
 from variate_cli.input.options import ReadOptions
-from variate_cli.input.shapes.dataset import DataBlocks, Dataset, read_blocks, read_dataset
+from variate_cli.input.shapes.dataset import Dataset, Observations, read_blocks, read_dataset
 from variate_cli.input.shapes.history import holes, is_long_form, read_history
-from variate_cli.input.shapes.observations import Observations
 from variate_cli.output.console import note
 
 LONGEST_WINNING_STREAK = 20  # Values. Past it, a table with hardly a loss is taken for prices.
+
+
+class DataBlocks(NamedTuple):
+    name: str
+    columns: tuple[str, ...]
+    blocks: Iterator[Array]
+
+    def place(self, row: int) -> str:
+        return f"{self.name}, data row {row + 1}"
 
 
 def column_names(option: str, text: str | None) -> list[str]:

@@ -1,20 +1,13 @@
 """Rows of cells, and the questions asked of them: is this a label, a note or data?"""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import islice, pairwise
 from typing import NamedTuple
 
 from variate._support.labels import folded
 from variate.errors import InputError
-from variate_cli.input.numerals import (
-    SPREADSHEET_ERRORS,
-    STARS,
-    is_missing,
-    is_number,
-    is_text,
-    quoted,
-    value_of,
-)
+from variate_cli.input.numerals import SPREADSHEET_ERRORS, STARS, is_text, is_value, value_of
 
 Record = tuple[int, list[str]]  # A line's number and its cells, as they were written.
 Labels = tuple[str, ...]
@@ -42,10 +35,6 @@ class Row(NamedTuple):
     def filled(self) -> int:
         return self.width if len(self.tail) else filled_width(self.cells)
 
-    def texts(self, decimal: str) -> list[str]:
-        """Every cell as text, with the tail's numbers in the file's own `decimal` mark."""
-        return [*self.cells, *(str(value).replace(".", decimal) for value in self.tail)]
-
 
 def as_row(number: int, cells: list[str]) -> Row:
     return Row(number, list(map(str.strip, cells)), (), isinstance(cells, Commented))
@@ -53,15 +42,16 @@ def as_row(number: int, cells: list[str]) -> Row:
 
 def filled_width(cells: Sequence[str]) -> int:
     """How many cells there are, up to the last that holds something."""
-    width = len(cells)
-    while width and not cells[width - 1].strip():
-        width -= 1
-    return width
+    return next((width for width in range(len(cells), 0, -1) if cells[width - 1].strip()), 0)
 
 
 def count_numbers(cells: Iterable[str]) -> int:
     """How many of the first filled cells are numbers."""
-    return sum(is_number(cell) and not is_missing(cell) for cell in _leading(cells))
+    return sum(map(is_value, _leading(cells)))
+
+
+def has_number(cells: Iterable[str]) -> bool:
+    return any(map(is_value, _leading(cells)))
 
 
 def holds_text(column: Sequence[str]) -> bool:
@@ -87,56 +77,45 @@ def is_note(cells: Sequence[str], width: int) -> bool:
     filled = _leading(cells)
     if not filled or not is_text(filled[0]) or filled[0][0].isdigit():
         return False
-    if not filled[0].strip(STARS):
-        return True
-    numbers, marked = count_numbers(filled), ":" in filled[0] or filled[0][0] in STARS
-    if filled_width(cells) <= width <= len(cells):  # A full row is data, unless it has no value.
-        return width > 1 and not numbers and is_prose(cells) and (marked or len(filled) == 1)
-    return marked or filled[0].startswith("Note") or (is_prose(cells) and not numbers)
+    words = is_prose(cells) and not count_numbers(filled)
+    marked = ":" in filled[0] or filled[0][0] in STARS
+    if filled_width(cells) <= width <= len(cells) and filled[0].strip(STARS):
+        return width > 1 and words and (marked or len(filled) == 1)  # A full row may be data.
+    return marked or words or filled[0].startswith("Note")
 
 
 def is_names(cells: Sequence[str]) -> bool:
     """Whether a row could be a header: several cells, and all of them text."""
-    filled = _leading(cells)
-    return len(filled) > 1 and all(map(is_text, filled))
+    return len(filled := _leading(cells)) > 1 and all(map(is_text, filled))
 
 
 def could_be_labels(numbers: Sequence[str]) -> bool:
     """Whether numbers look like names: distinct and whole, or positive and rising."""
-    if len(numbers) == 1:
-        return numbers[0] == "0"
     if all(map(str.isdigit, numbers)):
         return len(set(numbers)) == len(numbers)
-    return all(low < high for low, high in pairwise([0, *map(value_of, numbers)]))
+    return len(numbers) > 1 and all(a < b for a, b in pairwise([0, *map(value_of, numbers)]))
 
 
 def same_labels(names: Sequence[str], others: Sequence[str]) -> bool:
-    return len(names) == len(others) and all(
-        folded(name) == folded(other) or value_of(name) == value_of(other)
-        for name, other in zip(names, others, strict=True)
-    )
+    pairs = zip(names, others, strict=False)
+    alike = (folded(a) == folded(b) or value_of(a) == value_of(b) for a, b in pairs)
+    return len(names) == len(others) and all(alike)
 
 
 def clean_label(cell: str) -> str:
     """The cell without outer spaces, or the apostrophe that kept it from being a formula."""
-    label = cell.strip()
-    if label.startswith(("'=", "'+", "'-", "'@", "'\t", "'\n")):
-        label = label[1:]
-    if label.isascii():
-        return label
-    import unicodedata
+    if not (label := cell.strip()).isascii():
+        import unicodedata
 
-    return unicodedata.normalize("NFC", label)
+        label = unicodedata.normalize("NFC", label)
+    return label[1:] if label.startswith(("'=", "'+", "'-", "'@", "'\t", "'\n")) else label
 
 
 def check_distinct(name: str, labels: Sequence[str]) -> None:
-    seen = set()
-    for position, label in enumerate(labels, 1):
-        if not label:
-            raise InputError(f"{name}: label {position} is empty; name every variable")
-        if label in seen:
-            raise InputError(f"{name}: the label {quoted(label)} appears twice; rename one")
-        seen.add(label)
+    if "" in labels:
+        raise InputError(f"{name}: label {labels.index('') + 1} is empty; name every variable")
+    if twice := [label for label, count in Counter(labels).items() if count > 1]:
+        raise InputError(f"{name}: the label '{twice[0]}' appears twice; rename one")
 
 
 def _leading(cells: Iterable[str]) -> list[str]:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import chain, islice
+from itertools import chain, filterfalse, islice
 from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -17,37 +17,19 @@ from variate_cli.input.cells import (
     Record,
     Row,
     as_row,
-    count_numbers,
+    has_number,
     is_comment,
     is_names,
 )
-from variate_cli.input.numerals import Notation, is_infinity, is_missing, value_of
-from variate_cli.input.options import ReadOptions
-from variate_cli.input.source import Purpose
+from variate_cli.input.numerals import is_infinity, is_missing, value_of
+from variate_cli.input.source import Heading, Lines
 
 HEAD_ROWS = 20  # The first frame holds at least this many, unless each row is answered at once.
+SEARCHED_ROWS = limits.PREAMBLE_ROWS + HEAD_ROWS  # For the header and the first rows of data.
 HEAD_CELLS = 20_000  # Once the head holds this many cells, HEAD_ROWS rows are enough.
+LARGE_BYTES = 2**20  # Splitting this much in Python takes as long as importing pyarrow.
+COLUMNAR_CELLS = 500  # Splitting this many cells takes as long as pyarrow's setup of a column.
 ANOTHER_TABLE = "; if another table starts here, choose one with --table"
-
-
-class Heading(NamedTuple):
-    """What all the frames of a file share."""
-
-    name: str
-    options: ReadOptions  # The user's, and what the format itself has settled.
-    purpose: Purpose
-    unit: str = "line"  # What a message calls a row: a line, row, record or draw.
-    notation: Notation = Notation()
-    columns: Sequence[str] = ()
-    keyed: bool = False  # There is no header to find: any `columns` come from the format itself.
-    spaced: bool = False  # Spaces separate the cells, so an empty cell cannot be seen.
-    shape: tuple[int, ...] | None = None  # The whole array's shape, where the format states it.
-    digits: tuple[int, float] | None = None  # The significant digits and places that were stored.
-
-    @property
-    def codes(self) -> list[str]:
-        """What --na adds to the spellings of a missing value."""
-        return [code.strip() for code in (self.options.na or "").split(",") if code.strip()]
 
 
 class Frame:
@@ -57,8 +39,7 @@ class Frame:
     consecutive = range(0)  # The rows' numbers, once each row is known to be a full record.
 
     def __init__(self, heading: Heading, rows: Sequence[Record] = ()) -> None:
-        self.heading = heading
-        self._rows = rows
+        self.heading, self._rows = heading, rows
 
     def __len__(self) -> int:
         return len(self.consecutive or self.records)
@@ -69,10 +50,6 @@ class Frame:
 
     def last_cells(self) -> list[str]:
         return self._rows[-1][1] if self._rows else []
-
-    def under(self, heading: Heading) -> "Frame":
-        self.heading = heading
-        return self
 
     def since(self, number: int) -> "Frame":
         return Frame(self.heading, [row for row in self.rows() if row[0] >= number])
@@ -96,7 +73,7 @@ class Frame:
         for row in filter(lambda row: row.filled, (as_row(*record) for record in self.rows())):
             head.append(row)
             rows, cells = rows + (not row.commented), cells + row.width
-            if rows >= (HEAD_ROWS if cells > HEAD_CELLS else limits.PREAMBLE_ROWS):
+            if rows >= (HEAD_ROWS if cells > HEAD_CELLS else SEARCHED_ROWS):
                 break
         return head
 
@@ -109,14 +86,14 @@ class Frame:
     def first_records(self) -> list[Record]:
         return self._fitted(islice(self.rows(), 2 * HEAD_ROWS))
 
-    def _fitted(self, rows: Iterable[Record]) -> list[Record]:
-        width = len(self.heading.columns)
-        return [
-            row if len(row[1]) == width else (row[0], row[1][:width])
-            for row in rows
-            if (type(cells := row[1]) is list and len(cells) == width > 1 and cells[0].strip())
-            or self._is_data(*row)
-        ]
+    def sample(self, column: int, size: int = 25) -> list[str]:
+        """The first cells of a column that hold something."""
+
+        def filled(records: Sequence[Record]) -> list[str]:
+            cells = filterfalse(is_missing, (cells[column].strip() for _, cells in records))
+            return list(islice(filterfalse(self.heading.codes.__contains__, cells), size))
+
+        return found if len(found := filled(self.first_records)) == size else filled(self.records)
 
     def places(self) -> Indices:
         """The number of each record's line."""
@@ -129,21 +106,19 @@ class Frame:
 
     def place(self, row: int, column: int | None = None) -> str:
         """The file, line and column, for the start of a message."""
-        place = f"{self.heading.name}, {self.heading.unit} {self.line(row)}"
-        if column is None:
-            return place
-        return f"{place}, column {self.heading.columns[column] or column + 1}"
+        named = "" if column is None else f", column {self.heading.columns[column] or column + 1}"
+        return self.heading.place(self.line(row)) + named
 
     def refuse(self, faults: "np.typing.NDArray[np.bool]", columns: Sequence[int]) -> None:
         """Raise an error for the first cell that `faults` marks in a block of these columns."""
         if faults.any():
             row, position = divmod(int(faults.argmax()), len(columns))
-            cells = self.records[row][1]
-            problem = self.heading.notation.complaint(cells[columns[position]])
+            cells, column = self.records[row][1], columns[position]
+            problem = self.heading.notation.complaint(cells[column])
             remedy = ANOTHER_TABLE if is_names(cells) and not self.heading.keyed else ""
-            if cells[columns[position]].strip() in ("?", "..", "ND", "M", "*"):
+            if cells[column].strip() in ("?", "..", "ND", "M", "*"):
                 remedy = "; if it means a missing value, name it with --na"
-            raise InputError(f"{self.place(row, columns[position])}: {problem}{remedy}")
+            raise InputError(f"{self.place(row, column)}: {problem}{remedy}")
 
     def cells(self, column: int) -> list[str]:
         return [cells[column] for _, cells in self.records]
@@ -170,8 +145,7 @@ class Frame:
 
     def block(self, columns: Sequence[int], allow_missing: bool = False) -> Array:
         """The columns side by side. A missing value is NaN if allowed, and otherwise an error."""
-        values = self.typed(columns) if columns else None
-        if values is None:
+        if not columns or (values := self.typed(columns)) is None:
             values = self._parsed(columns)
         if codes := self.heading.codes:
             values = np.where(np.isin(values, list(map(value_of, codes))), np.nan, values)
@@ -190,6 +164,15 @@ class Frame:
         self.refuse(faults, columns)
         return values.reshape(len(self.records), len(columns))
 
+    def _fitted(self, rows: Iterable[Record]) -> list[Record]:
+        width = len(self.heading.columns)
+        return [
+            row if len(row[1]) == width else (row[0], row[1][:width])
+            for row in rows
+            if (type(cells := row[1]) is list and len(cells) == width > 1 and cells[0].strip())
+            or self._is_data(*row)
+        ]
+
     def _is_data(self, number: int, cells: list[str]) -> bool:
         """False for a blank row and a comment. A row of the wrong width is an error."""
         heading, width = self.heading, len(self.heading.columns)
@@ -198,49 +181,44 @@ class Frame:
             return True
         if not any(map(str.strip, cells)) or (is_comment(cells[0]) and (width == 1 or not full)):
             return False
-        place = f"{heading.name}, {heading.unit} {number}"
         if not full:
             found = f"{counted(len(cells), 'cell')} found, but the header has {width}"
-            raise InputError(f"{place}: {found}{'' if count_numbers(cells) else ANOTHER_TABLE}")
+            remedy = "" if has_number(cells) else ANOTHER_TABLE
+            raise InputError(f"{heading.place(number)}: {found}{remedy}")
         if not isinstance(cells, Commented):
             return True
-        if heading.spaced or not count_numbers(cells[1:]):
+        if heading.spaced or not has_number(cells[1:]):
             return False
         if heading.options.row_labels is None:
-            raise InputError(
-                f"{place} starts with #, but is a full row; "
-                "use --row-labels to keep such rows, or --no-row-labels to skip them"
-            )
+            remedy = "use --row-labels to keep such rows, or --no-row-labels to skip them"
+            raise InputError(f"{heading.place(number)} starts with #, but is a full row; {remedy}")
         return heading.options.row_labels
 
 
 class TypedFrame(Frame):
-    """Rows of values, in lists or in an array. They become text only to be shown or copied."""
+    """An array of numbers, or of a sheet's values. They become text only to be shown or copied."""
 
     def __init__(self, heading: Heading, values: Any, first: int = 1) -> None:
-        super().__init__(heading)
-        self.values, self.first = values, first
-        if isinstance(values, np.ndarray):
+        self.heading, self.values, self.first = heading, values, first
+        if values.dtype != object:
             self.array, self.consecutive = values, range(first, first + len(values))
 
     def rows(self) -> Iterator[Record]:
         return ((n, list(map(self._text, row))) for n, row in enumerate(self.values, self.first))
 
     def last_cells(self) -> list[str]:
-        return [self._text(value) for row in self.values[-1:] for value in row]
+        return list(map(self._text, self.values[-1:].flat))
 
     def since(self, number: int) -> Frame:
         return TypedFrame(self.heading, self.values[number - self.first :], number)
 
     def typed(self, columns: Sequence[int]) -> Array | None:
-        if self.array is not None:
-            return self.array[:, columns]
-        values = [[row[column] for row in self.values] for column in columns]
-        rest = {value for row in self.values for value in row[len(self.heading.columns) :]}
-        if rest - {""} or not {float, int}.issuperset(map(type, chain(*values))):
+        chosen, surplus = self.values[:, columns], self.values[:, len(self.heading.columns) :]
+        mixed = self.array is None and {*map(type, chosen.flat)} - {float, int}
+        if mixed or (self.array is None and (surplus != "").any()):
             return None
-        self.consecutive = range(self.first, self.first + len(self.values))
-        return np.array(values, float).T
+        self.consecutive = range(self.first, self.first + len(chosen))
+        return np.asarray(chosen, float)
 
     def _text(self, value: Any) -> str:
         if isinstance(value, float):
@@ -248,11 +226,30 @@ class TypedFrame(Frame):
         return str(value)
 
 
-def whole_array(heading: Heading, frames: Iterable[Frame]) -> Array:
-    arrays = [frame.array for frame in frames if frame.array is not None]
-    if len({array.shape[1:] for array in arrays}) > 1:
-        raise InputError(f"{heading.name} holds matrices of different shapes")
-    return np.concatenate(arrays)
+class LinesFrame(Frame):
+    """Rows that are kept as unsplit text, so that regular columns can be read in bulk."""
+
+    def __init__(self, heading: Heading, lines: Lines) -> None:
+        self.heading, self.lines = heading, lines
+        self.regular = b""  # The text, once each line is known to be one full row.
+        self.numeric: set[int] = set()  # The columns known to hold plain numbers.
+
+    def typed(self, columns: Sequence[int]) -> Array | None:
+        data = self.regular or self.lines.text.encode(errors="replace")
+        values = self.read_in_bulk(data, columns)
+        if values is None or np.isinf(values).any():  # Only the cell's text tells inf from 1e999.
+            return None
+        self.regular, self.numeric = data, self.numeric.union(columns)
+        self.consecutive = range(self.lines.first, self.lines.first + self.lines.length)
+        return values
+
+    def suits_pyarrow(self, columns: Sequence[int]) -> bool:
+        cells = self.lines.length * len(self.heading.columns)
+        return self.lines.file_size > LARGE_BYTES and cells >= COLUMNAR_CELLS * len(columns)
+
+    def read_in_bulk(self, data: bytes, columns: Sequence[int]) -> Array | None:
+        """The columns, if every line is a full row with plain numbers in them."""
+        raise NotImplementedError
 
 
 def peeked(frames: Iterator[Frame]) -> tuple[Frame, Iterator[Frame]]:

@@ -6,7 +6,7 @@ columns. If none does, the first row of data is the header only if something sho
 
 import re
 from collections.abc import Sequence
-from itertools import filterfalse, islice, pairwise, zip_longest
+from itertools import filterfalse, pairwise, zip_longest
 from typing import NamedTuple
 
 from variate._support.labels import counts_up, folded
@@ -17,17 +17,19 @@ from variate_cli.input.cells import (
     clean_label,
     could_be_labels,
     count_numbers,
+    has_number,
     holds_text,
     is_comment,
     is_names,
     is_prose,
     same_labels,
 )
-from variate_cli.input.frame import HEAD_ROWS, Heading
+from variate_cli.input.frame import HEAD_ROWS, SEARCHED_ROWS
 from variate_cli.input.numerals import is_missing, is_number, is_text, value_of
+from variate_cli.input.source import Heading
 
-# Where spaces separate cells, a title may have one word for each column. These mark a title.
-TITLE_WORDS = frozenset({"=", "matrix", "covariance", "covariances", "correlation", "correlations"})
+# Where spaces separate cells, a title may have one word for each column. Such a word marks it.
+TITLE_WORD = r"(?i)=|.*:|matrix|covariances?|correlations?"
 LONGEST_SENTENCE = 20  # A comment with more plain words than this is taken for names.
 UNIT_CELL = r"\(.*\)|\[.*\]|"  # A cell in a row of units: (kg), [kg] or empty.
 
@@ -40,37 +42,34 @@ class Header(NamedTuple):
 
 def find_header(heading: Heading, head: Sequence[Row]) -> Header:
     """`head` is the first rows of a table, or all the rows of a matrix."""
-    rows = [row for row in head if not row.commented]
+    rows, stated = [row for row in head if not row.commented], heading.options.header
     if not rows:
         raise InputError(f"{heading.name} is empty")
-    first = _first_data_row(rows[: limits.PREAMBLE_ROWS])
+    first = _first_data_row(rows)
     above, body = rows[:first], rows[first:]
-    stated = heading.options.header
+    limits.check(heading.name, "lines above the data", first * bool(body), limits.PREAMBLE_ROWS)
     if stated is not False and (best := _best_text_row(heading, above, body)) is not None:
-        return _whole_header(above, best, body, heading.purpose.table and heading.spaced)
+        return _whole_header(heading, above, best, body)
     if not body:
-        raise InputError(
-            f"{heading.name} holds no numbers; if another mark separates its cells, "
-            "name it with --delimiter"
-        )
+        remedy = "if another mark separates its cells, name it with --delimiter"
+        raise InputError(f"{heading.name} holds no numbers; {remedy}")
     if stated is not False and (names := _commented_names(heading, head, body)):
         return Header(names, body[0].number)
     if _is_header_of_numbers(heading, body[0], body[1:]) if stated is None else stated:
-        return _whole_header(body[:1], 0, body[1:], False)
+        return _whole_header(heading, body[:1], 0, body[1:])
     return Header([], body[0].number)
 
 
 def _first_data_row(rows: Sequence[Row]) -> int:
-    numeric = [
-        *islice((i for i, row in enumerate(rows) if count_numbers(row.cells)), 2 * HEAD_ROWS)
-    ]
+    numeric = [i for i, row in enumerate(rows[:SEARCHED_ROWS]) if has_number(row.cells)]
     if not numeric:
         return len(rows)
-    widest = max((rows[i] for i in numeric), key=lambda r: (not is_prose(r.cells), r.filled, r[0]))
-    first = next((i for i in numeric if not _is_title(rows[i], rows[i + 1 :], widest)), numeric[0])
+    widest = max((rows[i] for i in numeric), key=lambda row: (row.filled, row.number))
+    data = (i for i in numeric if not _is_title(rows[i], rows[i + 1 : i + 5], widest))
+    first = next(data, numeric[0])
     # Rows of nothing but missing or mistyped values are data too.
     while first and any(cells := rows[first - 1].cells[1:] or rows[first - 1].cells):
-        if any(map(is_text, cells)) or count_numbers(cells):
+        if any(map(is_text, cells)) or has_number(cells) or not rows[first - 1].cells[0]:
             break
         first -= 1
     return first
@@ -78,21 +77,18 @@ def _first_data_row(rows: Sequence[Row]) -> int:
 
 def _is_title(row: Row, below: Sequence[Row], widest: Row) -> bool:
     """Whether a row with a number in it stands above the data, as `Rows:,20` does."""
-    if not below:
-        return False
+    if not below or not is_text(label := row.cells[0]):
+        return bool(below) and row.filled == 1 and is_names(below[0].cells)
+    if label.endswith(":") and not widest.cells[0].endswith(":"):
+        return True
     apart, headed = below[0].number > row.number + 1, is_names(below[0].cells)
     several = count_numbers(row.cells) > 1 and not is_prose(row.cells)
-    if not is_text(row.cells[0]):
-        return row.filled == 1 and headed
     if row.filled == widest.filled:
-        unlike = (apart or headed) and not is_text(widest.cells[0])
-        return not several and (row.cells[0].endswith(":") or unlike or (apart and headed))
+        return not several and apart + headed + (not is_text(widest.cells[0])) > 1
     # The row may be the tip of a triangle, or start a run of numeric rows of its own width.
     tip = row.filled == below[0].filled - 1 and not (headed or is_text(row.cells[row.filled - 1]))
-    run = [other.filled for other in below[:4] if count_numbers(other.cells)] == [row.filled] * 4
-    if is_comment(row.cells[0]) or row.cells[0].endswith(":"):
-        return not (tip and several)
-    return (apart and headed) or not (several or tip or run)
+    run = [other.filled for other in below if has_number(other.cells)] == [row.filled] * 4
+    return (apart and headed) or not (several or tip or run) or (is_comment(label) and not tip)
 
 
 def _best_text_row(heading: Heading, above: Sequence[Row], body: Sequence[Row]) -> int | None:
@@ -106,15 +102,14 @@ def _best_text_row(heading: Heading, above: Sequence[Row], body: Sequence[Row]) 
         names, size = set(filterfalse(is_missing, row.cells)), row.filled
         repeats_side = bool(spelled and size >= len(side) and spelled in folded("".join(row.cells)))
         mostly_text = 2 * count_numbers(row.cells) < len(names)
-        if not (repeats_side or (mostly_text and _may_name(heading, row, side, width))):
-            continue
         score = (repeats_side, width - 1 <= size <= padded_width, len(names) + (size >= width))
-        # In a tie the upper row is the header and the lower is faulty data, unless the upper one
-        # looks like a title.
-        apart = index > 0 and row.number > above[index - 1].number + 1
-        upper = above[best or 0].cells
-        titled = is_comment(upper[0]) or (len(upper) == 1 and " " in upper[0])
-        if score > best_score or (score == best_score and (apart or titled)):
+        # In a tie the upper row is the header and the lower is faulty data, unless a title or a
+        # blank line stands between them.
+        upper = above[index - 1]
+        titled = is_comment(label := upper.cells[0]) or label.endswith(":")
+        titled |= (upper.width == 1 and " " in label) or upper.number + 1 < row.number
+        may_name = repeats_side or (mostly_text and _may_name(heading, row, side, width))
+        if may_name and (score > best_score or (score == best_score and titled)):
             best, best_score = index, score
     return best
 
@@ -126,37 +121,37 @@ def _may_name(heading: Heading, row: Row, side: Sequence[str], width: int) -> bo
         return False
     if heading.purpose.table:
         return True
-    if heading.spaced and any(c.lower() in TITLE_WORDS or c.endswith(":") for c in row.cells):
+    if heading.spaced and (size > width or any(re.fullmatch(TITLE_WORD, c) for c in row.cells)):
         return False
-    if size == width - 1:  # R's header has no cell above the row names.
-        return holds_text(side) or counts_up(side) or width == len(side) + 1
-    return size == width or (size > width and not heading.spaced)
+    # R's header has no cell above the row names.
+    labelled = holds_text(side) or counts_up(side) or width == len(side) + 1
+    return size >= width - labelled
 
 
-def _whole_header(above: Sequence[Row], best: int, body: Sequence[Row], printed: bool) -> Header:
+def _whole_header(heading: Heading, above: Sequence[Row], best: int, body: Sequence[Row]) -> Header:
     """The best row, with the rows beside it that belong to it: groups, units, an index's name."""
     top, stop, width = best, best + 1, max(row.filled for row in [above[best], *body])
     while top and above[top - 1].number + 1 == above[top].number and above[top - 1].filled > 1:
         top -= 1
     while stop < len(above) and above[stop].filled == width and is_text(above[stop].cells[-1]):
         stop += 1
-    names = above[best].cells[: above[best].filled]
+    names = above[best].cells[:width]
+    levels: list[list[str]] = []
     # Below a header of several rows, pandas names the index in a row of its own.
     indexed = stop - top > 1 and [row.filled for row in above[stop:]] == [1] and width > 1
-    levels: list[list[str]] = []
     if indexed or (stop - top > 1 and len(set(names[1:])) < len(names[1:])):
         # A group's name stands above the first of its columns, and holds for the others.
         for row in above[top:stop]:
-            level = [*row.cells, *[""] * width][:width]
+            levels.append(level := [*row.cells, *[""] * width][:width])
             for column in range(1, width):
                 level[column] = level[column] or level[column - 1]
-            levels.append(level)
         joined = [" ".join(dict.fromkeys(cells)) for cells in zip(*levels, strict=True)]
         names = next((n for n in levels[::-1] if len(set(n[1:])) == width - 1), joined)
         names, best = [above[stop].cells[0], *names[1:]] if indexed else names, stop + indexed - 1
-    below = above[best + 1].cells if best + 1 < len(above) else []
-    units = any(below[1:]) and all(re.fullmatch(UNIT_CELL, cell) for cell in below[1:])
-    best += units or (printed and len(below) == 1 < width)  # pandas prints the index's name there.
+    label, *rest = above[best + 1].cells if best + 1 < len(above) else ["", ""]
+    units = any(rest) and all(re.fullmatch(UNIT_CELL, c) or label + c == "-" for c in rest)
+    # In a printout, pandas gives the name of the index a line of its own.
+    best += units or (heading.spaced and heading.purpose.table and not rest and width > 1)
     lines = 1 + "".join(above[best].cells).count("\n")
     return Header(list(map(clean_label, names)), above[best].number + lines, levels)
 
@@ -167,7 +162,7 @@ def _commented_names(heading: Heading, head: Sequence[Row], body: Sequence[Row])
     text = (" " if heading.spaced else ",").join(cells) if is_comment(cells[0]) else ""
     names = re.findall(r"[^\s,;|]+", text.lstrip("#%"))
     words = all(name.isalpha() and name[1:].islower() for name in names)
-    if words and len(names) <= LONGEST_SENTENCE and len(re.split("[,;|]", text)) < len(names):
+    if words and len(re.split("[,;|]", text)) < len(names) <= LONGEST_SENTENCE:
         return []
     fits = len(set(names)) == len(names) == max(row.filled for row in body)
     return names if fits and all(name.replace(".", "_").isidentifier() for name in names) else []
@@ -175,32 +170,30 @@ def _commented_names(heading: Heading, head: Sequence[Row], body: Sequence[Row])
 
 def _is_header_of_numbers(heading: Heading, row: Row, rest: Sequence[Row]) -> bool:
     """Whether a first row with numbers in it is names, such as maturities of 2, 5 and 10."""
-    purpose, top = heading.purpose, row.cells[: row.filled]
+    (table, square, _), top = heading.purpose, row.cells[: row.filled]
     corner, *names = top
     side, width = [r.cells[0] for r in rest], max((r.filled for r in rest), default=0)
-    if len(top) < width or not (rest or purpose.table):
+    if len(top) < width or not (rest or table):
         return len(side) > 1 and len(top) == width - 1 and _names_both_sides(top, side)
-    numbers = list(filter(is_number, top))
-    plausible = could_be_labels(numbers) or (len(numbers) == 1 and numbers[0].isdigit())
+    plausible = could_be_labels(list(filter(is_number, top)))
     columns = zip_longest(*(r.cells for r in rest[:HEAD_ROWS]), fillvalue="")
     unlike = sum(map(_is_name_above, top, columns))
     mirrored, word = bool(names) and _names_both_sides(names, side), is_text(corner)
-    if unlike > 1 or (unlike and plausible and (purpose.table or purpose.square)):
+    if unlike > 1 or (unlike and plausible and (table or square)):
         return True
-    if not corner:
-        labelled = all(map(is_text, side)) or counts_up(side)
-        if mirrored or unlike or counts_up(names) or (plausible and labelled):
-            return True
-    if purpose.square and not (corner == "0" and mirrored and len(names) > 1):
+    labelled = plausible and (all(map(is_text, side)) or counts_up(side))
+    if not corner and (mirrored or unlike or counts_up(names) or labelled):
+        return True
+    if square and not (corner == "0" and mirrored and len(names) > 1):
         numbered = word and counts_up(names) and len(rest) >= len(names) > 1
         return (word and mirrored) or numbered or (counts_up(top) and len(rest) == width)
-    if not (purpose.square or plausible) or _continues(corner, side):
+    if not (square or plausible) or _continues(corner, side):
         return False
     default = top[:2] == ["0", "1"] and counts_up(top)  # What pandas writes for unnamed columns.
     fractions = any(value_of(cell) % 1 > 0 for r in rest[:HEAD_ROWS] for cell in r.cells)
-    if purpose.table and default and (fractions or len(top) > 2):
+    if table and default and (fractions or len(top) > 2):
         return True
-    if purpose.table or purpose.square or (default and fractions):
+    if table or square or (default and fractions):
         raise InputError(
             f"{heading.name}: the first row may be the names of the columns, or data; say which "
             f"with --header or --no-header{', and --row-labels if so' * mirrored}"
@@ -218,10 +211,7 @@ def _is_name_above(top: str, column: Sequence[str]) -> bool:
 
 
 def _names_both_sides(names: Sequence[str], side: Sequence[str]) -> bool:
-    """Whether the top row and the first column hold the same labels.
-
-    A symmetric matrix has the same numbers in both, so they must also look like labels.
-    """
+    """A symmetric matrix has the same numbers on both sides, so they must also look like labels."""
     return same_labels(names, side) and (any(map(is_text, names)) or could_be_labels(names))
 
 

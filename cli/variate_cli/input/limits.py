@@ -3,6 +3,7 @@
 from variate.errors import InputError
 
 DIMENSION = 10_000  # One matrix of this size takes 800 MB.
+PAIRS = 4_000_000  # The rows of a matrix in long form, whose labels are held as text.
 COLUMNS = 5_000_000  # In a table. A draw of dimension 2,000 has four million.
 PREAMBLE_ROWS = 200  # Titles and headers above a table's first number.
 PREAMBLE_LINES = 10_000  # The same, with comments and blank lines.
@@ -12,18 +13,11 @@ HELD_CELLS = 20_000_000  # In a sheet, or in a table made of JSON objects.
 DATASET_CELLS = 200_000_000
 
 
-def check_limit(name: str, what: str, found: int, limit: int) -> None:
-    if found > limit:
-        raise InputError(f"{name}: {what} is above the limit of {limit:,}")
+def check(name: str, what: str, count: float, limit: int) -> None:
+    if count > limit:
+        raise InputError(f"{name}: the number of {what} is above the limit of {limit:,}")
 
 
 def check_dimension(name: str, size: int) -> None:
-    check_limit(name, f"a dimension of {size:,}", size, DIMENSION)
-
-
-def check_bytes(name: str, what: str, size: int) -> None:
-    check_limit(name, f"the number of bytes in {what}", size, HELD_BYTES)
-
-
-def check_cells(name: str, count: int) -> None:
-    check_limit(name, "the number of cells", count, HELD_CELLS)
+    if size > DIMENSION:
+        raise InputError(f"{name}: a dimension of {size:,} is above the limit of {DIMENSION:,}")

@@ -16,10 +16,13 @@ USUAL_GAPS = frozenset({"", "NA", "N/A", "n/a", "#N/A", "null", "NULL", "None", 
 UNSTORED = "#UNSTORED!"  # Stands for a workbook's formula that was saved without its value.
 SPREADSHEET_ERRORS = ("#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!", UNSTORED)
 TYPOGRAPHIC = str.maketrans("−–－．’\u00a0\u2009\u202f", "---.'   ")
-UNITS = frozenset("$€£¥₹%")
-CURRENCIES = (" USD", " EUR", " GBP", " CHF", " JPY")
-# A sign, a currency such as US$, the number itself, and a currency or percent sign after it.
-AMOUNT = r"([-+]?)(?:[A-Z]{0,2}[$€£¥₹] ?)?([-+.,' \d]+?) ?([$€£¥₹%]?)"
+SWAPPED_MARKS = str.maketrans(",.", ".,")
+# A sign, a currency such as US$, digits that may be grouped in thousands, and a unit after them.
+AMOUNT = (
+    r"(?P<sign>[-+]?)([A-Z]{0,2}[$€£¥₹] ?)?"
+    r"(?P<digits>[-+]?(\d*|[1-9]\d{0,2}(?P<mark>[ ',])\d{3}((?P=mark)\d{3})*)(\.\d*)?)"
+    r" ?(?P<unit>[$€£¥₹%]|USD|EUR|GBP|CHF|JPY)?"
+)
 STARS = "*†"  # The marks of significance in a paper's table.
 SAMPLED_CELLS = 400  # Enough to show how many digits a writer printed.
 BULK = 1000  # From this many cells on, orjson saves more time than its import takes.
@@ -36,25 +39,11 @@ class Notation(NamedTuple):
         text = cell.strip()
         if text.removeprefix("-").replace(self.decimal, "", 1).isdecimal():  # The usual case.
             return text.replace(",", ".")
-        if not text.isascii():
-            text = text.translate(TYPOGRAPHIC)
-        text = f"${text[:-4]}" if text.endswith(CURRENCIES) else text
-        if not UNITS.isdisjoint(text):
-            amount = re.fullmatch(AMOUNT, text)
-            numeral = self.numeral(amount[1] + amount[2]) if amount else None
-            return f"{numeral}e-2" if numeral and text.endswith("%") else numeral
-        if " " in text or "'" in text:
-            whole = text.replace(",", ".").partition(".")[0].replace("'", " ")
-            text = whole.replace(" ", "") + text[len(whole) :] if _is_grouped(whole, " ") else ""
+        text = text if text.isascii() else text.translate(TYPOGRAPHIC)
+        own = _as_python(text, self.decimal)
         other = "," if self.decimal == "." else "."
-        if other in text:
-            whole, _, fraction = text.partition(self.decimal)
-            if not _is_grouped(whole, other):
-                return None if self.settled else Notation(other, settled=True).numeral(text)
-            if not (self.settled or fraction or whole.count(other) > 1):
-                return None
-            text = whole.replace(other, "") + text[len(whole) :]
-        return _as_python(text.replace(",", "."))
+        rival = _as_python(text, other) if other in text and not self.settled else None
+        return None if own and rival else own or rival
 
     def numbers(self, cells: Sequence[str]) -> "array[float]":
         """Each cell's number, or NaN where it has none."""
@@ -128,6 +117,11 @@ def is_missing(cell: str) -> bool:
     return cell.strip().lower() in MISSING
 
 
+def is_value(cell: str) -> bool:
+    """Whether the cell is a number other than NaN."""
+    return is_number(cell) and not is_missing(cell)
+
+
 def is_infinity(cell: str) -> bool:
     """Whether the cell spells out infinity. A number such as 1e999 is too large, not infinite."""
     return (POINT.numeral(cell) or "").lower().lstrip("+-") in ("inf", "infinity")
@@ -168,8 +162,12 @@ def quoted(cell: str) -> str:
     return f"'{cell}'" if len(cell) <= 40 else f"'{cell[:37]}…'"
 
 
-def _as_python(text: str) -> str | None:
+def _as_python(text: str, decimal: str) -> str | None:
     """The text as `float` reads it, or None. Fortran writes 1.5D+00, and C writes 0x1.8p+0."""
+    text = text if decimal == "." else text.translate(SWAPPED_MARKS)
+    if amount := re.fullmatch(AMOUNT, text):
+        digits = amount["digits"].replace(amount["mark"] or " ", "")
+        text = amount["sign"] + digits + "e-2" * (amount["unit"] == "%")
     try:
         if "x" in text.lower() and "p" in text.lower():
             return f"{float.fromhex(text):.16e}"
@@ -177,10 +175,3 @@ def _as_python(text: str) -> str | None:
     except (ValueError, OverflowError):
         return None
     return None if "_" in text else text
-
-
-def _is_grouped(whole: str, mark: str) -> bool:
-    """Whether `mark` could separate thousands here."""
-    first, *groups = whole.lstrip("+-").split(mark)
-    sized = 0 < len(first) <= 3 and first[0] != "0" and all(len(group) == 3 for group in groups)
-    return bool(groups) and sized and "".join([first, *groups]).isdecimal()

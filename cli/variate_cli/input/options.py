@@ -1,4 +1,4 @@
-"""The options that settle how an ambiguous file is read."""
+"""What the user and the command say about a file, to settle how it is read."""
 
 from typing import Annotated, NamedTuple
 
@@ -34,3 +34,11 @@ class ReadOptions(NamedTuple):
     date_format: Annotated[
         str | None, Option(metavar="F", help="How dates are written, such as %d/%m/%Y, or none.")
     ] = None
+
+
+class Purpose(NamedTuple):
+    """What the command expects the file to hold."""
+
+    table: bool = False  # Named columns, and not one block of numbers.
+    square: bool = False
+    streamed: bool = False  # Each row is answered as it arrives, without waiting for later ones.

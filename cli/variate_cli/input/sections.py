@@ -5,8 +5,9 @@ from itertools import chain, islice
 
 from variate._support.wording import counted
 from variate.errors import InputError
-from variate_cli.input.cells import Commented, Record, count_numbers, is_comment, is_names, is_note
-from variate_cli.input.frame import Frame, Heading
+from variate_cli.input.cells import Commented, Record, has_number, is_comment, is_names, is_note
+from variate_cli.input.frame import Frame
+from variate_cli.input.source import Heading
 
 FRAME_ROWS = 5000
 
@@ -22,7 +23,7 @@ def above_notes(heading: Heading, frames: Iterable[Frame]) -> Iterator[Frame]:
     held: list[Record] = []
     for frame in frames:
         frame.heading, notes = heading, []
-        if is_aside(frame.last_cells()):
+        if not heading.keyed and is_aside(frame.last_cells()):
             rows = list(frame.rows())
             while rows and is_aside(rows[-1][1]):
                 notes.append(rows.pop())
@@ -48,7 +49,7 @@ def _rows_of_table(heading: Heading, rows: Iterable[Record]) -> Iterator[Record]
     for number, cells in rows:
         if isinstance(cells, Commented) or not any(map(str.strip, cells)):
             continue
-        numeric = count_numbers(cells) and not is_note(cells, width)
+        numeric = has_number(cells) and not is_note(cells, width)
         apart = number > previous + 1
         if is_names(cells) or (apart and not numeric) or (len(cells) < width and not numeric):
             width = 0

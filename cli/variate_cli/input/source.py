@@ -6,7 +6,10 @@ import os
 import re
 import select
 import time
-from collections.abc import Iterator
+import weakref
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
@@ -14,7 +17,8 @@ import webencodings
 
 from variate.errors import InputError
 from variate_cli.input import limits
-from variate_cli.input.options import ReadOptions
+from variate_cli.input.numerals import Notation
+from variate_cli.input.options import Purpose, ReadOptions
 
 CHUNK_BYTES = 2**19
 GATHER_SECONDS = 0.01  # How long a pipe may take to fill a chunk before a part is handed on.
@@ -22,12 +26,31 @@ GATHER_SECONDS = 0.01  # How long a pipe may take to fill a chunk before a part 
 _standard_input_taken = False
 
 
-class Purpose(NamedTuple):
-    """What the command expects the file to hold, which helps to decide how to read it."""
+class Heading(NamedTuple):
+    """What is known of a file as a whole. Each step of the reading adds to it."""
 
-    table: bool = False  # Named columns, and not one block of numbers.
-    square: bool = False
-    streamed: bool = False  # Each row is answered as it arrives, without waiting for later ones.
+    name: str
+    options: ReadOptions  # The user's, and what the format itself has settled.
+    purpose: Purpose
+    unit: str = "row"  # What a message calls a row: a line, row, record or draw.
+    notation: Notation = Notation()
+    delimiter: str = ""  # A space stands for any run of spaces and tabs.
+    columns: Sequence[str] = ()
+    keyed: bool = True  # There is no header to find: any `columns` come from the format itself.
+    shape: tuple[int, ...] = ()  # The whole array's shape, where the format states it.
+    digits: tuple[int, float] | None = None  # The significant digits and places that were stored.
+
+    @property
+    def spaced(self) -> bool:
+        return self.delimiter == " "
+
+    @property
+    def codes(self) -> list[str]:
+        """What --na adds to the spellings of a missing value."""
+        return [code.strip() for code in (self.options.na or "").split(",") if code.strip()]
+
+    def place(self, number: int) -> str:
+        return f"{self.name}, {self.unit} {number}"
 
 
 class Lines(NamedTuple):
@@ -36,49 +59,43 @@ class Lines(NamedTuple):
     first: int  # The number of the first, counted from 1.
     text: str
     length: int  # How many there are.
-
-    def joined(self, more: "Lines") -> "Lines":
-        return Lines(self.first, self.text + more.text, self.length + more.length)
+    file_size: int = 0  # In bytes, as far as it is known.
 
     def numbered(self) -> Iterator[tuple[int, str]]:
         return enumerate(self.text.split("\n")[:-1], self.first)
 
     def since(self, number: int) -> "Lines":
         skipped = min(number - self.first, self.length)
-        return Lines(number, self.text.split("\n", skipped)[-1], self.length - skipped)
+        text = self.text.split("\n", skipped)[-1]
+        return Lines(number, text, self.length - skipped, self.file_size)
 
 
 class Source:
-    """An open input. It can be read once: as `chunks` of bytes, as a `file`, or as text."""
+    """An open input, unpacked if it is gzip. It is read once: from its `file`, or as text."""
 
-    def __init__(
-        self, name: str, chunks: Iterator[bytes], options: ReadOptions, purpose: Purpose
-    ) -> None:
-        self.name, self.options, self.purpose = name, options, purpose
-        self.path: str | None = None  # None for a pipe or a gzip file.
-        self.size = 0  # In bytes, as far as it is known.
-        self.head = b""  # Enough to hold a format's signature.
-        while len(self.head) < 6 and b"\n" not in self.head and (more := next(chunks, b"")):
-            self.head += more
-        # The decoder waits for the three bytes of a byte-order mark, and would hold back "1\n".
-        self.chunks = chain([self.head.rjust(3)], chunks)
-        self._texts = self._decode()
-        self._peeked = ""
+    def __init__(self, heading: Heading, raw: Any, path: str | None = None) -> None:
+        self.heading, self.name = heading, heading.name
+        self.path = path  # None unless the bytes can be read again from there.
+        self.size = os.fstat(raw.fileno()).st_size if isinstance(raw, io.FileIO) else 0
+        self.file = io.BufferedReader(raw, CHUNK_BYTES)
+        weakref.finalize(self, self.file.close)
+        self.head = self.file.peek()
+        if self.head.startswith(b"\x1f\x8b"):
+            import gzip
 
-    def file(self) -> io.BufferedReader:
-        return io.BufferedReader(_ChunkFile(self.chunks), CHUNK_BYTES)
+            self.file = io.BufferedReader(gzip.GzipFile(fileobj=self.file), CHUNK_BYTES)
+            self.head, self.path = self.file.peek(), None
+        self._texts, self._peeked = self._decode(), ""
 
     def peek(self, pattern: str = "") -> str:
         """The opening text without its leading space, extended until it holds `pattern` or ends."""
-        text = self._peeked.lstrip()
-        while not (text and re.search(pattern, text)):
+        while not ((text := self._peeked.lstrip()) and re.search(pattern, text)):
             # Doubling the text at each step keeps the total copying linear.
             pieces = max(len(self._peeked) // CHUNK_BYTES, 1)
             if not (more := "".join(islice(filter(None, self._texts), pieces))):
                 break
             self._peeked += more
-            text = self._peeked.lstrip()
-            limits.check_bytes(self.name, "one line or value", len(self._peeked))
+            limits.check(self.name, "bytes in one value", len(self._peeked), limits.HELD_BYTES)
         return text
 
     def texts(self) -> Iterator[str]:
@@ -90,33 +107,34 @@ class Source:
         return self._peeked
 
     def lines(self) -> Iterator[Lines]:
-        first, held, size, total = 1, [""], 0, 0
+        first, held, total = 1, [""], 0
         for text in self.texts():
             total += len(text)
-            self.size = max(self.size, total)
             if end := text.rfind("\n") + 1:
                 block = "".join([*held, text[:end]])
                 length = count_character(block, "\n")
-                yield Lines(first, block, length)
-                first, held, size = first + length, [], 0
+                yield Lines(first, block, length, max(self.size, total))
+                first, held = first + length, []
             held.append(text[end:])
-            size += len(text) - end
-            limits.check_bytes(self.name, f"line {first}", size)
-        if size:
+            limits.check(self.name, "bytes in a line", sum(map(len, held)), limits.HELD_BYTES)
+        if any(held):
             yield Lines(first, "".join([*held, "\n"]), 1)
 
     def _decode(self) -> Iterator[str]:
-        name = self.options.encoding or "utf-8"
+        name = self.heading.options.encoding or "utf-8"
         remedy = "name its encoding with --encoding, such as cp1252 or utf-16le"
         newlines = io.IncrementalNewlineDecoder(None, translate=True)
+        # The decoder waits for the three bytes of a byte-order mark, and would hold back "1\n".
+        chunks = chain([self.file.read(len(self.head)).rjust(3)], iter(self.file.read1, b""))
         try:
             "a".encode(name)  # Refuses the codecs that are not text encodings, too.
             encoding = webencodings.Encoding(name, codecs.lookup(name))
-            texts, _ = webencodings.iter_decode(self.chunks, encoding, errors="strict")
-            start = next(texts, "")
-            if "\0" in start[:1000].partition("\n")[0]:
-                raise InputError(f"{self.name} is binary, or not {name} text; {remedy}")
-            yield from map(newlines.decode, chain([start], texts))
+            with reading(self.name):
+                texts, _ = webencodings.iter_decode(chunks, encoding, errors="strict")
+                start = next(texts, "")
+                if "\0" in start[:1000].partition("\n")[0]:
+                    raise InputError(f"{self.name} is binary, or not {name} text; {remedy}")
+                yield from map(newlines.decode, chain([start], texts))
             yield newlines.decode("", final=True)
         except UnicodeDecodeError as error:
             near = repr(error.object[max(error.start - 12, 0) : error.end + 12])[1:]
@@ -125,34 +143,42 @@ class Source:
             raise InputError(f"--encoding {name} is not known; try cp1252 or utf-16le") from None
 
 
-class _ChunkFile(io.RawIOBase):
-    def __init__(self, chunks: Iterator[bytes]) -> None:
-        self._chunks, self._held = chunks, memoryview(b"")
-
-    def readable(self) -> bool:
-        return True
+class _Gathering(io.FileIO):
+    """Each read takes whatever follows it at once, since a pipe gives only 64 KB at a time."""
 
     def readinto(self, buffer: Any) -> int:
-        held = self._held or memoryview(next(self._chunks, b""))
-        size = min(len(buffer), len(held))
-        buffer[:size], self._held = held[:size], held[size:]
+        size = count = super().readinto(buffer) or 0
+        deadline = time.monotonic() + GATHER_SECONDS
+        # Only POSIX can wait on a pipe, and a terminal reports its end only once.
+        while count and size < len(buffer) and os.name == "posix" and not self.isatty():
+            ready = select.select([self], [], [], max(deadline - time.monotonic(), 0))[0]
+            size += (count := (ready and super().readinto(buffer[size:])) or 0)
         return size
 
 
 def open_source(path: str, options: ReadOptions, purpose: Purpose) -> Source:
-    """A file, or standard input for `-`, unpacked if it is gzip."""
+    """A file, or standard input for `-`."""
     global _standard_input_taken
     if path == "-" and _standard_input_taken:
         raise InputError("standard input can supply only one input; give the other as a file")
     _standard_input_taken |= path == "-"
     name, file = ("standard input", 0) if path == "-" else (path, path)
-    source = Source(name, _read(file, name), options, purpose)
-    if source.head.startswith(b"\x1f\x8b"):
-        source = Source(name, _unpacked(source), options, purpose)
-    elif file and os.path.isfile(file):  # noqa: PTH113 (pathlib is slow to import)
-        source.path = path
-    source.size = os.stat(file).st_size  # noqa: PTH116
-    return source
+    with reading(name):
+        raw = _Gathering(file, closefd=file != 0)
+        return Source(
+            Heading(name, options, purpose), raw, path if file and raw.seekable() else None
+        )
+
+
+@contextmanager
+def reading(name: str) -> Iterator[None]:
+    try:
+        yield
+    except FileNotFoundError:
+        raise InputError(f"{name}: the file does not exist") from None
+    except (OSError, EOFError, zlib.error) as error:  # Only gzip's errors lack a `strerror`.
+        reason = getattr(error, "strerror", None) or f"it is a damaged gzip file ({error})"
+        raise InputError(f"cannot read {name}: {reason}") from None
 
 
 def count_character(text: str, character: str) -> int:
@@ -163,41 +189,3 @@ def count_character(text: str, character: str) -> int:
 
     codes = np.frombuffer(text.encode(errors="replace"), np.uint8)
     return int(np.count_nonzero(codes == ord(character)))
-
-
-def _unpacked(source: Source) -> Iterator[bytes]:
-    import gzip
-    import zlib
-
-    try:
-        with gzip.open(source.file()) as file:
-            while chunk := file.read(CHUNK_BYTES):
-                yield chunk
-    except (OSError, EOFError, zlib.error) as error:
-        raise InputError(f"{source.name} is a damaged gzip file: {error}") from None
-
-
-def _read(file: str | int, name: str) -> Iterator[bytes]:
-    try:
-        with io.FileIO(file, closefd=file != 0) as stream:
-            while chunk := _gather(stream):
-                yield chunk
-    except FileNotFoundError:
-        raise InputError(f"{name}: the file does not exist") from None
-    except OSError as error:
-        raise InputError(f"cannot read {name}: {error.strerror}") from None
-
-
-def _gather(stream: io.FileIO) -> bytes:
-    """One read, and whatever follows it at once: a pipe gives only 64 KB at a time."""
-    pieces = [os.read(stream.fileno(), CHUNK_BYTES)]
-    size = len(pieces[0])
-    deadline = time.monotonic() + GATHER_SECONDS
-    # Only POSIX can wait on a pipe, and a terminal reports its end only once.
-    while pieces[-1] and size < CHUNK_BYTES and os.name == "posix" and not stream.isatty():
-        wait = deadline - time.monotonic()
-        if wait <= 0 or not select.select([stream], [], [], wait)[0]:
-            break
-        pieces.append(os.read(stream.fileno(), CHUNK_BYTES - size))
-        size += len(pieces[-1])
-    return b"".join(pieces)

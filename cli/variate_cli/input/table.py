@@ -1,116 +1,161 @@
 """A table with named columns, from any format, read frame by frame."""
 
+import re
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import chain
+from typing import NamedTuple
 
+import numpy as np
+
+from variate._support.arrays import Array, Indices
 from variate._support.labels import folded
+from variate._support.parallel import ordered_map
 from variate._support.wording import listed
 from variate.errors import InputError
-from variate_cli.input.cells import Row, could_be_labels, count_numbers, is_comment, is_note
+from variate_cli.input import limits
+from variate_cli.input.cells import Row, could_be_labels, has_number, is_comment, is_note
 from variate_cli.input.formats import read_frames
-from variate_cli.input.frame import HEAD_ROWS, Frame, Heading
+from variate_cli.input.frame import HEAD_ROWS, Frame
 from variate_cli.input.header import find_header
 from variate_cli.input.numerals import is_text
-from variate_cli.input.options import ReadOptions
+from variate_cli.input.options import Purpose, ReadOptions
 from variate_cli.input.sections import above_notes
-from variate_cli.input.source import Purpose, open_source
+from variate_cli.input.source import Heading, open_source
+
+
+class Batch(NamedTuple):
+    values: Array  # With NaN for a missing value.
+    places: Indices  # The number of each row's line.
+    labels: list[list[str]]  # The cells of each column that is read as text.
 
 
 class InputTable:
+    comments: Sequence[str] = ()  # The comment lines above the data.
+    levels: Sequence[list[str]] = ()  # The rows of a header that has several.
+    last: Frame  # The latest frame with rows that `batches` has read.
+
     def __init__(self, frames: Iterator[Frame]) -> None:
         first = next(frames)
-        self.heading = first.heading._replace(
+        heading = first.heading._replace(
             purpose=first.heading.purpose._replace(table=True, square=False)
         )
-        self.name = self.heading.name
-        self.comments: Sequence[str] = ()  # The comment lines above the data.
-        self.levels: Sequence[list[str]] = ()  # The rows of a header that has several.
         if first.array is not None and first.array.ndim > 2:
-            raise InputError(f"{self.name} holds a stack of matrices, but a table is needed")
-        if self.heading.keyed:
-            if not self.heading.columns:
-                width = len(first.last_cells()) if first.array is None else first.array.shape[1]
-                self.heading = self.heading._replace(columns=_numbers(width))
-            self._frames: Iterator[Frame] = (
-                frame.under(self.heading) for frame in chain([first], frames)
-            )
-        else:
-            names, start, self.levels = find_header(self.heading, first.head)
+            raise InputError(f"{heading.name} holds a stack of matrices, but a table is needed")
+        if not heading.keyed:
+            names, start, self.levels = find_header(heading, first.head)
             above = (row.cells for row in first.head if row.number < start)
             self.comments = [" ".join(cells) for cells in above if is_comment(cells[0])]
-            data = (row for row in first.head if row.number >= start)
-            sample = [row for row in data if not _is_aside(row, len(names))][:HEAD_ROWS]
-            self.heading = _named(self.heading, names, sample)
-            self._frames = above_notes(self.heading, chain([first.since(start)], frames))
-        self.columns = self.heading.columns
+            data = (row for row in first.head if row.number >= start and not _is_aside(row, names))
+            heading, first = _named(heading, names, list(data)[:HEAD_ROWS]), first.since(start)
+        elif not heading.columns:
+            width = len(first.last_cells()) if first.array is None else first.array.shape[1]
+            heading = heading._replace(columns=numbered(width))
+        self.heading, self.name, self.columns = heading, heading.name, heading.columns
+        self._frames = above_notes(heading, chain([first], frames))
 
     def frames(self) -> Iterator[Frame]:
         """The rows, once, as they arrive. A frame may be empty."""
         return self._frames
 
+    @cached_property
+    def first(self) -> Frame:
+        """The first frame with rows. `frames` still begins with it."""
+        for frame in self._frames:
+            if frame.first_records or len(frame):
+                self._frames = chain([frame], self._frames)
+                return frame
+        raise InputError(f"{self.name} has a header but no rows")
+
+    def batches(
+        self,
+        numeric: Sequence[int],
+        textual: Sequence[int],
+        rows: float = np.inf,
+        finite: bool = True,
+    ) -> Iterator[Batch]:
+        """Those columns, in batches that have at least this many `rows` until the last."""
+
+        def read(frame: Frame) -> tuple[Frame, Batch]:
+            values = frame.block(numeric, allow_missing=True)
+            frame.refuse(np.isinf(values) & finite, numeric)
+            return frame, Batch(values, frame.places(), list(map(frame.labels, textual)))
+
+        held: list[Batch] = []
+        self.last, count = self.first, 0
+        for frame, batch in ordered_map(read, self._frames, None):
+            if len(batch.values):
+                held.append(batch)
+                self.last, count = frame, count + len(batch.values)
+                limits.check(self.name, "values", count * len(numeric), limits.DATASET_CELLS)
+            if count >= rows:
+                yield _concatenated(held)
+                held, count = [], 0
+        if held:
+            yield _concatenated(held)
+
     def find(self, name: str) -> int | None:
-        """The column of that name; failing that, with letter case and spaces ignored."""
         return find_column(self.name, self.columns, name)
 
     def require(self, name: str) -> int:
-        found = self.find(name)
-        if found is None:
+        if (found := self.find(name)) is None:
             raise InputError(f"{self.name} has no column {name}, only {listed(self.columns)}")
         return found
 
 
 def open_table(source: str, options: ReadOptions) -> InputTable:
     """A table whose rows are handed on as they arrive."""
-    purpose = Purpose(table=True, streamed=True)
-    return InputTable(read_frames(open_source(source, options, purpose)))
+    return InputTable(read_frames(open_source(source, options, Purpose(table=True, streamed=True))))
 
 
 def find_column(file: str, columns: Sequence[str], name: str) -> int | None:
+    """The column of that name; failing that, with letter case and spaces ignored."""
     for key in (str, folded):
-        wanted = key(name)
-        found = [index for index, column in enumerate(columns) if key(column) == wanted]
-        if len(found) > 1:
-            raise InputError(f"{file} has {len(found)} columns named {name}; keep one")
-        if found:
+        if found := [index for index, column in enumerate(columns) if key(column) == key(name)]:
+            if len(found) > 1:
+                raise InputError(f"{file} has {len(found)} columns named {name}; keep one")
             return found[0]
     return None
+
+
+def conflict(keys: Indices, values: Array) -> tuple[int, int] | None:
+    """The first two rows that have the same key, but other values."""
+    _, firsts, own = np.unique(keys, return_index=True, return_inverse=True)
+    for row in np.flatnonzero(firsts[own] != np.arange(len(keys))).tolist():
+        if not np.array_equal(values[firsts[own[row]]], values[row], equal_nan=True):
+            return firsts[own[row]], row
+    return None
+
+
+def numbered(count: int) -> list[str]:
+    return [str(number + 1) for number in range(count)]
 
 
 def _named(heading: Heading, names: list[str], sample: Sequence[Row]) -> Heading:
     """The heading, with a name for each column. Without a header, the columns are numbered."""
     options, side = heading.options, [row.cells[0] for row in sample]
     width = max((row.filled for row in sample), default=0)
-    if sample and len(names) > sample[0].width:
-        names = _join_brackets(names)
+    if sample and len(names) > sample[0].width:  # Names such as W[1,2] may lack their quotes.
+        names = re.sub(r"\0(?=[^][\0]*\]\0)", ",", "\0".join([*names, ""])).split("\0")[:-1]
     short = width == len(names) + 1 and all(row.width == width for row in sample)
-    numbered = side == ["1"] or (could_be_labels(side) and "".join(side).isdigit())
-    labelled = all(map(is_text, side)) or (numbered and (heading.spaced or "0" not in side))
-    if not names:
-        names = _numbers(width)
-    elif short and (labelled if options.row_labels is None else options.row_labels):
+    counted = could_be_labels(side) and "".join(side).isdigit()
+    labelled = all(map(is_text, side)) or (counted and (heading.spaced or "0" not in side))
+    if names and short and (labelled if options.row_labels is None else options.row_labels):
         names = ["", *names]  # R's header has no cell above the row names.
     # Among numbers or dates, a full row that starts with "# " is one that was commented out.
     # Among labels it may be data, which a copy of the rows must not lose.
-    counted = bool(side) and all(cell[:1].isdigit() or not is_text(cell) for cell in side)
-    if options.row_labels is None and (counted or heading.purpose.streamed):
-        options = options._replace(row_labels=not counted)
-    return heading._replace(columns=names, options=options)
+    numeric = bool(side) and all(cell[:1].isdigit() or not is_text(cell) for cell in side)
+    if options.row_labels is None and (numeric or heading.purpose.streamed):
+        options = options._replace(row_labels=not numeric)
+    return heading._replace(columns=names or numbered(width), options=options)
 
 
-def _is_aside(row: Row, width: int) -> bool:
-    return is_comment(row.cells[0]) or (is_note(row.cells, width) and not count_numbers(row.cells))
+def _is_aside(row: Row, names: Sequence[str]) -> bool:
+    note = is_note(row.cells, len(names)) and not has_number(row.cells)
+    return note or is_comment(row.cells[0])
 
 
-def _numbers(count: int) -> list[str]:
-    return [str(number + 1) for number in range(count)]
-
-
-def _join_brackets(cells: list[str]) -> list[str]:
-    """Mend names such as W[1,2] that were written without quotes."""
-    joined: list[str] = []
-    for cell in cells:
-        if joined and joined[-1].count("[") > joined[-1].count("]") and cell.endswith("]"):
-            joined[-1] += f",{cell}"
-        else:
-            joined.append(cell)
-    return joined
+def _concatenated(batches: Sequence[Batch]) -> Batch:
+    values, places, labels = zip(*batches, strict=True)
+    columns = [list(chain(*cells)) for cells in zip(*labels, strict=True)]
+    return Batch(np.concatenate(values), np.concatenate(places), columns)

@@ -51,8 +51,13 @@ def cov(
     Example: variate cov examples/data/airquality.csv --correlation
     """
     from variate.inference import covariance
-    from variate_cli.commands.data_sets import blamed_on, column_names, load_blocks, load_returns
-    from variate_cli.input.shapes.dataset import DataBlocks
+    from variate_cli.commands.data_sets import (
+        DataBlocks,
+        blamed_on,
+        column_names,
+        load_blocks,
+        load_returns,
+    )
 
     names = column_names("--columns", columns)
     if prices:

@@ -48,7 +48,7 @@ def normal(
     def vector(source: str | None, default: float, infinite: bool = False) -> "NamedArrayLike":
         if source is None:
             return default
-        return read_vector(source, reading, infinite).labelled
+        return read_vector(source, reading, infinite)
 
     with options.sampling() as sampling:
         run = gibbs.normal(

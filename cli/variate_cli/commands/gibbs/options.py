@@ -137,7 +137,7 @@ def _rectangle(source: str | None, reading: ReadOptions) -> "NamedArrayLike | No
         return None
     from variate_cli.input.shapes.matrix import read_rectangle
 
-    return read_rectangle(source, reading).labelled
+    return read_rectangle(source, reading)
 
 
 def _square(source: str | None, reading: ReadOptions) -> "ScaleLike | None":

@@ -39,7 +39,7 @@ def mean(
     if mu is not None:
         from variate_cli.input.shapes.matrix import read_vector
 
-        centre = read_vector(mu, variables.reading).labelled
+        centre = read_vector(mu, variables.reading)
     with blamed_on(table):
         test = inference.mean_test(table.labelled, centre, by=table.groups)
 

@@ -121,9 +121,9 @@ def _read_scale(name: str, given: Given, reading: ReadOptions) -> "Scale":
     from variate_cli.input.shapes.matrix import read_matrix
 
     if ways == ["--precision"]:
-        precision = read_matrix(given["precision"], reading).as_scale(allow_singular)
+        precision = read_matrix(given["precision"], reading).as_scale(allow_singular=allow_singular)
         return as_scale(precision.inverse(), jitter=jitter)
-    return read_matrix(given[name], reading).as_scale(allow_singular, jitter)
+    return read_matrix(given[name], reading).as_scale(allow_singular=allow_singular, jitter=jitter)
 
 
 def _read(parameter: "LawParameter", value: Any, reading: ReadOptions) -> Any:
@@ -136,9 +136,9 @@ def _read(parameter: "LawParameter", value: Any, reading: ReadOptions) -> Any:
         named = matrix._replace(name=f"the {parameter.name}, {matrix.name}")
         return named.as_scale(allow_singular=True)
     if parameter.kind == "weights":
-        return read_rectangle(value, reading).labelled
+        return read_rectangle(value, reading)
     vector = read_vector(value, reading)  # One number without a name stands for every variable.
-    return vector.labelled if vector.labels or vector.values.size > 1 else vector.values.item()
+    return vector if vector.axes[0] or vector.values.size > 1 else vector.values.item()
 
 
 def _flag(name: str) -> str:

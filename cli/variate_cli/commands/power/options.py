@@ -101,7 +101,7 @@ def vector(source: str | None, reading: ReadOptions) -> Any:
         return rows[0]
     from variate_cli.input.shapes.matrix import read_vector
 
-    return read_vector(source, reading).labelled
+    return read_vector(source, reading)
 
 
 def mean_table(source: str | None, reading: ReadOptions) -> Any:
@@ -109,7 +109,7 @@ def mean_table(source: str | None, reading: ReadOptions) -> Any:
         return source and rows
     from variate_cli.input.shapes.matrix import read_rectangle
 
-    return read_rectangle(source, reading).labelled
+    return read_rectangle(source, reading)
 
 
 def covariance(source: str | None, reading: ReadOptions) -> Any:

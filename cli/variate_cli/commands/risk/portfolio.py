@@ -65,7 +65,7 @@ def risk(
     from variate_cli.input.shapes.matrix import read_matrix, read_vector
 
     def vector(source: str | None) -> "Labelled | None":
-        return None if source is None else read_vector(source, reading).labelled
+        return None if source is None else read_vector(source, reading)
 
     if (data is None) == (cov is None):
         raise InputError("give either a table of RETURNS or a covariance with --cov")

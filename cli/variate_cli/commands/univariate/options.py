@@ -111,7 +111,7 @@ def _read_vector(source: str) -> Choices:
     from variate._support.labels import column_labels
     from variate_cli.input.shapes.matrix import read_vector
 
-    vector = read_vector(source, ReadOptions()).labelled
+    vector = read_vector(source, ReadOptions())
     choices = Choices([tuple(vector.values.tolist())])
     choices.labels = column_labels(vector)
     return choices

@@ -48,7 +48,7 @@ def answer_stream(call: VerbCall, reading: ReadOptions, threads: int | None) -> 
     from variate_cli.input.shapes.values import Values, read_values
 
     def piece(batch: Values) -> Piece:
-        return Piece(batch.values, lambda index: f"{batch.name}, line {batch.line(index)}")
+        return Piece(batch.values, lambda index: f"{batch.name}, line {batch.lines[index]}")
 
     rows = _rows(call, map(piece, read_values("-", reading)), threads, None)
     if os.isatty(0):

@@ -5,14 +5,15 @@ A format is known by its content, never by a file's name.
 
 from collections.abc import Iterator
 from importlib import import_module
+from io import BytesIO
 
 from variate.errors import InputError
 from variate_cli.input.formats.literal import is_bracketed, is_literal, is_numbers
 from variate_cli.input.frame import Frame, peeked
 from variate_cli.input.numerals import quoted
-from variate_cli.input.options import ReadOptions
+from variate_cli.input.options import Purpose, ReadOptions
 from variate_cli.input.sections import chosen_table
-from variate_cli.input.source import Purpose, Source, open_source
+from variate_cli.input.source import Heading, Source, open_source, reading
 
 SIGNATURES = {b"\x93NUMPY": "npy", b"PK\x03\x04": "workbook", b"PAR1\x15": "parquet"}
 UNREADABLE = {
@@ -24,11 +25,12 @@ UNREADABLE = {
 
 
 def read_frames(source: Source, form: str | None = None) -> Iterator[Frame]:
-    module = import_module(f"{__name__}.{form or _format_of(source)}")
-    first, frames = peeked(module.read(source))
-    if source.options.table and not first.heading.keyed:
-        return chosen_table(first.heading, frames)
-    return frames
+    with reading(source.name):
+        first, frames = peeked(
+            import_module(f"{__name__}.{form or _format_of(source)}").read(source)
+        )
+        chosen = first.heading.options.table and not first.heading.keyed
+        yield from chosen_table(first.heading, frames) if chosen else frames
 
 
 def read_argument(argument: str, options: ReadOptions, purpose: Purpose) -> Iterator[Frame]:
@@ -36,8 +38,8 @@ def read_argument(argument: str, options: ReadOptions, purpose: Purpose) -> Iter
     if not is_literal(argument):
         return read_frames(open_source(argument, options, purpose))
     # The options describe the command's files, so they do not apply to a literal.
-    text = iter([argument.encode(errors="replace")])
-    return read_frames(Source(quoted(argument), text, ReadOptions(), purpose), "json_stream")
+    heading = Heading(quoted(argument), ReadOptions(), purpose)
+    return read_frames(Source(heading, BytesIO(argument.encode(errors="replace"))), "json_stream")
 
 
 def _format_of(source: Source) -> str:
@@ -47,13 +49,14 @@ def _format_of(source: Source) -> str:
     for signature, form in SIGNATURES.items():
         if source.head.startswith(signature):
             return form
+    purpose, options = source.heading.purpose, source.heading.options
     opening = source.peek(r"^[^\[{]|[\]}]")
     if opening.startswith("%%MatrixMarket"):
         return "matrix_market"
-    if is_bracketed(opening) and not (source.purpose.table and source.options.delimiter):
+    if is_bracketed(opening) and not (purpose.table and options.delimiter):
         return "json_stream"
     # A single line such as 2,0.5;0.5,1 is a typed matrix, since one row of cells is not square.
-    typed = ";" in opening and "\n" not in opening.rstrip() and not source.options.decimal
-    if source.purpose.square and typed and is_numbers(opening):
+    typed = ";" in opening and "\n" not in opening.rstrip() and not options.decimal
+    if purpose.square and typed and is_numbers(opening):
         return "delimited" if "\n" in source.peek(r"\n\s*\S").rstrip() else "document"
     return "delimited"

@@ -6,13 +6,11 @@ import numpy as np
 import pyarrow as pa
 
 from variate._support.arrays import Array
-from variate_cli.input.frame import Heading
 from variate_cli.input.numerals import USUAL_GAPS
+from variate_cli.input.source import Heading
 
 
-def read_csv(
-    data: bytes, heading: Heading, delimiter: str, columns: Sequence[int], as_text: bool
-) -> pa.Table | None:
+def read_csv(data: bytes, heading: Heading, columns: Sequence[int], text: bool) -> pa.Table | None:
     """None unless every line has the table's width, and a number or a gap in these columns."""
     from pyarrow import csv
 
@@ -21,10 +19,10 @@ def read_csv(
         return csv.read_csv(
             pa.BufferReader(data),
             csv.ReadOptions(use_threads=False, block_size=len(data) + 1, column_names=names),
-            csv.ParseOptions(delimiter=delimiter),
+            csv.ParseOptions(delimiter=heading.delimiter),
             csv.ConvertOptions(
                 include_columns=wanted,
-                column_types=dict.fromkeys(wanted, pa.string() if as_text else pa.float64()),
+                column_types=dict.fromkeys(wanted, pa.string() if text else pa.float64()),
                 null_values=[*USUAL_GAPS, *heading.codes],
                 decimal_point=heading.notation.decimal,
             ),
@@ -33,10 +31,15 @@ def read_csv(
         return None
 
 
-def read_json(data: bytes, keys: Sequence[str], columns: Sequence[int]) -> pa.Table | None:
-    """None unless the objects have no other keys, and numbers or nulls in these columns."""
+def read_json(data: bytes, keys: Sequence[str], columns: Sequence[int]) -> Array | None:
+    """None unless each line is an object with no other keys, and these columns hold numbers."""
     from pyarrow import json
 
+    # pyarrow ignores line ends, and some versions crash on a line that is not an object.
+    codes = np.frombuffer(data, np.uint8)
+    ends, opens = np.flatnonzero(codes == ord("\n")), np.flatnonzero(codes == ord("{"))
+    if (codes[ends - 1] != ord("}")).any() or not np.array_equal(opens, np.r_[0, ends[:-1] + 1]):
+        return None
     wanted = [keys[column] for column in columns]
     try:
         table = json.read_json(
@@ -46,7 +49,7 @@ def read_json(data: bytes, keys: Sequence[str], columns: Sequence[int]) -> pa.Ta
         )
     except ValueError:
         return None
-    return table.select(wanted) if set(table.column_names) <= set(keys) else None
+    return as_numbers(table.select(wanted)) if set(table.column_names) <= set(keys) else None
 
 
 def as_numbers(table: pa.Table) -> Array:

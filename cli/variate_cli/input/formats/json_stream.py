@@ -3,21 +3,20 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import chain, islice
 from typing import Any
-
-import numpy as np
 
 from variate._support.arrays import Array
 from variate.errors import InputError
 from variate_cli.input import limits
 from variate_cli.input.cells import Record
-from variate_cli.input.formats import document, json_stack
+from variate_cli.input.formats import document
+from variate_cli.input.formats.json_matrices import in_bulk, matrix_frames
 from variate_cli.input.formats.json_values import array_runs, as_cells, parse_json, parse_json_lines
-from variate_cli.input.formats.lines import LinesFrame
-from variate_cli.input.frame import Frame, Heading
+from variate_cli.input.frame import Frame, LinesFrame
 from variate_cli.input.numerals import skeleton
-from variate_cli.input.source import Source
+from variate_cli.input.source import Heading, Source
 
 Run = list[tuple[int, Any]]  # Records, each with its number.
 
@@ -28,109 +27,105 @@ MOST_STRUCK_KEYS = 20  # `plain_csv` takes one pass over the text to remove each
 
 class JsonLinesFrame(LinesFrame):
     def rows(self) -> Sequence[Record]:
-        return _records(self.heading, parse_json_lines(self.heading.name, self.text))
+        return _records(self.heading, parse_json_lines(self.heading.name, self.lines))
 
     def read_in_bulk(self, data: bytes, columns: Sequence[int]) -> Array | None:
         # pyarrow takes NaN and Infinity, which must not be copied out, and any depth of nesting.
         lax = any(word[:1] in data and word in data for word in (b"NaN", b"Inf", b"["))
-        if lax or not self.suits_pyarrow(columns) or not _is_one_object_a_line(data):
+        if lax or not self.suits_pyarrow(columns):
             return None
         from variate_cli.input.formats import arrow
 
-        table = arrow.read_json(data, self.heading.columns, columns)
-        return None if table is None else arrow.as_numbers(table)
+        return arrow.read_json(data, self.heading.columns, columns)
 
     def open_jsonl(self) -> bytes | None:
         opened = self.regular.replace(b"}", b"")
-        return opened if len(self.regular) - len(opened) == self.text.length else None
+        return opened if len(self.regular) - len(opened) == self.lines.length else None
 
     def plain_csv(self) -> bytes | None:
         """Records of numbers with all the keys in order are CSV once the keys are struck out."""
         data, keys = self.regular, self.heading.columns
         if len(keys) > MOST_STRUCK_KEYS or not data.isascii():
             return None
-        space = b" " * (b'": ' in data[:1000])
         # Each key is replaced by its own non-ASCII byte, so that their order can be checked.
-        marks = bytes(range(128, 128 + len(keys)))
+        space, marks = b" " * (b'": ' in data[:1000]), bytes(range(128, 128 + len(keys)))
         for position, key in enumerate(keys):
             lead = (b"," + space if position else b"{") + json.dumps(key).encode() + b":" + space
             data = data.replace(lead, marks[position : position + 1])
-        if skeleton(data) != (marks + b"}\n") * self.text.length:
+        if skeleton(data) != (marks + b"}\n") * self.lines.length:
             return None
         return data.translate(bytes.maketrans(marks, b"," * len(marks)), marks[:1] + b"}")
 
 
 def read(source: Source) -> Iterator[Frame]:
-    opening = source.peek(r"^[^\[{]|[\]}]")
+    opening, purpose = source.peek(r"^[^\[{]|[\]}]"), source.heading.purpose
     if re.match(r"\[\s*\{", opening):
         return _array_of_records(source)
     if re.match(r"\[\s*\[\s*\[", opening):
-        return json_stack.read_array(source, "[")
+        return _array_of_matrices(source, "[", None)
     if opening.startswith("{"):
         line = source.peek(rf"\n|{DRAWS_KEY}").partition("\n")[0]
-        if not re.search(DRAWS_KEY, line) and _is_record(source.name, line):
-            return _lines_of_records(source)
+        with suppress(InputError):  # The first line of a document is seldom JSON by itself.
+            if not re.search(DRAWS_KEY, line) and document.is_record(parse_json(source.name, line)):
+                return _lines_of_records(source)
         # Draws can be streamed only if their labels come before them.
         start = re.match(rf"(?s)(.*?{DRAWS_KEY})\s*\[\s*\[", source.peek(rf"{DRAWS_KEY}[^]]*\]"))
         if start and '"labels"' in start[1]:
-            return json_stack.read_array(source, start[1])
-    elif source.purpose.streamed and json_stack.is_matrix(source.peek("\n").partition("\n")[0]):
-        return json_stack.read_lines(source)
+            labels = parse_json(source.name, start[1] + "]}").get("labels")
+            return _array_of_matrices(source, start[1], labels)
+    draws = purpose.square and purpose.streamed and re.match(r"\[\s*\[", opening)
+    if draws and in_bulk(source.peek("\n").partition("\n")[0]) is not None:
+        return _lines_of_matrices(source)
     return document.read(source)
 
 
-def _is_record(name: str, line: str) -> bool:
-    try:
-        return document.is_record(parse_json(name, line))
-    except InputError:
-        return False
+def _array_of_matrices(source: Source, prefix: str, labels: Any) -> Iterator[Frame]:
+    names = as_cells(source.name, labels if isinstance(labels, list) else ())
+    heading = source.heading._replace(unit="draw", columns=list(map(str, names)))
+    for first, items in array_runs(source, prefix, r"\]\s*\]", in_bulk):
+        yield from matrix_frames(heading, items, range(first, first + len(items)))
 
 
-def _is_one_object_a_line(data: bytes) -> bool:
-    """pyarrow ignores line ends, and some versions crash on a line that is not an object."""
-    codes = np.frombuffer(data, np.uint8)
-    ends = np.flatnonzero(codes == ord("\n"))
-    starts = np.concatenate(([0], ends[:-1] + 1))
-    closed = (codes[ends - 1] == ord("}")).all()
-    return bool(closed) and np.array_equal(np.flatnonzero(codes == ord("{")), starts)
+def _lines_of_matrices(source: Source) -> Iterator[Frame]:
+    heading = source.heading._replace(unit="line")
+    for lines in source.lines():
+        block = in_bulk(lines.text[:-1].replace("\n", ","))
+        if block is not None and len(block) == lines.length:
+            yield from matrix_frames(heading, block, [lines.first])
+        else:
+            for number, item in parse_json_lines(source.name, lines):
+                yield from matrix_frames(heading, [item], [number])
 
 
 def _array_of_records(source: Source) -> Iterator[Frame]:
-    def runs() -> Iterator[Run]:
-        count, name = 1, source.name
-        for items in array_runs(source, "[", "}", lambda t, line, _: parse_json(name, t, line)):
-            yield list(enumerate(items, count))
-            count += len(items)
-
-    rest = runs()
+    runs = (list(enumerate(items, first)) for first, items in array_runs(source, "[", "}"))
     # Take two runs, because even in a short array the last record comes in a run of its own.
-    opening = list(chain.from_iterable(islice(rest, 2)))
-    heading = _heading(source, opening, "record")
-    return (Frame(heading, _records(heading, run)) for run in chain([opening], rest))
+    opening = list(chain.from_iterable(islice(runs, 2)))
+    heading = _keyed(source, opening, "record")
+    return (Frame(heading, _records(heading, run)) for run in chain([opening], runs))
 
 
 def _lines_of_records(source: Source) -> Iterator[Frame]:
     blocks = (lines for lines in source.lines() if not lines.text.isspace())
     first = next(blocks)
     opening = "\n".join(first.text.split("\n", OPENING_LINES)[:-1]) + "\n"
-    heading = _heading(source, parse_json_lines(source.name, first._replace(text=opening)), "line")
-    return (JsonLinesFrame(heading, lines, source.size) for lines in chain([first], blocks))
+    heading = _keyed(source, parse_json_lines(source.name, first._replace(text=opening)), "line")
+    yield from (JsonLinesFrame(heading, lines) for lines in chain([first], blocks))
 
 
-def _heading(source: Source, opening: Run, unit: str) -> Heading:
+def _keyed(source: Source, opening: Run, unit: str) -> Heading:
     """The columns are the keys of the opening records."""
     keys = dict.fromkeys(key for _, record in opening if isinstance(record, dict) for key in record)
-    return Heading(source.name, source.options, source.purpose, unit, columns=[*keys], keyed=True)
+    return source.heading._replace(unit=unit, columns=list(keys))
 
 
 def _records(heading: Heading, run: Run) -> list[Record]:
     name, keys = heading.name, set(heading.columns)
-    limits.check_cells(name, len(run) * len(keys))
+    limits.check(name, "cells", len(run) * len(keys), limits.HELD_CELLS)
     for number, record in run:
-        if not (isinstance(record, dict) and keys.issuperset(record)):
-            place = f"{name}, {heading.unit} {number}"
-            if not isinstance(record, dict):
-                raise InputError(f"{place}: an object is needed, as in the first")
-            new = min(record.keys() - keys)
-            raise InputError(f"{place}: the key '{new}' is new; give it in the first record too")
+        if not isinstance(record, dict):
+            raise InputError(f"{heading.place(number)}: an object is needed, as in the first")
+        if not keys.issuperset(record):
+            problem = f"the key '{min(record.keys() - keys)}' is new"
+            raise InputError(f"{heading.place(number)}: {problem}; give it in the first record too")
     return [(number, as_cells(name, map(record.get, heading.columns))) for number, record in run]

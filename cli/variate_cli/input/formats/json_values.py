@@ -2,15 +2,14 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, pairwise
-from typing import Any, TypeVar
+from itertools import chain
+from typing import Any
 
 from variate.errors import InputError
 from variate_cli.input import limits
 from variate_cli.input.source import CHUNK_BYTES, Lines, Source
-
-Items = TypeVar("Items")
 
 
 class Numeral(str):
@@ -42,25 +41,18 @@ class BadJson(InputError):
 
 def parse_json(name: str, text: str, first_line: int = 1) -> Any:
     def members(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        found = dict(pairs)
-        if len(found) < len(pairs):
-            keys = sorted(key for key, _ in pairs)
-            twice = next(key for key, after in pairwise(keys) if key == after)
+        if len(found := dict(pairs)) < len(pairs):
+            ((twice, _),) = Counter(key for key, _ in pairs).most_common(1)
             raise InputError(f"{name}: the key '{twice}' appears twice in one object")
         return found
 
+    numerals: Any = dict.fromkeys(["parse_float", "parse_int", "parse_constant"], Numeral)
     try:
-        return json.loads(
-            text,
-            parse_float=Numeral,
-            parse_int=Numeral,
-            parse_constant=Numeral,
-            object_pairs_hook=members,
-        )
+        return json.loads(text, object_pairs_hook=members, **numerals)
     except json.JSONDecodeError as error:
         raise BadJson(name, first_line, error) from None
     except RecursionError:
-        raise _too_deep(name) from None
+        check_depth(name, limits.JSON_DEPTH + 1)
 
 
 def parse_json_lines(name: str, lines: Lines) -> list[tuple[int, Any]]:
@@ -75,56 +67,52 @@ def parse_json_lines(name: str, lines: Lines) -> list[tuple[int, Any]]:
 
 
 def array_runs(
-    source: Source, prefix: str, closer: str, parse: Callable[[str, int, bool], Items]
-) -> Iterator[Items]:
-    """Cut the long array that `prefix` opens into runs of items; yield `parse(text, line, last)`.
+    source: Source, prefix: str, closer: str, in_bulk: Callable[[str], Any] = lambda text: None
+) -> Iterator[tuple[int, Any]]:
+    """The long array that `prefix` opens, in runs of items, each with the number of its first.
 
-    `closer` is a pattern for an item's end. Each run is written as an array of its own, but the
-    last one keeps its own closing bracket and all that follows.
+    `closer` is a pattern for an item's end. `in_bulk` may read a run's text faster, or give None.
     """
-    source.peek(re.escape(prefix[-1]))
-    texts = source.texts()
+    name, texts = source.name, source.texts()
     before, _, held = next(texts).partition(prefix)
-    line = 1 + (before + prefix).count("\n")
-    longest_run = re.compile(rf"(?s)(.*{closer})\s*,(?=\s*[\[{{])")
-    tried = 0
+    line, count, tried = 1 + (before + prefix).count("\n"), 1, 0
     for text in chain([""], texts):
         held += text
-        limits.check_bytes(source.name, "one JSON value", len(held))
-        # After a failure, waiting for the text to double keeps the work linear.
-        if len(held) <= 2 * tried:
+        limits.check(name, "bytes in one value", len(held), limits.HELD_BYTES)
+        if len(held) <= 2 * tried:  # After a failure, waiting for twice the text keeps it linear.
             continue
         tried = len(held) if len(held) > CHUNK_BYTES else 0
-        if run := longest_run.match(held):
+        if run := re.match(rf"(?s)(.*{closer})\s*,(?=\s*[\[{{])", held):
             try:
-                items = parse(f"[{run[1]}]", line, False)
+                items = in_bulk(run[1])
+                items = parse_json(name, f"[{run[1]}]", line) if items is None else items
             except BadJson as error:
                 if error.cut_short or error.at_end:  # Inside a string or a nested value.
                     continue
                 raise
-            yield items
-            line, held, tried = line + run[0].count("\n"), held[run.end() :], 0
-    yield parse(f"[{held}", line, True)
+            yield count, items
+            line, count = line + run[0].count("\n"), count + len(items)
+            held, tried = held[run.end() :], 0
+    rest = parse_json(name, prefix.replace("\n", " ") + held, line)
+    yield count, rest if prefix == "[" else rest["draws"]
 
 
 def as_cells(name: str, values: Iterable[Any]) -> list[str]:
-    return [value if type(value) is Numeral else as_cell(name, value) for value in values]
+    return [value if type(value) is Numeral else _as_cell(name, value) for value in values]
 
 
-def as_cell(name: str, value: Any) -> str:
-    if type(value) is Numeral:
-        return value
+def check_depth(name: str, depth: int) -> None:
+    if depth > limits.JSON_DEPTH:
+        raise InputError(f"{name}: the JSON is nested deeper than the limit of {limits.JSON_DEPTH}")
+
+
+def _as_cell(name: str, value: Any) -> str:
     if value is None:
         return ""
     text = _as_json(name, value, 1)
     cell = JsonCell(value if isinstance(value, str) else text)
     cell.json = text
     return cell
-
-
-def check_depth(name: str, depth: int) -> None:
-    if depth > limits.JSON_DEPTH:
-        raise _too_deep(name)
 
 
 def _as_json(name: str, value: Any, depth: int) -> str:
@@ -135,7 +123,3 @@ def _as_json(name: str, value: Any, depth: int) -> str:
         pairs = (f"{json.dumps(k)}: {_as_json(name, v, depth + 1)}" for k, v in value.items())
         return f"{{{', '.join(pairs)}}}"
     return value if type(value) is Numeral and value[-1].isdigit() else json.dumps(value)
-
-
-def _too_deep(name: str) -> InputError:
-    return InputError(f"{name}: the JSON is nested deeper than the limit of {limits.JSON_DEPTH}")

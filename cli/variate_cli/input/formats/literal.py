@@ -34,54 +34,33 @@ def is_numbers(text: str) -> bool:
     return bool(words) and all(map(POINT.numeral, words))
 
 
-def first_row_length(opening: str) -> int:
-    """The length of the first row of nested lists, or 0. It lets a huge matrix be refused early."""
-    before, _, row = opening.partition("]")[0].rpartition("[")
-    return row.count(",") + 1 if before.rstrip().endswith("[") and "{" not in row else 0
-
-
 def is_bracketed(opening: str) -> bool:
     """Whether text starts as JSON or a literal does. Labels such as [Na] and R's [1,] do not."""
     start = opening[:200]
     return bool(re.match(BRACKETED, start)) and not re.match(R_LABEL, start)
 
 
-def named_values(text: str) -> list[tuple[str, str]]:
-    """The labels and cells of a literal such as gold=0.1,bond=0.9. Empty for any other text."""
-    pairs = [item.rpartition("=") for item in text.split(",")] if text[:1] not in "[{" else []
-    named = all(name.strip() for name, _, _ in pairs)
-    return [(name.strip(), cell) for name, _, cell in pairs] if named else []
-
-
-def literal_rows(text: str) -> list[list[str]] | None:
-    """The cells of a literal, or None if it has quotes, or brackets that do not pair up."""
+def literal_table(text: str) -> tuple[list[list[str]], list[str]] | None:
+    """The rows and names of a literal. None if it has quotes, or brackets that do not pair up."""
     text = text.strip().rstrip(";")
+    pairs = [item.rpartition("=") for item in text.split(",")] if text[:1] not in "[{" else []
+    if pairs and all(name.strip() for name, _, _ in pairs):  # As in gold=0.1,bond=0.9.
+        return [[cell for _, _, cell in pairs]], [name for name, _, _ in pairs]
     if text.endswith(")") and "([" in text:
         text = text[text.index("([") + 1 : text.rfind("]") + 1]
     if '"' in text or "{" in text or text.count("[") != text.count("]"):
         return None
-    if text.count("[") > 1:
-        # NumPy folds long rows, so here only a bracket ends a row.
-        inner = text[1:-1] if text[1:].lstrip().startswith("[") else text
-        rows = [row.strip().lstrip(",;").strip() for row in inner.split("]")]
-        if rows.pop() or any(row.rfind("[") != 0 for row in rows):
+    if text.count("[") > 1:  # NumPy folds long rows, so here only a bracket ends a row.
+        parts = re.split(r"\[([^][]*)\]", text)
+        if not re.fullmatch(r"\[[\s,;]*\]|[\s,;]*", "".join(parts[::2])):
             return None
-        rows = [row[1:] for row in rows]
-    elif text.startswith("["):
-        inner = text[1:].removesuffix("]")
-        folded = ";" not in inner and ",\n" in inner
-        rows = [inner] if folded else inner.replace("\n", ";").split(";")
+        rows = parts[1::2]
     else:
-        rows = text.replace("\n", ";").split(";")
-    return [_cells(row) for row in rows if row.strip()]
+        folded = text.startswith("[") and ";" not in text and ",\n" in text
+        rows = (text if folded else text.replace("\n", ";")).strip("[]").split(";")
+    rows = [row.strip().removesuffix(",") for row in rows if row.strip()]
+    return [row.split("," if "," in row else None) for row in rows], []
 
 
 def _words(text: str) -> list[str]:
     return text.translate(str.maketrans(",;[]", "    ")).split()
-
-
-def _cells(row: str) -> list[str]:
-    if "," not in row:
-        return row.split()
-    cells = [cell.strip() for cell in row.split(",")]
-    return cells if cells[-1] else cells[:-1]

@@ -7,16 +7,15 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.lib import format as npy
 
-from variate._support.arrays import Array
 from variate.errors import InputError
 from variate_cli.input import limits
-from variate_cli.input.frame import Frame, Heading, TypedFrame
+from variate_cli.input.frame import Frame, TypedFrame
 from variate_cli.input.source import Source
 
 
 def read(source: Source) -> Iterator[Frame]:
     """The first frame is empty, so that a shape can be refused before anything is read."""
-    name, file = source.name, source.file()
+    name, file = source.name, source.file
     try:
         major, _ = npy.read_magic(file)
         read_header = npy.read_array_header_1_0 if major == 1 else npy.read_array_header_2_0
@@ -31,25 +30,20 @@ def read(source: Source) -> Iterator[Frame]:
     count, *item = shape if len(shape) > 1 else (math.prod(shape), 1)
     size = math.prod(item)
     held = size * max(count, 1) if by_columns else size
-    limits.check_limit(name, "the number of values to read at once", held, limits.DIMENSION**2)
-
-    def take(run: int) -> Array:
-        data = file.read(run * size * dtype.itemsize)
-        if len(data) < run * size * dtype.itemsize:
-            raise InputError(f"{name} ends early: its header gives the shape {shape}")
-        with np.errstate(all="ignore"):
-            values = np.frombuffer(data, dtype).astype(float)
-        return np.ascontiguousarray(values.reshape((run, *item), order="F" if by_columns else "C"))
-
+    limits.check(name, "values to read at once", held, limits.DIMENSION**2)
     digits = np.finfo(dtype).precision + 1 if dtype.kind == "f" and dtype.itemsize < 8 else 17
-    heading = Heading(name, source.options, source.purpose, "row" if len(item) == 1 else "draw")
-    heading = heading._replace(keyed=True, shape=shape, digits=(digits, math.inf))
+    unit, done = "row" if len(item) == 1 else "draw", 0
+    heading = source.heading._replace(unit=unit, shape=shape, digits=(digits, math.inf))
     yield TypedFrame(heading, np.empty((0, *item)))
-    done = 0
     while done < count:
         arrived = len(file.peek()) // (size * dtype.itemsize)
         run = count if by_columns else min(count - done, max(arrived, 1))
-        yield TypedFrame(heading, take(run), done + 1)
+        if len(data := file.read(run * size * dtype.itemsize)) < run * size * dtype.itemsize:
+            raise InputError(f"{name} ends early: its header gives the shape {shape}")
+        values = np.frombuffer(data, dtype).reshape((run, *item), order="F" if by_columns else "C")
+        with np.errstate(all="ignore"):
+            values = values.astype(float, order="C")
+        yield TypedFrame(heading, values, done + 1)
         done += run
     if file.read(1):
         raise InputError(f"{name} goes on after its array of shape {shape}")

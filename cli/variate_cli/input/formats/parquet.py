@@ -3,7 +3,6 @@
 import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
 
 import pyarrow as pa
 from pyarrow.parquet import ParquetFile
@@ -12,16 +11,17 @@ from variate._support.arrays import Array
 from variate.errors import InputError
 from variate_cli.input.cells import Record
 from variate_cli.input.formats.arrow import as_numbers
-from variate_cli.input.frame import HEAD_ROWS, Frame, Heading
-from variate_cli.input.source import CHUNK_BYTES, Source
+from variate_cli.input.frame import Frame
+from variate_cli.input.source import CHUNK_BYTES, Heading, Source
 
 FRAME_CELLS = 2**18
+LEAST_ROWS = 1000  # Each frame has a cost for each column, which a wide table must spread.
 
 
 class ParquetFrame(Frame):
     def __init__(self, heading: Heading, table: pa.Table, first: int) -> None:
-        super().__init__(heading)
-        self.table, self.consecutive = table, range(first, first + table.num_rows)
+        self.heading, self.table = heading, table
+        self.consecutive = range(first, first + table.num_rows)
 
     def rows(self) -> Iterator[Record]:
         columns = map(self.cells, range(self.table.num_columns))
@@ -47,17 +47,14 @@ class ParquetFrame(Frame):
 
 def read(source: Source) -> Iterator[Frame]:
     try:
-        with ExitStack() as stack:
-            spool = None
+        with tempfile.SpooledTemporaryFile(CHUNK_BYTES) as spool:
             if source.path is None:  # The index is at the end, where a pipe cannot seek.
-                spool = stack.enter_context(tempfile.TemporaryFile())
-                shutil.copyfileobj(source.file(), spool)
-            file = ParquetFile(spool or source.path, buffer_size=CHUNK_BYTES, pre_buffer=False)
+                shutil.copyfileobj(source.file, spool)
+            file = ParquetFile(source.path or spool, buffer_size=CHUNK_BYTES, pre_buffer=False)
             # pandas saves an index without a name under this one.
             names = [n * (not n.startswith("__index_level_")) for n in file.schema_arrow.names]
-            heading = Heading(source.name, source.options, source.purpose, "row", columns=names)
-            heading, first = heading._replace(keyed=True), 1
-            for batch in file.iter_batches(max(FRAME_CELLS // (len(names) + 1), 50 * HEAD_ROWS)):
+            heading, first = source.heading._replace(columns=names), 1
+            for batch in file.iter_batches(max(FRAME_CELLS // (len(names) + 1), LEAST_ROWS)):
                 yield ParquetFrame(heading, pa.Table.from_batches([batch]), first)
                 first += batch.num_rows
             if first == 1:

@@ -1,5 +1,6 @@
 """The cells of a matrix or vector, apart from their labels, and their conversion to an array."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import chain, islice
 from typing import NamedTuple
@@ -11,19 +12,24 @@ from variate._support.labels import folded
 from variate._support.wording import counted, listed
 from variate.errors import InputError
 from variate_cli.input.cells import Labels, Row
-from variate_cli.input.frame import Heading
 from variate_cli.input.numerals import SAMPLED_CELLS, is_missing, most_digits
+from variate_cli.input.source import Heading
 
 
 class Block(NamedTuple):
     heading: Heading
     rows: Sequence[Row]
-    row_labels: Labels | None = None
-    column_labels: Labels | None = None
+    row_labels: Labels = ()
+    column_labels: Labels = ()
 
     @property
     def shape(self) -> tuple[int, int]:
-        return len(self.rows), max(len(self.column_labels or ()), *(r.width for r in self.rows))
+        return len(self.rows), max(len(self.column_labels), *(row.width for row in self.rows))
+
+    def texts(self, index: int) -> list[str]:
+        """Every cell of a row, with the numbers of its tail in the file's own decimal mark."""
+        row, mark = self.rows[index], self.heading.notation.decimal
+        return [*row.cells, *(str(value).replace(".", mark) for value in row.tail)]
 
     def digits(self) -> tuple[int, float]:
         rows = self.rows[:: len(self.rows) // 20 + 1]
@@ -38,11 +44,17 @@ class Block(NamedTuple):
 
     def square(self) -> tuple[Array, bool]:
         """The matrix, and whether only one triangle was given, from which the other is filled."""
-        self._check_square()
-        values = self._numbers()
-        absent = ~np.isfinite(values)
-        if absent.any():
-            below = np.tri(len(values), k=-1, dtype=bool)
+        rows, columns = self.shape
+        if not rows == columns == len(self.column_labels or self.rows):
+            if [row.width for row in self.rows] != list(range(1, rows + 1)):
+                self._check_widths()
+            size = f"{counted(rows, 'row')} and {counted(columns, 'column')}"
+            remedy = self._why_not_square()
+            raise InputError(
+                f"{self.heading.name} has {size}, but the matrix must be square{remedy}"
+            )
+        if (absent := ~np.isfinite(values := self._numbers())).any():
+            below = np.tri(rows, k=-1, dtype=bool)
             for half in (below.T, below):
                 if absent[half].all() and self._is_left_out(upper=half is not below):
                     self._refuse(absent & ~half)
@@ -61,35 +73,23 @@ class Block(NamedTuple):
 
     def _is_left_out(self, upper: bool) -> bool:
         """Whether one half is blank, or all NA. A lone NA in a 2×2 is more likely a fault."""
-        for index, row in enumerate(self.rows):
-            half = set(row.cells[index + 1 :] if upper else row.cells[:index])
-            if not all(map(is_missing, half)) or (len(self.rows) == 2 and any(half)):
-                return False
-        return self.heading.digits is None
+        halves = (row.cells[i + 1 :] if upper else row.cells[:i] for i, row in enumerate(self.rows))
+        cells = set(chain.from_iterable(halves)) - {""}
+        lone = cells and len(self.rows) == 2
+        return all(map(is_missing, cells)) and not (lone or self.heading.digits)
 
     def _check_widths(self) -> None:
         """Every row must be as wide as the labels or, without them, as most rows are."""
         widths = [row.width for row in self.rows]
-        usual = max(sorted(set(widths), reverse=True), key=widths.count)
-        expected = len(self.column_labels or ()) or usual
+        expected = len(self.column_labels) or Counter(sorted(widths)[::-1]).most_common()[0][0]
         for index, width in enumerate(widths):
             if width != expected:
                 found = counted(width, "value")
                 raise InputError(f"{self._place(index)}: {found} found, {expected} expected")
 
-    def _check_square(self) -> None:
+    def _why_not_square(self) -> str:
         rows, columns = self.shape
-        if rows == columns == len(self.column_labels or self.rows):
-            return
-        if [row.width for row in self.rows] != list(range(1, rows + 1)):
-            self._check_widths()
-        raise InputError(
-            f"{self.heading.name} has {counted(rows, 'row')} and {counted(columns, 'column')}, "
-            f"but the matrix must be square{self._why_not_square(rows, columns)}"
-        )
-
-    def _why_not_square(self, rows: int, columns: int) -> str:
-        shorter, longer = sorted((self.column_labels or (), self.row_labels or ()), key=len)
+        shorter, longer = sorted((self.column_labels, self.row_labels), key=len)
         known = set(map(folded, shorter))
         lone = [label for label in longer if folded(label) not in known]
         if shorter and len(lone) == abs(columns - rows) > 0:
@@ -101,25 +101,21 @@ class Block(NamedTuple):
             return "; if the first column holds labels, use --row-labels"
         if self.heading.purpose.streamed:
             return '; if each row is a draw, name the columns "W[1,1]","W[1,2]",…'
-        return "; if these are observations, estimate their covariance with variate cov" * (
-            rows > columns
-        )
+        return "; if these are observations, variate cov estimates their matrix" * (rows > columns)
 
     def _refuse(self, faults: "np.typing.NDArray[np.bool]") -> None:
         if faults.any():
             index, column = divmod(int(faults.argmax()), faults.shape[1])
-            cell = "".join(
-                self.rows[index].texts(self.heading.notation.decimal)[column : column + 1]
-            )
+            problem = self.heading.notation.complaint("".join(self.texts(index)[column:][:1]))
             label = self.column_labels[column] if self.column_labels else column + 1
-            problem = self.heading.notation.complaint(cell)
             raise InputError(f"{self._place(index)}, column {label}: {problem}")
 
     def _place(self, index: int) -> str:
         label = f" ({self.row_labels[index]})" if self.row_labels else ""
-        return f"{self.heading.name}, {self.heading.unit} {self.rows[index].number}{label}"
+        return self.heading.place(self.rows[index].number) + label
 
 
 def array_block(heading: Heading, values: Array) -> Block:
     rows = [Row(number, [], row.data) for number, row in enumerate(values, 1)]
-    return Block(heading._replace(unit="row", digits=heading.digits or (17, np.inf)), rows)
+    heading = heading._replace(unit="row", digits=heading.digits or (17, np.inf))
+    return Block(heading, rows, (), tuple(heading.columns))

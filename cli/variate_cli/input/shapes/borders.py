@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from variate._support.labels import counts_up
 from variate.errors import InputError
 from variate_cli.input import limits
@@ -11,8 +13,8 @@ from variate_cli.input.cells import (
     Row,
     as_row,
     clean_label,
-    count_numbers,
     filled_width,
+    has_number,
     holds_text,
     is_comment,
     is_names,
@@ -20,70 +22,64 @@ from variate_cli.input.cells import (
     is_prose,
     same_labels,
 )
-from variate_cli.input.frame import ANOTHER_TABLE, HEAD_ROWS, Frame, Heading, peeked, whole_array
+from variate_cli.input.frame import ANOTHER_TABLE, HEAD_ROWS, Frame, peeked
 from variate_cli.input.header import find_header
 from variate_cli.input.numerals import STARS, is_number, is_text
 from variate_cli.input.shapes.block import Block, array_block
-from variate_cli.input.shapes.pairs import long_form
-from variate_cli.input.shapes.printout import rejoin_printout
+from variate_cli.input.source import Heading
 
 KEPT_CELLS = 32  # This many cells of a long row stay text: its labels, and a sample of its numbers.
+MOST_TITLES = 2  # Above a printout in panels.
 ELLIPSES = frozenset({"...", "…", "⋯", "⋮"})
 
 
 def read_block(frames: Iterator[Frame]) -> Block:
     first, frames = peeked(frames)
-    heading = first.heading
+    heading, header = first.heading, list(first.heading.columns)
     if first.array is not None:
         return _only_array(heading, frames)
-    rows, header = _gather(heading, frames), list(heading.columns)
+    rows = _gather(heading, frames)
     body = [row for row in rows if not row.commented]
-    while len(body) > 1 and _is_remark(body[-1], body[-2], heading):
+    while len(body) > 1 and not heading.keyed and _is_remark(*body[-2:]):
         body.pop()
+    if heading.spaced:
+        body = list(map(_join_label, _rejoin_panels(body)))
     if not heading.keyed:
-        body = rejoin_printout(body) if heading.spaced else body
-        joined = list(map(_join_label, body)) if heading.spaced else body
-        header, start, _ = find_header(
-            heading, sorted([*joined, *(r for r in rows if r.commented)])
-        )
+        header, start, _ = find_header(heading, sorted([*body, *(r for r in rows if r.commented)]))
         body = [row for row in body if row.number >= start]
-        if heading.spaced and heading.purpose.streamed:
-            # R prints ", , 2" and a header above each draw.
-            body = [row for row in body if row.cells[:2] != [",", ","] and row.cells != header]
-    if heading.purpose.square and (pairs := long_form(heading, body)):
-        return pairs
+    if heading.spaced and heading.purpose.streamed:  # R prints ", , 2" and a header above a draw.
+        body = [row for row in body if row.cells[0] != ", ," and row.cells != header]
     if not body:
         raise InputError(f"{heading.name} is empty")
     for row in body[2:]:
         if is_names(row.cells) and not heading.spaced and row.cells[1:] == header[1:]:
-            raise InputError(f"{heading.name}, line {row.number}: a second header{ANOTHER_TABLE}")
-    return _labelled(heading, header, list(map(_join_label, body)) if heading.spaced else body)
+            raise InputError(f"{heading.place(row.number)}: a second header{ANOTHER_TABLE}")
+    return _labelled(heading, header, body)
 
 
 def _only_array(heading: Heading, frames: Iterator[Frame]) -> Block:
-    limits.check_dimension(heading.name, max((1, *(heading.shape or ()))[-2:]))
-    values = whole_array(heading, frames)
-    shape: tuple[int, ...] = heading.shape or values.shape
-    *stack, rows, columns = (1, 1, *shape)
-    if math.prod(stack) != 1 or not rows:
-        count = math.prod(stack) * bool(rows)
-        raise InputError(f"{heading.name} holds {count:,} matrices, but one is needed")
-    block = array_block(heading, values.reshape(rows, columns))
-    return block._replace(column_labels=tuple(heading.columns) or None)
+    limits.check_dimension(heading.name, max((1, *heading.shape)[-2:]))
+    arrays = []
+    for array in (frame.array for frame in frames if frame.array is not None and len(frame)):
+        arrays.append(array)
+        if array.ndim > 2 and (len(arrays) > 1 or math.prod(array.shape[:-2]) > 1):
+            raise InputError(f"{heading.name} holds several matrices, but one is needed")
+    if not arrays:
+        raise InputError(f"{heading.name} is empty")
+    values = np.concatenate(arrays)
+    return array_block(heading, values.reshape((1, 1, *(heading.shape or values.shape))[-2:]))
 
 
 def _gather(heading: Heading, frames: Iterator[Frame]) -> list[Row]:
     """The rows that hold something, without the empty columns to their left."""
     rows: list[Row] = []
-    name, purpose = heading.name, heading.purpose
     for number, cells in (record for frame in frames for record in frame.rows()):
         if not (filled := filled_width(cells)):
             continue
-        # Draws may stand side by side, and a matrix in long form has a row for each entry.
-        if not purpose.streamed or len(rows) > 5 * HEAD_ROWS:
-            limits.check_dimension(name, filled - 2 * (not rows or not is_number(rows[0].cells[0])))
-        most = limits.HELD_CELLS // 20 if purpose.square and filled in (3, 4) else limits.DIMENSION
-        limits.check_limit(name, "the number of rows", len(rows) - limits.PREAMBLE_ROWS, most)
+        if not heading.purpose.streamed or len(rows) > 5 * HEAD_ROWS:  # Draws may be side by side.
+            labels = 2 * (not rows or not is_number(rows[0].cells[0]))
+            limits.check_dimension(heading.name, filled - labels)
+        limits.check(heading.name, "rows", len(rows) - limits.PREAMBLE_ROWS, limits.DIMENSION)
         kept = KEPT_CELLS + cells[:filled].count("")
         long = len(rows) >= HEAD_ROWS // 2 and filled >= kept + KEPT_CELLS
         tail = heading.notation.numbers(cells[kept:filled]) if long else ()
@@ -92,14 +88,10 @@ def _gather(heading: Heading, frames: Iterator[Frame]) -> list[Row]:
         if is_comment(cells[0]):
             row = row._replace(commented=not _is_labelled_row(cells, rows))
         if not (row.commented or ELLIPSES.isdisjoint(row.cells)):
-            raise InputError(
-                f"{name} holds '...': the printout is shortened, and numbers are missing; "
-                "save with to_csv, numpy.savetxt or write.csv instead"
-            )
-        if purpose.square and any(map("".join(row.cells).__contains__, STARS)):
-            row.cells[:] = (
-                cell.rstrip(STARS).rstrip() if is_number(cell) else cell for cell in row.cells
-            )
+            problem = "holds '...': the printout is shortened, and numbers are missing"
+            raise InputError(f"{heading.name} {problem}; save with to_csv, savetxt or write.csv")
+        if heading.purpose.square and any(map("".join(row.cells).__contains__, STARS)):
+            row.cells[:] = (c.rstrip(STARS).rstrip() if is_number(c) else c for c in row.cells)
         rows.append(row)
     table = [] if heading.keyed else [row for row in rows if row.width > 1 and not row.commented]
     left = min((next(i for i, cell in enumerate(row.cells) if cell) for row in table), default=0)
@@ -108,16 +100,18 @@ def _gather(heading: Heading, frames: Iterator[Frame]) -> list[Row]:
 
 def _is_labelled_row(cells: list[str], above: Sequence[Row]) -> bool:
     """Whether a row that starts with # or % is a label and its numbers, and not a comment."""
-    if not count_numbers(cells[1:2]) or any(map(is_text, cells[2:])):
+    if not has_number(cells[1:2]) or any(map(is_text, cells[2:])):
         return False
     named_above = any(cells[0] in row.cells for row in above[:HEAD_ROWS] if not row.commented)
     return named_above or not (isinstance(cells, Commented) or is_number(cells[0][1:]))
 
 
-def _is_remark(row: Row, above: Row, heading: Heading) -> bool:
+def _is_remark(above: Row, row: Row) -> bool:
     """Whether the last row is a note. A label beside a mistyped number is a fault instead."""
-    note = is_note(row.cells, max(above.width, 2)) or (row.filled == 1 < above.filled - 1)
-    return not heading.keyed and is_text(row.cells[0]) and (note or is_prose(row.cells[1:] or [""]))
+    # In an upper triangle without its diagonal, the last label stands alone.
+    lone = row.filled == 1 < above.filled - 1 and bool(above.cells[1])
+    note = lone or is_note(row.cells, max(above.width, 2))
+    return is_text(row.cells[0]) and (note or is_prose(row.cells[1:]))
 
 
 def _join_label(row: Row) -> Row:
@@ -126,29 +120,52 @@ def _join_label(row: Row) -> Row:
     return row._replace(cells=[" ".join(row.cells[:words]), *row.cells[words:]]) if words else row
 
 
+def _rejoin_panels(rows: list[Row]) -> list[Row]:
+    """Undo R's and pandas' printing, if the rows' leading words spell the panels' headers."""
+    if any(len(row.tail) for row in rows):
+        return rows
+    for start in range(MOST_TITLES + 1):
+        for height in (h for h in range(3, len(rows) - start + 1) if (len(rows) - start) % h == 0):
+            headers, *bands = (rows[start + offset :: height] for offset in range(height))
+            joined = [row for band in bands if (row := _side_by_side(band, len(bands)))]
+            labels = [row.cells[0] for row in joined]
+            # pandas ends a panel's header with a backslash, and R turns [1,] into [,1].
+            names = [cell for row in headers for cell in row.cells if cell != "\\"]
+            spelled = " ".join(names).replace(",", "") == " ".join(labels).replace(",", "")
+            if spelled and len(joined) == len(bands) and (headers[1:] or len(names) > len(labels)):
+                return [Row(headers[0].number, ["", *labels]), *joined]
+    return rows
+
+
+def _side_by_side(band: Sequence[Row], count: int) -> Row | None:
+    """One row of the panels, if each part has the same label, and all have `count` numbers."""
+    words, surplus = divmod(sum(row.width for row in band) - count, len(band))
+    label = band[0].cells[:words]
+    if surplus or words < 1 or any(row.cells[:words] != label for row in band):
+        return None
+    return Row(band[0].number, [" ".join(label), *(c for row in band for c in row.cells[words:])])
+
+
 def _labelled(heading: Heading, header: list[str], body: list[Row]) -> Block:
-    square = heading.purpose.square
-    width = body[0].filled
+    width, corner = body[0].filled, body[0].cells[0]
     ends = (row.filled == width and not row.tail and is_text(row.cells[width - 1]) for row in body)
     if len(header) >= width - 1 > 0 and (len(body) > 1 or heading.keyed) and all(ends):
         header, body = _without_last_text(header, body, width)
-    if body[0].filled == 1 < len(body) and header and is_text(body[0].cells[0]):
-        # pandas prints the name of the index on a line of its own.
-        others = [row.cells[0] for row in body[1:]]
-        if same_labels(header[-len(others) :], others) and (
-            body[0].cells[0] not in header or body[1].filled == len(header) > 2
-        ):
-            body = body[1:]
+    # pandas prints the name of the index on a line of its own.
+    if width == 1 < len(body) and is_text(corner):
+        side = [row.cells[0] for row in body[1:]]
+        named = corner not in header or body[1].filled == len(header) > 2
+        body = body[1:] if named and same_labels(header[-len(side) :], side) else body
     depth = _label_depth(heading, header, body)
     width = max(row.filled for row in body) - depth
-    row_labels = tuple(clean_label(row.cells[depth - 1]) for row in body) if depth else None
+    row_labels = tuple(clean_label(row.cells[depth - 1]) for row in body if depth)
     # R leaves the corner out, and a triangle without its diagonal is narrower than its header.
     lacks_corner = header[:1] == [body[0].cells[0]] != header[1:2] or header[:1] == ["1"]
     has_corner = len(header) > width + (lacks_corner and body[0].filled == 1) or header[:1] == [""]
-    column_labels = tuple(header[depth * has_corner :]) or None
-    width = max(width, len(column_labels or ()))
-    rows = [row._replace(cells=row.cells[depth : depth + width]) for row in body]
-    if heading.spaced and square and [r.width for r in rows] == [*range(max(len(rows), 3), 0, -1)]:
+    column_labels = tuple(header[depth * has_corner :])
+    rows = [r._replace(cells=r.cells[depth : depth + max(width, len(column_labels))]) for r in body]
+    upper = heading.purpose.square and [r.width for r in rows] == [*range(max(len(rows), 3), 0, -1)]
+    if upper and heading.spaced:  # Its empty cells cannot be seen.
         rows = [row._replace(cells=[""] * i + row.cells) for i, row in enumerate(rows)]
     return Block(heading, rows, row_labels, column_labels)
 
@@ -170,14 +187,12 @@ def _label_depth(heading: Heading, header: list[str], body: Sequence[Row]) -> in
     width, stated = max(row.filled for row in body), heading.options.row_labels
     if stated is False or width < 2:
         return 0
-    side = [row.cells[0] for row in body]
-    second = ["".join(row.cells[1:2]) for row in body]
+    side, second = [row.cells[0] for row in body], ["".join(row.cells[1:2]) for row in body]
     named = all(map(is_text, second)) or same_labels(header[2:], second)
     if width > 2 and counts_up([cell.rstrip(".") for cell in side]) and named:
         return 2
-    if stated or all(map(is_text, side)):
-        return 1
-    if header and (not header[0] or len(header) == width - 1 or same_labels(header[1:], side)):
+    unnamed = header and (not header[0] or len(header) == width - 1)
+    if stated or all(map(is_text, side)) or unnamed or same_labels(header[1:], side):
         return 1
     if heading.purpose.square:  # With no column to spare, text here is a mistyped number.
         return width > len(body) > 1 and (counts_up(side) or holds_text(side))

@@ -12,12 +12,15 @@ from variate._support.labels import Labelled, folded
 from variate._support.wording import listed
 from variate.errors import InputError
 from variate_cli.input.cells import Labels, check_distinct, clean_label
+from variate_cli.input.formats import read_argument
 from variate_cli.input.numerals import NO_VALUE, quoted
-from variate_cli.input.shapes.observations import Batch, Observations
-from variate_cli.input.shapes.roles import Role, is_numeric, sample_of
-from variate_cli.input.table import InputTable
+from variate_cli.input.options import Purpose, ReadOptions
+from variate_cli.input.shapes import suspects
+from variate_cli.input.shapes.roles import Role, is_numeric, roles_of
+from variate_cli.input.table import Batch, InputTable
 
 BLOCK_CELLS = 2**20  # In each block of a stream, which is checked for suspect values by itself.
+SUMS_UP = "this row sums up the others; remove it"
 
 
 class Dataset(NamedTuple):
@@ -44,64 +47,120 @@ class Dataset(NamedTuple):
         return self._replace(values=self.values[kept], places=self.places[kept], groups=groups)
 
 
-class DataBlocks(NamedTuple):
-    name: str
-    columns: Labels
-    blocks: Iterator[Array]
+class Observations(InputTable):
+    """An open data set, whose first rows have shown what each column holds."""
 
-    def place(self, row: int) -> str:
-        return f"{self.name}, data row {row + 1}"
+    def __init__(self, source: str, options: ReadOptions, dated: bool = False) -> None:
+        super().__init__(read_argument(source, options, Purpose(table=True)))
+        self.roles = roles_of(self.first, dated)
+
+    def having(self, *roles: Role) -> list[int]:
+        return [column for column, role in enumerate(self.roles) if role in roles]
+
+    def measurements(self, taken: Sequence[int] = ()) -> list[int]:
+        remedy = "name the columns to use with --columns"
+        for column in {*self.having(Role.COUNTING)} - {*taken}:
+            doubt = "counts up, so it may number the rows or be a measurement"
+            raise InputError(f"{self.name}: the column {self.columns[column]} {doubt}; {remedy}")
+        if chosen := [column for column in self.having(Role.NUMBERS) if column not in taken]:
+            return chosen
+        problem = f"has no numeric column of measurements among {listed(self.columns)}"
+        hidden = self.having(Role.ROW_NUMBERS, Role.DATES)
+        raise InputError(f"{self.name} {problem}{f'; {remedy}' if hidden else ''}")
+
+    def left_out(self, used: Sequence[int]) -> list[str]:
+        """The note on the other columns, if there are any."""
+        others = sorted({*range(len(self.roles))} - {*used} | {*self.having(Role.EMPTY)})
+        named = ((self.columns[i], i, self.roles[i]) for i in others)
+        reasons = [f"{n or f'column {i + 1}'} ({r})" for n, i, r in named if n or r != Role.EMPTY]
+        return [f"left out {listed(reasons)}"] * bool(reasons)
+
+    def checked(
+        self, numeric: Sequence[int], textual: Sequence[int], rows: float = np.inf
+    ) -> Iterator[Batch]:
+        """The `batches`, which must hold no code for a missing value and no summary row."""
+        sides = self.having(Role.TEXT, Role.DATES)[:2]  # Where a summary would have its label.
+        totals, opening = np.zeros((3, len(numeric))), None
+        for batch in self.batches(numeric, textual, rows):
+            # NumPy runs down long columns ten times as fast if each is contiguous in memory.
+            columns = np.asfortranarray(batch.values) if len(numeric) < 100 else batch.values
+            if "NA" not in self.heading.codes:
+                suspects.check_codes(self.name, [self.columns[c] for c in numeric], columns)
+            labels = map(self.first.labels, () if opening else sides)
+            with np.errstate(all="ignore"):
+                totals += suspects.moments(columns)
+            self._check_summaries(batch, totals, {*chain(*map(suspects.labelled_rows, labels))})
+            opening = opening or batch._replace(
+                values=batch.values[: 2 * suspects.EDGE_ROWS].copy()
+            )
+            yield batch
+        if opening and opening.places is not batch.places:  # Only now are all the rows summed.
+            self._check_summaries(opening, totals, set())
+        for cells in map(self.last.labels, sides):
+            if suspects.labelled_rows(cells[-1:], suspects.TOTALS) and cells.count(cells[-1]) == 1:
+                raise InputError(f"{self.last.place(-1)}: {SUMS_UP}")
+
+    def dataset(self, columns: Sequence[int], batch: Batch, drop_empty: bool) -> Dataset:
+        """The first of the batch's columns are these."""
+        values, kept = batch.values[:, : len(columns)], np.ones(len(columns), bool)
+        if drop_empty and np.isnan(values[0]).any():
+            kept[:] = ~np.isnan(values).all(axis=0)
+            values = values[:, kept]
+        for column in compress(columns, ~kept):
+            self.roles[column] = Role.EMPTY
+        if not (names := tuple(self.columns[column] for column in compress(columns, kept))):
+            raise InputError(f"{self.name} has no numeric column among {listed(self.columns)}")
+        check_distinct(self.name, names)
+        return Dataset(
+            self.name, names, np.ascontiguousarray(values), batch.places, self.heading.unit
+        )
+
+    def _check_summaries(self, batch: Batch, totals: Array, labelled: set[int]) -> None:
+        with np.errstate(all="ignore"):
+            row = suspects.find_summary(batch.values, totals, np.array(sorted(labelled), int))
+        if row is not None:
+            raise InputError(f"{self.heading.place(batch.places[row])}: {SUMS_UP}")
 
 
 def read_dataset(
-    opened: Observations,
-    columns: Sequence[str] = (),
-    predictors: Sequence[str] = (),
-    by: str | None = None,
+    table: Observations, columns: Sequence[str], predictors: Sequence[str], by: str | None
 ) -> Dataset:
     """The named `columns`, which must be numeric, or else every measurement not named otherwise.
 
     A predictor such as a:b, if no column has that name, stands for the columns a and b.
     """
-    table = opened.table
     named = (name.split(":") if table.find(name) is None else [name] for name in predictors)
     terms = list(dict.fromkeys(table.require(name.strip()) for name in chain(*named)))
     group = [] if by is None else [table.require(by)]
-    chosen = list(map(table.require, columns)) or opened.measurements(terms + group)
-    slopes = [term for term in terms if is_numeric(sample_of(opened.first, term))]
+    chosen = list(map(table.require, columns)) or table.measurements(terms + group)
+    slopes = [term for term in terms if is_numeric(table.first.sample(term))]
     textual = [term for term in terms if term not in slopes] + group
-    (batch,) = opened.batches(chosen + slopes, textual, np.inf)
-    data = as_dataset(
-        opened, chosen, batch._replace(values=batch.values[:, : len(chosen)]), not columns
-    )
-    factors = [levels(table, *column) for column in zip(textual, batch.labels, strict=True)]
-    read = dict(zip(textual, factors, strict=True))
-    read.update(zip(slopes, batch.values.T[len(chosen) :], strict=True))
-    used = [c for c in chosen if opened.roles[c] != Role.EMPTY] + terms + group
+    (batch,) = table.checked(chosen + slopes, textual)
+    data = table.dataset(chosen, batch, drop_empty=not columns)
+    factors = {c: levels(table, c, cells) for c, cells in zip(textual, batch.labels, strict=True)}
+    read = factors | dict(zip(slopes, batch.values.T[len(chosen) :], strict=True))
     return data._replace(
-        notes=() if columns else opened.left_out(used),
+        notes=() if columns else table.left_out(chosen + terms + group),
         predictors={table.columns[term]: read[term] for term in terms},
-        groups=factors[-1] if group else None,
+        groups=factors[group[0]] if group else None,
     )
 
 
-def read_blocks(opened: Observations, columns: Sequence[str]) -> tuple[Dataset, Iterator[Array]]:
+def read_blocks(table: Observations, columns: Sequence[str]) -> tuple[Dataset, Iterator[Array]]:
     """The first block as a data set, and an iterator over all blocks, in constant memory."""
-    chosen = list(map(opened.table.require, columns)) or opened.measurements()
-    batches = opened.batches(chosen, (), BLOCK_CELLS)
-    first = next(batches)
+    chosen = list(map(table.require, columns)) or table.measurements()
+    first = next(batches := table.checked(chosen, (), BLOCK_CELLS / len(chosen)))
     # A column that is empty so far may yet hold values, unless the file has ended.
-    whole = first.values.size < BLOCK_CELLS
-    data = as_dataset(opened, chosen, first, drop_empty=whole and not columns)
-    notes = () if columns else opened.left_out(opened.having(Role.NUMBERS))
+    data = table.dataset(chosen, first, first.values.size < BLOCK_CELLS and not columns)
     rest = (np.ascontiguousarray(batch.values) for batch in batches)
-    return data._replace(notes=notes), chain([data.values], rest)
+    return data._replace(notes=() if columns else table.left_out(chosen)), chain(
+        [data.values], rest
+    )
 
 
-def levels(table: InputTable, column: int, cells: Sequence[str]) -> Any:
+def levels(table: InputTable, column: int, cells: Sequence[str], gaps: Any = NO_VALUE) -> Any:
     """A factor, as an array of text with None for a missing value."""
-    gaps = NO_VALUE | {code.lower() for code in table.heading.codes}
-    counts = Counter(cells)
+    gaps, counts = {*gaps, *map(str.lower, table.heading.codes)}, Counter(cells)
     level = {cell: None if cell.strip().lower() in gaps else clean_label(cell) for cell in counts}
     spelled: dict[str, str] = {}
     for cell, count in counts.most_common():
@@ -112,21 +171,3 @@ def levels(table: InputTable, column: int, cells: Sequence[str]) -> Any:
                 f"{quoted(cell)}; spell them alike, or make them differ by more than letter case"
             )
     return np.array(list(map(level.get, cells)), object)
-
-
-def as_dataset(
-    opened: Observations, columns: Sequence[int], batch: Batch, drop_empty: bool
-) -> Dataset:
-    kept = np.ones(len(columns), bool)
-    if drop_empty and np.isnan(batch.values[0]).any():
-        kept[:] = ~np.isnan(batch.values).all(axis=0)
-    for column in compress(columns, ~kept):
-        opened.roles[column] = Role.EMPTY
-    names = tuple(opened.table.columns[column] for column in compress(columns, kept))
-    check_distinct(opened.name, names)
-    if not names:
-        raise InputError(
-            f"{opened.name} has no numeric column among {listed(opened.table.columns)}"
-        )
-    values = np.ascontiguousarray(batch.values if kept.all() else batch.values[:, kept])
-    return Dataset(opened.name, names, values, batch.places, opened.table.heading.unit)

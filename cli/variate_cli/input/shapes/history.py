@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import permutations
+from itertools import chain, permutations
 
 import numpy as np
 
@@ -11,18 +11,18 @@ from variate._support.labels import folded
 from variate._support.wording import counted, listed
 from variate.errors import InputError
 from variate_cli.input import limits
-from variate_cli.input.dates import (
-    calendar_of,
-    looks_like_clock,
-    looks_like_date,
-    ranks_of_periods,
-    readings,
-)
+from variate_cli.input.dates import calendar_of, looks_like_clock, looks_like_date, readings
 from variate_cli.input.numerals import is_missing, quoted
-from variate_cli.input.shapes.dataset import Dataset, as_dataset, levels
-from variate_cli.input.shapes.observations import Observations
-from variate_cli.input.shapes.roles import TIME_NAMES, Role, is_named, is_numeric, sample_of
-from variate_cli.input.table import find_column
+from variate_cli.input.shapes.dataset import Dataset, Observations, levels
+from variate_cli.input.shapes.roles import (
+    TIME_NAMES,
+    Role,
+    is_named,
+    is_numeric,
+    is_ordered,
+    share_of_even_steps,
+)
+from variate_cli.input.table import conflict, find_column
 
 LONGEST_CLOSURE = 14  # In days. Markets close for up to ten, around a new year.
 HOLE = 3.5  # A step between dates is a hole only if it is this many times the usual step.
@@ -30,60 +30,54 @@ HOLE = 3.5  # A step between dates is a hole only if it is this many times the u
 FIELDS = r"(?<![a-z])(open|high|low|(adj[a-z]*[ ._]?)?close|last|price|vol(ume)?)(?![a-z])"
 
 
-def is_long_form(opened: Observations) -> bool:
+def is_long_form(table: Observations) -> bool:
     """Whether one column of numbers stands beside labels and dates, and each pair occurs once."""
-    numbers, dates, texts = map(opened.having, (Role.NUMBERS, Role.DATES, Role.TEXT))
+    numbers, dates, texts = map(table.having, (Role.NUMBERS, Role.DATES, Role.TEXT))
     if not (len(numbers) == 1 and dates and texts):
         return False
-    times, labels = opened.first.labels(dates[0]), opened.first.labels(texts[0])
+    times, labels = table.first.labels(dates[0]), table.first.labels(texts[0])
     pairs = set(zip(times, labels, strict=True))
     # In long form both recur: on average, each date and each label stands in 1.5 rows or more.
     return len(pairs) == len(times) >= 1.5 * max(len(set(times)), len(set(labels)))
 
 
 def read_history(
-    opened: Observations, columns: Sequence[str], by: str | None, prices: bool
+    table: Observations, columns: Sequence[str], by: str | None, prices: bool
 ) -> tuple[Dataset, Array | None]:
     """The data set, oldest row first, and each row's day if it has dates."""
-    table, time = opened.table, _time_column(opened)
-    group = [] if by is None else [table.require(by)]
-    others = opened.having(Role.TEXT, Role.ROW_NUMBERS, Role.DATES) if time else []
-    keys = [column for column in others if column not in time + group]
-    named = [column for name in columns for column in _columns_named(opened, name)]
-    chosen = named or opened.measurements(group)
-    textual = [*time, *keys, *group]
-    (batch,) = opened.batches(chosen, textual, np.inf)
-    cells = dict(zip(textual, batch.labels, strict=True))
-    data = as_dataset(opened, chosen, batch, drop_empty=not named)
+    time, group = _time_column(table), [] if by is None else [table.require(by)]
+    others = table.having(Role.TEXT, Role.ROW_NUMBERS, Role.DATES) if time else []
+    textual = list(dict.fromkeys([*time, *others, *group]))
+    found = {name: _columns_named(table, name) for name in columns}
+    chosen = (named := list(chain(*found.values()))) or table.measurements(group)
+    (batch,) = table.checked(chosen, textual)
+    data, used, days = table.dataset(chosen, batch, drop_empty=not named), chosen + group, None
     if not (time or named) and len(chosen) > 2 and all(map(looks_like_date, data.columns)):
         raise InputError(f"{data.name} has a column for each date; give it a row for each instead")
     if prices and not named:
         _check_not_bars(data)
-    used, days = [c for c in chosen if opened.roles[c] != Role.EMPTY] + group, None
-    data = data._replace(groups=levels(table, group[0], cells[group[0]]) if group else None)
-    if time:
+    kept = ~np.isnan(data.values).all(axis=1) if time else slice(None)
+    cells = {
+        c: np.array(labels, object)[kept].tolist()
+        for c, labels in zip(textual, batch.labels, strict=True)
+    }
+    data = data.rows(kept)._replace(
+        groups=levels(table, group[0], cells[group[0]]) if group else None
+    )
+    if time and len(data.values):
         dates = _whole_dates(table.columns, cells, time[0])
-        kept = ~np.isnan(data.values).all(axis=1)
-        data, dates = data.rows(kept), np.array(dates, object)[kept].tolist()
-        days = _days(opened, data, dates, prices)
-    if days is not None:
-        used += time
-        undated = (key for key in keys if opened.roles[key] != Role.DATES)
-        labels = {key: np.array(cells[key], object)[kept] for key in undated}
-        if (key := _asset_column(days, labels)) is not None and not group:
-            data, days = _widened(data, days, dates, levels(table, key, labels[key].tolist()))
-            used.append(key)
-        else:
-            data, days = _in_order(data, days, dates)
-    if assets := [name for name in columns if not _columns_named(opened, name)]:
-        data = _only(data, assets, [table.columns, data.columns])
+        if (days := _days(table, data, dates, prices)) is not None:
+            keys = {c: cells[c] for c in others if table.roles[c] != Role.DATES and not group}
+            key = _asset_column(days, keys)
+            assets = levels(table, key[0], keys[key[0]], gaps=[""]).tolist() if key else []
+            data, days = _by_date(data, days, dates, assets)
+            used += time + key
+    if wanted := [name for name in columns if not found[name]]:
+        data = _only(data, wanted, table.columns)
     elif table.levels and len(columns) == 1 < len(named):  # Such as Close, of "Close AAA".
-        tickers = (
-            re.sub(f"(?i){re.escape(columns[0])}", "", name, count=1).strip()
-            for name in data.columns
-        )
-        data = data._replace(columns=tuple(tickers))
-    return data._replace(notes=[*(() if columns else opened.left_out(used)), *data.notes]), days
+        field = re.compile(re.escape(columns[0]), re.IGNORECASE)
+        data = data._replace(columns=tuple(field.sub("", name, 1).strip() for name in data.columns))
+    return data._replace(notes=[*(() if columns else table.left_out(used)), *data.notes]), days
 
 
 def holes(days: Array) -> "np.typing.NDArray[np.bool]":
@@ -94,73 +88,58 @@ def holes(days: Array) -> "np.typing.NDArray[np.bool]":
     return steps > max(LONGEST_CLOSURE, HOLE * usual)
 
 
-def _time_column(opened: Observations) -> list[int]:
-    """The best column of dates, in a list that is empty if there is none.
-
-    Whole dates are preferred to parts of dates, text to numbers, and names like "time" to others.
-    """
+def _time_column(table: Observations) -> list[int]:
+    """The best column of dates, if any: whole before partial, text before numbers, then by name."""
 
     def rank(column: int) -> tuple[bool, ...]:
-        name, sample = opened.table.columns[column], sample_of(opened.first, column)
+        name, sample = table.columns[column], table.first.sample(column)
         partial = looks_like_clock(sample[0]) or (max(map(len, sample)) < 3)
         coded = not (is_numeric(sample) or looks_like_date(sample[0]))
         return partial, coded, is_numeric(sample), not is_named(name, TIME_NAMES)
 
-    ignored = opened.table.heading.options.date_format == "none"
-    return [] if ignored else sorted(opened.having(Role.DATES), key=rank)[:1]
+    return sorted(table.having(Role.DATES), key=rank)[: table.heading.options.date_format != "none"]
 
 
 def _whole_dates(names: Sequence[str], cells: dict[int, list[str]], time: int) -> list[str]:
     """Each row's date, joined with any quarter, month, day or time of day in other columns."""
     units = ("quarter", "month", "day") if is_named(names[time], "year") else ()
-    finer = [column for unit in units for column in cells if is_named(names[column], unit)]
-    finer += [column for column in cells if column != time and looks_like_clock(cells[column][0])]
-    return [
-        " ".join(words).strip()
-        for words in zip(*map(cells.__getitem__, [time, *finer]), strict=True)
+    finer = [cells[column] for unit in units for column in cells if is_named(names[column], unit)]
+    finer += [
+        texts for column, texts in cells.items() if column != time and looks_like_clock(texts[0])
     ]
+    return [" ".join(words).strip() for words in zip(cells[time], *finer, strict=True)]
 
 
-def _columns_named(opened: Observations, name: str) -> list[int]:
+def _columns_named(table: Observations, name: str) -> list[int]:
     """The column of that name, or those under it in a header of several rows."""
-    if (found := opened.table.find(name)) is not None:
+    if (found := table.find(name)) is not None:
         return [found]
-    return [
-        i
-        for level in opened.table.levels
-        for i, cell in enumerate(level)
-        if folded(cell) == folded(name)
-    ]
+    return [i for row in table.levels for i, cell in enumerate(row) if folded(cell) == folded(name)]
 
 
-def _only(data: Dataset, names: Sequence[str], known: Sequence[Sequence[str]]) -> Dataset:
+def _only(data: Dataset, names: Sequence[str], others: Sequence[str]) -> Dataset:
     found = [find_column(data.name, data.columns, name) for name in names]
-    if None in found:
-        choices = listed(list(dict.fromkeys(name for names in known for name in names)))
+    if len(kept := [column for column in found if column is not None]) < len(found):
+        choices = listed(list(dict.fromkeys([*others, *data.columns])))
         raise InputError(f"{data.name} has no column {names[found.index(None)]}, only {choices}")
-    kept = [column for column in found if column is not None]
     return data._replace(columns=tuple(data.columns[i] for i in kept), values=data.values[:, kept])
 
 
-def _days(opened: Observations, data: Dataset, dates: list[str], prices: bool) -> Array | None:
+def _days(table: Observations, data: Dataset, dates: list[str], prices: bool) -> Array | None:
     """Each row's day, or None. Prices need an order, so their dates must be readable."""
-    heading = opened.table.heading
-    stated, distinct = heading.options.date_format, list(dict.fromkeys(dates))
-    if not dates:
-        return None
+    stated, distinct = table.heading.options.date_format, list(dict.fromkeys(dates))
     if stated or not is_numeric(distinct[:25]):
         found, read = readings(distinct, stated)
-        ranks = np.full(1, np.nan) if found or stated else ranks_of_periods(distinct)
+        ranks = np.full(1, np.nan) if found or stated else _ranks_of_periods(distinct)
     else:
-        numbers = np.asarray(heading.notation.numbers(distinct))
-        found = [calendar[1]] if (calendar := calendar_of(numbers)) else []
-        ranks = np.where(np.isfinite(numbers), numbers.argsort().argsort(), np.nan)
-        read = int(np.isnan(ranks).argmax())
+        ranks = np.asarray(table.heading.notation.numbers(distinct))
+        found, read = list((calendar_of(ranks) or ())[1:]), int(np.isnan(ranks).argmax())
     # Numbered periods, such as Week 7, have no known length. They count only if they run in order.
-    if not found and not np.isnan(ranks).any() and _is_ordered(ranks):
-        found = [ranks]
-    # Of two spellings, believe the one that puts the rows in order, and in the most even steps.
-    found = list(filter(_is_ordered, found)) or found
+    if not found and np.isfinite(ranks).all() and is_ordered(ranks):
+        found = [ranks.argsort().argsort().astype(float)]
+    # Of two spellings, believe the one that puts the rows in order, or else at even steps.
+    even = [days for days in found if share_of_even_steps(days) == 1]
+    found = list(filter(is_ordered, found)) or even or found
     if found and all(np.array_equal(days.argsort(), found[0].argsort()) for days in found):
         days = min(found, key=lambda days: np.ptp(np.diff(np.sort(days)) if days[1:].size else 0))
         return np.array(list(map(dict(zip(distinct, days, strict=True)).get, dates)), float)
@@ -171,75 +150,65 @@ def _days(opened: Observations, data: Dataset, dates: list[str], prices: bool) -
         raise InputError(f"{data.name}: dates such as {dates[0]} can be read two ways; {remedy}")
     cell = distinct[read]
     problem = "the date is missing" if is_missing(cell) else f"{quoted(cell)} is not a date"
-    like = f" like those above; for several tables use --table, or else {remedy}" if read else ""
-    raise InputError(f"{data.place(dates.index(cell))}: {problem}{like or f'; {remedy}'}")
+    like = " like those above; for several tables use --table, or else" if read else ";"
+    raise InputError(f"{data.place(dates.index(cell))}: {problem}{like} {remedy}")
 
 
-def _is_ordered(days: Array) -> bool:
-    return bool((np.diff(days) >= 0).all() or (np.diff(days) <= 0).all())
+def _ranks_of_periods(cells: Sequence[str]) -> Array:
+    """The order of labels such as Week 7 or 2020H1, by their numbers. NaN if their words differ."""
+    numbers = [list(map(float, re.findall(r"\d+", cell))) for cell in cells]
+    ranks = np.argsort(sorted(range(len(cells)), key=numbers.__getitem__)).astype(float)
+    return ranks if len({re.sub(r"\d+", "0", cell) for cell in cells}) == 1 else ranks * np.nan
 
 
-def _in_order(
-    data: Dataset, days: Array, dates: Sequence[str], of: str = ""
+def _asset_column(days: Array, labels: dict[int, list[str]]) -> list[int]:
+    """The column that names the assets in long form, if any: it tells rows of one date apart."""
+    count = len(set(times := days.tolist()))
+    if 1.2 * count > len(times):  # So few repeats are slips, not further assets.
+        return []
+    recurring = (key for key, cells in labels.items() if 2 * len(set(cells)) <= len(times))
+    pairs = {key: len(set(zip(times, labels[key], strict=True))) for key in recurring}
+    return [key for key in pairs if pairs[key] == max(pairs.values()) > count][:1]
+
+
+def _by_date(
+    data: Dataset, days: Array, dates: list[str], assets: list[str]
 ) -> tuple[Dataset, Array]:
-    """The rows and their days, sorted by day. A row that is repeated exactly is kept once."""
-    order = np.argsort(days, kind="stable")
-    again = np.flatnonzero(np.diff(days[order]) == 0)
-    for first, second in zip(order[again], order[again + 1], strict=True):
-        if not np.array_equal(data.values[first], data.values[second], equal_nan=True):
-            raise InputError(
-                f"{data.place(second)}: the date {dates[second]} is on {data.unit} "
-                f"{data.places[first]} too, with other values{of}; keep one row, "
-                "or add --date-format none to take the rows as they come"
-            )
-    notes = ["the rows were put in the order of their dates"] * bool((np.diff(days) < 0).any())
-    notes += [f"left out {counted(len(again), 'repeated row')}"] * bool(len(again))
-    kept = np.delete(order, again + 1)
-    return data.rows(kept)._replace(notes=notes), days[kept]
-
-
-def _asset_column(days: Array, labels: dict[int, Array]) -> int | None:
-    """The column that names the assets in long form: its labels tell rows of one date apart."""
-    times = days.tolist()
-    if 1.2 * len(set(times)) > len(times):  # So few repeats are slips, not further assets.
-        return None
-    recurring = {
-        k: cells.tolist() for k, cells in labels.items() if 2 * len({*cells}) <= len(times)
-    }
-    pairs = {key: len(set(zip(times, cells, strict=True))) for key, cells in recurring.items()}
-    best = max(pairs, key=pairs.__getitem__, default=None)
-    return best if best is not None and pairs[best] > len(set(times)) else None
-
-
-def _widened(data: Dataset, days: Array, dates: list[str], assets: Array) -> tuple[Dataset, Array]:
-    if len(data.columns) > 1:
+    """One row for each day, in order. In long form, each of the `assets` gets a column."""
+    if assets and len(data.columns) > 1:
+        problem = f"has a row for each date and asset, with {listed(data.columns)}"
+        raise InputError(f"{data.name} {problem}; choose one of those with --columns")
+    if not all(assets):
+        raise InputError(f"{data.place([*map(bool, assets)].index(False))}: the asset has no name")
+    names = {name: column for column, name in enumerate(sorted(set(assets)))}
+    columns = np.array(list(map(names.get, assets)) or [0])
+    times, firsts, rows = np.unique(days, return_index=True, return_inverse=True)
+    keys = columns * len(times) + rows
+    if found := conflict(keys, data.values):
+        first, row = found
         raise InputError(
-            f"{data.name} has a row for each date and asset, with {listed(data.columns)}; "
-            "choose one of those with --columns"
+            f"{data.place(row)}: the date {dates[row]} is on {data.unit} {data.places[first]} too, "
+            f"with other values{f' for {assets[row]}' if assets else ''}; keep one row, "
+            "or add --date-format none to take the rows as they come"
         )
-    rows: dict[str, list[int]] = {}
-    for row, asset in enumerate(assets.tolist()):
-        if asset is None:
-            raise InputError(f"{data.place(row)}: the name of the asset is missing")
-        rows.setdefault(asset, []).append(row)
-    times, firsts = np.unique(days, return_index=True)
-    size = len(times) * len(rows)
-    limits.check_limit(data.name, "the number of dates times assets", size, limits.DATASET_CELLS)
-    values, spelled, names = np.full((len(times), len(rows)), np.nan), np.array(dates), sorted(rows)
-    for column, name in zip(values.T, names, strict=True):
-        own = np.array(rows[name])
-        series, own_days = _in_order(data.rows(own), days[own], spelled[own], f" for {name}")
-        column[np.searchsorted(times, own_days)] = series.values[:, 0]
-    return data._replace(columns=tuple(names), values=values, places=data.places[firsts]), times
+    moved, repeats = not assets and (np.diff(days) < 0).any(), len(keys) - len(np.unique(keys))
+    notes = ["the rows were put in the order of their dates"] if moved else []
+    notes += [f"left out {counted(repeats, 'repeated row')}"] if repeats else []
+    dated = data.rows(firsts)._replace(notes=notes)
+    if not assets:
+        return dated, times
+    limits.check(data.name, "dates times assets", len(times) * len(names), limits.DATASET_CELLS)
+    values = np.full((len(times), len(names)), np.nan)
+    values[rows, columns] = data.values[:, 0]
+    return dated._replace(columns=tuple(names), values=values), times
 
 
 def _check_not_bars(data: Dataset) -> None:
     """Refuse columns that are one instrument's open, high, low and close, by name or by value."""
+    names = {name.lower() for name in data.columns}
     # Such names become equal once FIELDS is removed: they are empty, or the ticker that they share.
-    rests = [re.sub(FIELDS, "", name.lower()).strip(" ._/") for name in data.columns]
-    bars = len(set(rests)) < len({name.lower() for name in data.columns}) or (
-        len(rests) > 1 and "volume" in map(str.lower, data.columns)
-    )
+    rests = {re.sub(FIELDS, "", name).strip(" ._/") for name in names}
+    bars = len(rests) < len(names) or names > {"volume"}
     rows = data.values[~np.isnan(data.values).any(axis=1)][:100]
     for low, inside, high in permutations(rows.T, 3) if len(data.columns) < 9 < len(rows) else ():
         if (low <= inside).all() and (inside <= high).all() and (high - low).any():

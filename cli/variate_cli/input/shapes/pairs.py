@@ -1,60 +1,84 @@
 """A symmetric matrix given pair by pair: in long form, or as a paper prints its correlations."""
 
-import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from variate._support.labels import counts_up
+import numpy as np
+
+from variate._support.arrays import ArrayLike, Indices
+from variate._support.labels import counts_up, folded
 from variate.errors import InputError
 from variate_cli.input import limits
 from variate_cli.input.cells import Labels, Row, clean_label
-from variate_cli.input.frame import Heading
-from variate_cli.input.numerals import is_missing, is_text, value_of
-from variate_cli.input.shapes.block import Block
-
-Pair = tuple[int, str, str, str]  # A line's number, two labels and their cell.
-
-
-def long_form(heading: Heading, body: Sequence[Row]) -> Block | None:
-    """The matrix, if each row is two labels and a number, perhaps after a row number."""
-    width = max((row.filled for row in body), default=0)
-    if width not in (3, 4) or len(body) < 3 or any(row.width < width for row in body):
-        return None
-    triples = ((row.number, row.cells[width - 3 : width]) for row in body)
-    pairs = [(number, clean_label(a), clean_label(b), cell) for number, (a, b, cell) in triples]
-    labels = {label for pair in pairs for label in pair[1:3]}
-    numbered = len(body) > width + 1 and all(map(str.isdigit, labels))
-    if not (numbered or all(map(is_text, labels))) or (width == 4 and is_text(body[0].cells[0])):
-        return None
-    return _from_pairs(heading, pairs)
+from variate_cli.input.frame import Frame
+from variate_cli.input.numerals import is_missing, is_text, is_value, most_digits, value_of
+from variate_cli.input.shapes.block import Block, array_block
+from variate_cli.input.table import InputTable, conflict
 
 
-def paper_table(block: Block) -> Block | None:
-    """The full matrix, if a triangle lacks its diagonal or follows columns of means and sds."""
-    numbers = tuple(str(number + 1) for number in range(block.shape[1]))
-    rows, columns = block.row_labels or block.column_labels or numbers, block.column_labels or ()
+def is_long_form(first: Frame) -> bool:
+    """Whether most rows are two labels and a number, perhaps after a row number."""
+    head = [] if first.array is not None else [row for row in first.head if not row.commented]
+    pairs = set(filter(None, map(_pair_in, head)))
+    # Five rows of whole numbers may be a header and a small matrix.
+    least = 6 if any(label.isdigit() for label, _ in pairs) else 3
+    return len(pairs) >= least and 2 * len(pairs) > len(head)
+
+
+def long_form(first: Frame, frames: Iterator[Frame]) -> Block:
+    if _pair_in(next(row for row in first.head if not row.commented)):
+        first.heading = first.heading._replace(options=first.heading.options._replace(header=False))
+    table = InputTable(frames)
+    last, name = len(table.columns) - 1, table.name
+    values, places, sides = next(table.batches([last], [last - 2, last - 1], limits.PAIRS + 1))
+    limits.check(name, "rows of a matrix in long form", len(values), limits.PAIRS)
+    labels, (i, j) = _positions(*sides)
+    limits.check_dimension(name, len(labels))
+    if rows := conflict(i * len(labels) + j, values):
+        pair = f"{labels[i[rows[1]]]} and {labels[j[rows[1]]]}"
+        raise InputError(f"{table.heading.place(places[rows[1]])}: {pair} come twice")
+    matrix = np.full((len(labels), len(labels)), np.nan)
+    matrix[i, j] = values[:, 0]
+    matrix = np.where(np.isnan(matrix), matrix.T, matrix)
+    if np.isnan(matrix.diagonal()).all():
+        _check_correlations(name, values.ravel())
+        np.fill_diagonal(matrix, 1)
+    if np.isnan(matrix).any():
+        pair = " and ".join(labels[k] for k in divmod(np.isnan(matrix).argmax(), len(labels)))
+        raise InputError(f"{name} is not square, and as a list of pairs it lacks {pair}")
+    digits = most_digits(table.first.sample(last), table.heading.notation)
+    columns = () if counts_up(labels) else labels
+    return array_block(table.heading._replace(columns=columns, digits=digits), matrix)
+
+
+def paper_table(block: Block) -> Block:
+    """The block without any columns of means and sds, and with ones on a diagonal that it lacks."""
+    rows, columns = block.row_labels or block.column_labels, block.column_labels
     bare = [label.strip("().") for label in columns]
-    start = bare.index("1") if "1" in bare and is_text(bare[0]) else 0
+    start = bare.index("1") if "1" in bare and is_text(bare[0]) and rows != columns else 0
+    grid = [block.texts(index)[start:] for index in range(len(block.rows))]
     if not columns or counts_up(bare[start:]):
-        columns = rows = unnumbered(rows)
-    elif start:
-        return None
-    # R prints distances with rows from the second label on, and columns up to the last but one.
-    shifted = len(rows) > 1 and (rows[:-1] == columns[1:] or rows[1:] == columns[:-1])
-    mark = block.heading.notation.decimal
-    corner = "".join(block.rows[0].texts(mark)[:1])
-    has_diagonal = not (is_missing(corner) or corner.startswith("("))
-    if (has_diagonal and not (start or shifted)) or len(rows) != len(block.rows):
-        return None
-    pairs = [
-        (row.number, label, other, cell)
-        for label, row in zip(rows, block.rows, strict=True)
-        for other, cell in zip(columns, row.texts(mark)[start:], strict=False)
-        # In brackets on the diagonal, papers give a scale's reliability.
-        if not (is_missing(cell) or (label == other and re.fullmatch(r"\(.*\)", cell)))
-    ]
-    fits = all(row.filled <= start + len(columns) for row in block.rows)
-    return _from_pairs(block.heading, pairs, block, rows) if fits and len(rows) > 1 else None
+        rows = unnumbered(rows)
+    elif len(rows) > 1 and rows[:-1] == columns[1:]:  # R leaves out the empty row and column.
+        rows, grid = (columns[0], *rows), [[], *grid]
+    elif len(rows) > 1 and rows[1:] == columns[:-1]:
+        rows, grid = (*rows, columns[-1]), [*(["", *cells] for cells in grid), []]
+    elif rows == columns[:-1]:
+        rows, grid = columns, [*grid, []]
+    elif start or [*map(folded, rows[: len(columns)])] != [*map(folded, columns)]:
+        return block
+    size = len(grid)
+    if size < 2 or len(rows) not in (0, size) or any(any(cells[size:]) for cells in grid):
+        return block
+    grid = [[*cells, *[""] * size][:size] for cells in grid]
+    # In brackets on the diagonal, papers give a scale's reliability.
+    if all(is_missing(cells[i]) or cells[i].startswith("(") for i, cells in enumerate(grid)):
+        _check_correlations(block.heading.name, [value_of(c) for cells in grid for c in cells])
+        grid = [[*cells[:i], "1", *cells[i + 1 :]] for i, cells in enumerate(grid)]
+    elif not start:
+        return block
+    filled = [Row(number, cells) for number, cells in enumerate(grid, 1)]
+    return Block(block.heading._replace(unit="row"), filled, rows, rows)
 
 
 def unnumbered(labels: Sequence[str]) -> Labels:
@@ -62,32 +86,25 @@ def unnumbered(labels: Sequence[str]) -> Labels:
     return tuple(re.sub(rf"^\(?{n}[.)]* +", "", label) for n, label in enumerate(labels, 1))
 
 
-def _from_pairs(
-    heading: Heading, pairs: Sequence[Pair], table: Block | None = None, known: Labels = ()
-) -> Block | None:
-    """The matrix, or None if a pair has no number. Only correlations may lack a diagonal."""
-    firsts, seconds = [*known, *(pair[1] for pair in pairs)], [pair[2] for pair in pairs]
-    labels = tuple(
-        dict.fromkeys(firsts + seconds if {*seconds[:1]} <= {*firsts} else seconds + firsts)
-    )
-    cells: dict[tuple[str, str], str] = {}
-    for number, first, second, cell in pairs:
-        if cells.setdefault((first, second), cell) != cell:
-            if table:
-                return None
-            raise InputError(f"{heading.name}, line {number}: {first} and {second} come twice")
-    apart = {frozenset(key) for key in cells if key[0] != key[1]}
-    diagonal = sum((label, label) in cells for label in labels)
-    if len(apart) != math.comb(len(labels), 2) or not apart or 0 < diagonal < len(labels):
+def _pair_in(row: Row) -> tuple[str, str] | None:
+    if row.filled not in (3, 4) or (row.filled == 4 and is_text(row.cells[0])):
         return None
-    limits.check_dimension(heading.name, len(labels))
-    if not diagonal:
-        if any(abs(value_of(cell)) > 1 for cell in cells.values()):
-            raise InputError(f"{heading.name} lacks its diagonal; add the variances")
-        cells.update({(label, label): "1" for label in labels})
-    if all(map(str.isdigit, labels)):
-        labels = tuple(sorted(labels, key=int))
-    grid = ([cells.get((a, b)) or cells.get((b, a), "") for b in labels] for a in labels)
-    rows = [Row(number, row) for number, row in enumerate(grid, 1)]
-    named = None if counts_up(labels) else labels
-    return Block(heading._replace(unit="row"), rows, named, named)
+    first, second, value = row.cells[row.filled - 3 : row.filled]
+    labels = (is_text(first) and is_text(second)) or (first.isdigit() and second.isdigit())
+    return (first, second) if labels and is_value(value) else None
+
+
+def _positions(firsts: list[str], seconds: list[str]) -> tuple[list[str], list[Indices]]:
+    """The labels in their order, and the position of each cell's label."""
+    # A triangle without its diagonal names its first variable on one side only.
+    cells = dict.fromkeys(firsts + seconds if seconds[0] in firsts else seconds + firsts)
+    labels = list(dict.fromkeys(map(clean_label, cells)))
+    labels = sorted(labels, key=value_of) if all(map(str.isdigit, labels)) else labels
+    position = {label: place for place, label in enumerate(labels)}
+    position = {cell: position[clean_label(cell)] for cell in cells}
+    return labels, [np.array(list(map(position.get, side))) for side in (firsts, seconds)]
+
+
+def _check_correlations(name: str, values: ArrayLike) -> None:
+    if (np.abs(values) > 1).any():
+        raise InputError(f"{name} lacks its diagonal; add the variances")

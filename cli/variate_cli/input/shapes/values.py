@@ -8,15 +8,9 @@ from typing import NamedTuple
 from variate.errors import InputError
 from variate_cli.input.cells import is_comment
 from variate_cli.input.dialect import stated_delimiter
-from variate_cli.input.numerals import (
-    find_notation,
-    is_infinity,
-    is_number,
-    plain_numbers,
-    quoted,
-)
-from variate_cli.input.options import ReadOptions
-from variate_cli.input.source import Lines, Purpose, Source, open_source
+from variate_cli.input.numerals import find_notation, is_infinity, is_number, plain_numbers, quoted
+from variate_cli.input.options import Purpose, ReadOptions
+from variate_cli.input.source import Lines, open_source
 
 HEADERS = ("x", "p")  # The header of our own draws, and what --input calls such a column.
 
@@ -26,51 +20,34 @@ class Values(NamedTuple):
     values: "array[float]"
     lines: Sequence[int]
 
-    def line(self, index: int) -> int:
-        return self.lines[index]
 
-
-def read_values(source: str, options: ReadOptions) -> Iterator[Values]:
+def read_values(path: str, options: ReadOptions) -> Iterator[Values]:
     """Batches of numbers, as they arrive. Infinities are numbers here; NaN is not."""
-    opened = open_source(source, options, Purpose(streamed=True))
-    started = False
-    for lines in opened.lines():
-        if not started and lines.text.strip():
-            lines, started = _below_header(lines, options), True
-        batch = _one_per_line(opened, lines) or _cell_by_cell(opened, lines)
-        if batch.values:
+    source, started = open_source(path, options, Purpose(streamed=True)), False
+    for lines in source.lines():
+        if not started and (text := lines.text.lstrip()):
+            top, started = text.partition("\n")[0].strip('" \t').lower(), True
+            if top in HEADERS if options.header is None else options.header:
+                lines = lines.since(lines.first + lines.text.count("\n", 0, -len(text)) + 1)
+        plain = "," not in lines.text and options.decimal in (None, ".")
+        values = plain and plain_numbers(lines.text[:-1].replace("\n", ","), lines.length)
+        if values and math.isfinite(sum(values)):
+            yield Values(source.name, values, range(lines.first, lines.first + lines.length))
+        elif (batch := _cell_by_cell(source.name, lines, options)).values:
             yield batch
 
 
-def _below_header(lines: Lines, options: ReadOptions) -> Lines:
-    blank = lines.text.count("\n", 0, len(lines.text) - len(lines.text.lstrip()))
-    first = lines.text.lstrip().partition("\n")[0].strip('" \t').lower()
-    named = first in HEADERS if options.header is None else options.header
-    return lines.since(lines.first + blank + 1) if named else lines
-
-
-def _one_per_line(source: Source, lines: Lines) -> Values | None:
-    if "," in lines.text or source.options.decimal not in (None, "."):
-        return None
-    values = plain_numbers(lines.text[:-1].replace("\n", ","), lines.length)
-    if values is None or not math.isfinite(sum(values)):
-        return None
-    return Values(source.name, values, range(lines.first, lines.first + lines.length))
-
-
-def _cell_by_cell(source: Source, lines: Lines) -> Values:
-    notation = find_notation((), source.options)
-    values, numbers = array("d"), []
+def _cell_by_cell(name: str, lines: Lines, options: ReadOptions) -> Values:
+    notation, values, numbers = find_notation((), options), array("d"), []
     for number, line in lines.numbered():
-        place = f"{source.name}, line {number}"
-        for cell in () if is_comment(line) else _split(line, source.options, place):
-            value = float(notation.numeral(cell) or "nan")
+        place = f"{name}, line {number}"
+        for cell in () if is_comment(line) else _split(line, options, place):
+            values.append(value := float(notation.numeral(cell) or "nan"))
+            numbers.append(number)
             if not (math.isfinite(value) or is_infinity(cell)):
                 table = "; for a table with a header, use --input -" * (number == 1 and "," in line)
                 raise InputError(f"{place}: {notation.complaint(cell)}{table}")
-            values.append(value)
-            numbers.append(number)
-    return Values(source.name, values, numbers)
+    return Values(name, values, numbers)
 
 
 def _split(line: str, options: ReadOptions, place: str) -> list[str]:
@@ -79,9 +56,7 @@ def _split(line: str, options: ReadOptions, place: str) -> list[str]:
     if delimiter or options.decimal == ",":
         return words
     for word in words:
-        if "," in word and not options.decimal and is_number(word.strip(",")) and "," in word[:-1]:
-            raise InputError(
-                f"{place}: {quoted(word)} may be one number or several; "
-                "use --decimal , or --delimiter ,"
-            )
+        if "," in word[:-1] and not options.decimal and is_number(word.strip(",")):
+            remedy = "use --decimal , or --delimiter ,"
+            raise InputError(f"{place}: {quoted(word)} may be one number or several; {remedy}")
     return " ".join(words).replace(",", " ").split()
