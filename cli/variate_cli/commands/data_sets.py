@@ -14,7 +14,8 @@ from variate._support.wording import counted, listed
 from variate.errors import InputError
 from variate_cli.input.options import ReadOptions
 from variate_cli.input.shapes.dataset import Dataset, Observations, read_blocks, read_dataset
-from variate_cli.input.shapes.history import holes, is_long_form, read_history
+from variate_cli.input.shapes.history import is_long_form, read_history
+from variate_cli.input.shapes.timeline import holes
 from variate_cli.output.console import note
 
 LONGEST_WINNING_STREAK = 20  # Values. Past it, a table with hardly a loss is taken for prices.

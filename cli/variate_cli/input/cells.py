@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import islice, pairwise
+from itertools import dropwhile, islice, pairwise
 from typing import NamedTuple
 
 from variate._support.labels import folded
@@ -13,6 +13,7 @@ Record = tuple[int, list[str]]  # A line's number and its cells, as they were wr
 Labels = tuple[str, ...]
 
 INSPECTED_CELLS = 24  # A row is judged by this many of its first filled cells.
+ELLIPSES = frozenset({"...", "…", "⋯", "⋮"})
 
 
 class Commented(list[str]):
@@ -69,18 +70,21 @@ def is_prose(cells: Iterable[str]) -> bool:
     if any(cell.endswith((":", "=")) for cell in filled[:-1]):
         return count_numbers(filled) < 2
     words = sum(len(cell.split()) for cell in filled if is_text(cell))
-    return words > max(1, count_numbers(filled) - 1) and is_text(filled[-1])
+    after_label = list(dropwhile(is_text, filled)) or filled
+    return words > max(1, count_numbers(filled) - 1) and any(map(is_text, after_label))
 
 
-def is_note(cells: Sequence[str], width: int) -> bool:
+def is_note(cells: Sequence[str], width: int, spaced: bool = False) -> bool:
     """Whether a row reads as a note under a table of this width, such as `Source: our own`."""
     filled = _leading(cells)
-    if not filled or not is_text(filled[0]) or filled[0][0].isdigit():
+    if not filled or not is_text(filled[0]) or (filled[0][0].isdigit() and len(filled) > 1):
         return False
-    words = is_prose(cells) and not count_numbers(filled)
     marked = ":" in filled[0] or filled[0][0] in STARS
-    if filled_width(cells) <= width <= len(cells) and filled[0].strip(STARS):
-        return width > 1 and words and (marked or len(filled) == 1)  # A full row may be data.
+    if filled_width(cells) <= width <= len(cells) and filled[0].strip(STARS):  # It may be data.
+        words = is_prose(cells) and not has_number(cells)
+        return width > 1 and words and (marked or len(filled) == 1)
+    # Where spaces separate the cells, a year in a sentence is a cell of its own.
+    words = is_prose(cells) and count_numbers(cells) <= spaced
     return marked or words or filled[0].startswith("Note")
 
 
@@ -116,6 +120,12 @@ def check_distinct(name: str, labels: Sequence[str]) -> None:
         raise InputError(f"{name}: label {labels.index('') + 1} is empty; name every variable")
     if twice := [label for label, count in Counter(labels).items() if count > 1]:
         raise InputError(f"{name}: the label '{twice[0]}' appears twice; rename one")
+
+
+def check_not_shortened(name: str, row: Row) -> None:
+    if not (row.commented or ELLIPSES.isdisjoint(row.cells)):
+        problem = "holds '...': the printout is shortened, and numbers are missing"
+        raise InputError(f"{name} {problem}; save with to_csv, numpy.savetxt or write.csv instead")
 
 
 def _leading(cells: Iterable[str]) -> list[str]:

@@ -21,7 +21,7 @@ from variate_cli.input.cells import (
     is_comment,
     is_names,
 )
-from variate_cli.input.numerals import is_infinity, is_missing, value_of
+from variate_cli.input.numerals import is_infinity, is_missing, is_text, value_of
 from variate_cli.input.source import Heading, Lines
 
 HEAD_ROWS = 20  # The first frame holds at least this many, unless each row is answered at once.
@@ -115,8 +115,10 @@ class Frame:
             row, position = divmod(int(faults.argmax()), len(columns))
             cells, column = self.records[row][1], columns[position]
             problem = self.heading.notation.complaint(cells[column])
-            remedy = ANOTHER_TABLE if is_names(cells) and not self.heading.keyed else ""
-            if cells[column].strip() in ("?", "..", "ND", "M", "*"):
+            remedy = ""
+            if is_names(cells) and len(set(cells)) == len(cells) and not self.heading.keyed:
+                remedy = ANOTHER_TABLE
+            elif is_text(cell := cells[column]) and not any(map(str.isdigit, cell)):
                 remedy = "; if it means a missing value, name it with --na"
             raise InputError(f"{self.place(row, column)}: {problem}{remedy}")
 

@@ -5,8 +5,9 @@ columns. If none does, the first row of data is the header only if something sho
 """
 
 import re
+from collections import Counter
 from collections.abc import Sequence
-from itertools import filterfalse, pairwise, zip_longest
+from itertools import filterfalse, pairwise, takewhile, zip_longest
 from typing import NamedTuple
 
 from variate._support.labels import counts_up, folded
@@ -21,9 +22,11 @@ from variate_cli.input.cells import (
     holds_text,
     is_comment,
     is_names,
+    is_note,
     is_prose,
     same_labels,
 )
+from variate_cli.input.dates import looks_like_date
 from variate_cli.input.frame import HEAD_ROWS, SEARCHED_ROWS
 from variate_cli.input.numerals import is_missing, is_number, is_text, value_of
 from variate_cli.input.source import Heading
@@ -31,12 +34,13 @@ from variate_cli.input.source import Heading
 # Where spaces separate cells, a title may have one word for each column. Such a word marks it.
 TITLE_WORD = r"(?i)=|.*:|matrix|covariances?|correlations?"
 LONGEST_SENTENCE = 20  # A comment with more plain words than this is taken for names.
-UNIT_CELL = r"\(.*\)|\[.*\]|"  # A cell in a row of units: (kg), [kg] or empty.
+UNIT_CELL = r"\((?!\d*\.\d+\)).*\)|\[.*\]|"  # In a row of units: (kg), [kg] or empty, not (.88).
 
 
 class Header(NamedTuple):
     names: list[str]  # Empty if there is no header.
     start: int  # The number of the first line that may hold data.
+    body: list[Row]  # The rows from there on, without comments and notes.
     levels: Sequence[list[str]] = ()  # Each row of a header that has several.
 
 
@@ -48,23 +52,28 @@ def find_header(heading: Heading, head: Sequence[Row]) -> Header:
     first = _first_data_row(rows)
     above, body = rows[:first], rows[first:]
     limits.check(heading.name, "lines above the data", first * bool(body), limits.PREAMBLE_ROWS)
+    if heading.purpose.table:  # Notes below a short table say nothing of its width.
+        body[1:] = [r for r in body[1:] if not is_note(r.cells, body[0].width, heading.spaced)]
     if stated is not False and (best := _best_text_row(heading, above, body)) is not None:
         return _whole_header(heading, above, best, body)
     if not body:
         remedy = "if another mark separates its cells, name it with --delimiter"
         raise InputError(f"{heading.name} holds no numbers; {remedy}")
     if stated is not False and (names := _commented_names(heading, head, body)):
-        return Header(names, body[0].number)
+        return Header(names, body[0].number, body)
     if _is_header_of_numbers(heading, body[0], body[1:]) if stated is None else stated:
         return _whole_header(heading, body[:1], 0, body[1:])
-    return Header([], body[0].number)
+    return Header([], body[0].number, body)
 
 
 def _first_data_row(rows: Sequence[Row]) -> int:
     numeric = [i for i, row in enumerate(rows[:SEARCHED_ROWS]) if has_number(row.cells)]
     if not numeric:
         return len(rows)
-    widest = max((rows[i] for i in numeric), key=lambda row: (row.filled, row.number))
+    # A long title may be wider than the data, but it is prose and has few rows of its width.
+    counts = Counter(rows[i].filled for i in numeric)
+    usual = [rows[i] for i in numeric if counts[rows[i].filled] > 2 or not is_prose(rows[i].cells)]
+    widest = max(usual or [rows[numeric[-1]]], key=lambda row: (row.filled, row.number))
     data = (i for i in numeric if not _is_title(rows[i], rows[i + 1 : i + 5], widest))
     first = next(data, numeric[0])
     # Rows of nothing but missing or mistyped values are data too.
@@ -77,14 +86,16 @@ def _first_data_row(rows: Sequence[Row]) -> int:
 
 def _is_title(row: Row, below: Sequence[Row], widest: Row) -> bool:
     """Whether a row with a number in it stands above the data, as `Rows:,20` does."""
-    if not below or not is_text(label := row.cells[0]):
+    label = row.cells[0]  # In a sentence, a word such as "Missing" is no missing value.
+    if not below or not (is_text(label) or (label.isalpha() and is_prose(row.cells))):
         return bool(below) and row.filled == 1 and is_names(below[0].cells)
     if label.endswith(":") and not widest.cells[0].endswith(":"):
         return True
     apart, headed = below[0].number > row.number + 1, is_names(below[0].cells)
     several = count_numbers(row.cells) > 1 and not is_prose(row.cells)
     if row.filled == widest.filled:
-        return not several and apart + headed + (not is_text(widest.cells[0])) > 1
+        signs = apart, headed, not is_text(widest.cells[0])  # The last: the data have no labels.
+        return not several and sum(signs) >= 2
     # The row may be the tip of a triangle, or start a run of numeric rows of its own width.
     tip = row.filled == below[0].filled - 1 and not (headed or is_text(row.cells[row.filled - 1]))
     run = [other.filled for other in below if has_number(other.cells)] == [row.filled] * 4
@@ -128,43 +139,57 @@ def _may_name(heading: Heading, row: Row, side: Sequence[str], width: int) -> bo
     return size >= width - labelled
 
 
-def _whole_header(heading: Heading, above: Sequence[Row], best: int, body: Sequence[Row]) -> Header:
+def _whole_header(heading: Heading, above: list[Row], best: int, body: list[Row]) -> Header:
     """The best row, with the rows beside it that belong to it: groups, units, an index's name."""
     top, stop, width = best, best + 1, max(row.filled for row in [above[best], *body])
     while top and above[top - 1].number + 1 == above[top].number and above[top - 1].filled > 1:
         top -= 1
-    while stop < len(above) and above[stop].filled == width and is_text(above[stop].cells[-1]):
-        stop += 1
-    names = above[best].cells[:width]
+    stop += len(
+        [*takewhile(lambda r: r.filled == width and is_text(r.cells[width - 1]), above[stop:])]
+    )
+    names, last = above[best].cells[:width], best
     levels: list[list[str]] = []
     # Below a header of several rows, pandas names the index in a row of its own.
-    indexed = stop - top > 1 and [row.filled for row in above[stop:]] == [1] and width > 1
-    if indexed or (stop - top > 1 and len(set(names[1:])) < len(names[1:])):
-        # A group's name stands above the first of its columns, and holds for the others.
-        for row in above[top:stop]:
-            levels.append(level := [*row.cells, *[""] * width][:width])
-            for column in range(1, width):
-                level[column] = level[column] or level[column - 1]
+    indexed = [row.filled for row in above[stop:]] == [1] and width > 1
+    if stop - top > 1 and (indexed or len(set(names[1:])) < len(names[1:])):
+        levels, last = [_spread(row.cells, width) for row in above[top:stop]], stop - 1 + indexed
         joined = [" ".join(dict.fromkeys(cells)) for cells in zip(*levels, strict=True)]
         names = next((n for n in levels[::-1] if len(set(n[1:])) == width - 1), joined)
-        names, best = [above[stop].cells[0], *names[1:]] if indexed else names, stop + indexed - 1
-    label, *rest = above[best + 1].cells if best + 1 < len(above) else ["", ""]
+        names = [above[stop].cells[0], *names[1:]] if indexed else names
+    last += len([*takewhile(lambda row: _describes(heading, row, body), above[last + 1 :])])
+    start = above[last].number + 1 + "".join(above[last].cells).count("\n")
+    return Header(list(map(clean_label, names)), start, above[last + 1 :] + body, levels)
+
+
+def _spread(cells: Sequence[str], width: int) -> list[str]:
+    """A group's name stands above the first of its columns, and holds for the others."""
+    level = [*cells, *[""] * width][:width]
+    for column in range(1, width):
+        level[column] = level[column] or level[column - 1]
+    return level
+
+
+def _describes(heading: Heading, row: Row, body: Sequence[Row]) -> bool:
+    """Whether a row of text below the header describes the columns, and is not faulty data."""
+    label, *rest = row.cells
     units = any(rest) and all(re.fullmatch(UNIT_CELL, c) or label + c == "-" for c in rest)
     # In a printout, pandas gives the name of the index a line of its own.
-    best += units or (heading.spaced and heading.purpose.table and not rest and width > 1)
-    lines = 1 + "".join(above[best].cells).count("\n")
-    return Header(list(map(clean_label, names)), above[best].number + lines, levels)
+    index = heading.spaced and heading.purpose.table and not rest and any(r.cells[1:] for r in body)
+    undated = bool(body) and looks_like_date(body[0].cells[0]) and not looks_like_date(label)
+    return units or index or undated
 
 
 def _commented_names(heading: Heading, head: Sequence[Row], body: Sequence[Row]) -> list[str]:
     """The header that `numpy.savetxt` writes as a comment. A sentence is not one."""
     cells = next((row.cells for row in reversed(head) if row.number < body[0].number), [""])
     text = (" " if heading.spaced else ",").join(cells) if is_comment(cells[0]) else ""
-    names = re.findall(r"[^\s,;|]+", text.lstrip("#%"))
+    names, width = re.findall(r"[^\s,;|]+", text.lstrip("#%")), max(row.filled for row in body)
+    if text and heading.purpose.table and len(names) > len(cells) == width and is_names(cells):
+        return cells  # Its first name starts with a #, as in "# of eggs".
     words = all(name.isalpha() and name[1:].islower() for name in names)
     if words and len(re.split("[,;|]", text)) < len(names) <= LONGEST_SENTENCE:
         return []
-    fits = len(set(names)) == len(names) == max(row.filled for row in body)
+    fits = len(set(names)) == len(names) == width
     return names if fits and all(name.replace(".", "_").isidentifier() for name in names) else []
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from variate.errors import InputError
 from variate_cli.input.options import ReadOptions
 
-NO_VALUE = frozenset({"", "na", "nan", "-nan", "n/a", "#n/a", "<na>", "null", "."})
+NO_VALUE = frozenset({"", "na", "nan", "-nan", "n/a", "n.a.", "#n/a", "<na>", "null", "."})
 # Where a number is expected, a few more are missing. In a text column, those may be categories.
 MISSING = NO_VALUE | {"none", "missing", "-", "--", "---", "–", "—"}
 # The spellings of a missing value that the fast readers know.
@@ -17,13 +17,14 @@ UNSTORED = "#UNSTORED!"  # Stands for a workbook's formula that was saved withou
 SPREADSHEET_ERRORS = ("#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!", UNSTORED)
 TYPOGRAPHIC = str.maketrans("−–－．’\u00a0\u2009\u202f", "---.'   ")
 SWAPPED_MARKS = str.maketrans(",.", ".,")
+CURRENCY = r"[A-Z]{0,2}[$€£¥₹]|(USD|EUR|GBP|CHF|JPY)\b"
 # A sign, a currency such as US$, digits that may be grouped in thousands, and a unit after them.
 AMOUNT = (
-    r"(?P<sign>[-+]?)([A-Z]{0,2}[$€£¥₹] ?)?"
+    rf"(?P<sign>[-+]?)(({CURRENCY}) ?)?"
     r"(?P<digits>[-+]?(\d*|[1-9]\d{0,2}(?P<mark>[ ',])\d{3}((?P=mark)\d{3})*)(\.\d*)?)"
-    r" ?(?P<unit>[$€£¥₹%]|USD|EUR|GBP|CHF|JPY)?"
+    rf" ?(?P<unit>%|{CURRENCY})?"
 )
-STARS = "*†"  # The marks of significance in a paper's table.
+STARS = "*∗†‡\\"  # The marks of significance in a paper's table, and Markdown's escape of them.
 SAMPLED_CELLS = 400  # Enough to show how many digits a writer printed.
 BULK = 1000  # From this many cells on, orjson saves more time than its import takes.
 

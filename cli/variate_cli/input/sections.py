@@ -5,7 +5,15 @@ from itertools import chain, islice
 
 from variate._support.wording import counted
 from variate.errors import InputError
-from variate_cli.input.cells import Commented, Record, has_number, is_comment, is_names, is_note
+from variate_cli.input.cells import (
+    Commented,
+    Record,
+    has_number,
+    is_comment,
+    is_names,
+    is_note,
+    is_prose,
+)
 from variate_cli.input.frame import Frame
 from variate_cli.input.source import Heading
 
@@ -18,7 +26,11 @@ def above_notes(heading: Heading, frames: Iterable[Frame]) -> Iterator[Frame]:
 
     def is_aside(cells: list[str]) -> bool:
         blank = not any(map(str.strip, cells))
-        return blank or is_note(cells, width) or (is_comment(cells[0]) and len(cells) != width)
+        return (
+            blank
+            or is_note(cells, width, heading.spaced)
+            or (is_comment(cells[0]) and len(cells) != width)
+        )
 
     held: list[Record] = []
     for frame in frames:
@@ -46,11 +58,14 @@ def _rows_of_table(heading: Heading, rows: Iterable[Record]) -> Iterator[Record]
     """A table ends where its numbers give way to a header, or to text that is set apart."""
     wanted, tables = heading.options.table or 1, 0
     width = previous = 0  # The width of the row above (0 unless it was data), and its number.
+    above: list[str] = []
     for number, cells in rows:
         if isinstance(cells, Commented) or not any(map(str.strip, cells)):
             continue
-        numeric = has_number(cells) and not is_note(cells, width)
         apart = number > previous + 1
+        # Among words, a number belongs to a title, unless the row fits a table or header above it.
+        fits = (width or is_names(above)) and not apart and len(cells) - len(above) in (0, 1)
+        numeric = has_number(cells) and not is_note(cells, width) and (fits or not is_prose(cells))
         if is_names(cells) or (apart and not numeric) or (len(cells) < width and not numeric):
             width = 0
         elif numeric:
@@ -59,6 +74,6 @@ def _rows_of_table(heading: Heading, rows: Iterable[Record]) -> Iterator[Record]
             return
         if tables + (not width) == wanted:
             yield number, cells
-        previous = number
+        previous, above = number, cells
     if tables < wanted:
         raise InputError(f"{heading.name} has no table {wanted}, only {counted(tables, 'table')}")

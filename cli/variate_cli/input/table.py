@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import chain, zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -14,10 +14,10 @@ from variate._support.parallel import ordered_map
 from variate._support.wording import listed
 from variate.errors import InputError
 from variate_cli.input import limits
-from variate_cli.input.cells import Row, could_be_labels, has_number, is_comment, is_note
+from variate_cli.input.cells import check_not_shortened, could_be_labels, is_comment
 from variate_cli.input.formats import read_frames
 from variate_cli.input.frame import HEAD_ROWS, Frame
-from variate_cli.input.header import find_header
+from variate_cli.input.header import Header, find_header
 from variate_cli.input.numerals import is_text
 from variate_cli.input.options import Purpose, ReadOptions
 from variate_cli.input.sections import above_notes
@@ -43,14 +43,24 @@ class InputTable:
         if first.array is not None and first.array.ndim > 2:
             raise InputError(f"{heading.name} holds a stack of matrices, but a table is needed")
         if not heading.keyed:
-            names, start, self.levels = find_header(heading, first.head)
-            above = (row.cells for row in first.head if row.number < start)
+            header = find_header(heading, first.head)
+            for row in header.body if heading.spaced else ():
+                check_not_shortened(heading.name, row)
+            above = (row.cells for row in first.head if row.number < header.start)
             self.comments = [" ".join(cells) for cells in above if is_comment(cells[0])]
-            data = (row for row in first.head if row.number >= start and not _is_aside(row, names))
-            heading, first = _named(heading, names, list(data)[:HEAD_ROWS]), first.since(start)
+            heading, first, self.levels = (
+                _named(heading, header),
+                first.since(header.start),
+                header.levels,
+            )
         elif not heading.columns:
             width = len(first.last_cells()) if first.array is None else first.array.shape[1]
             heading = heading._replace(columns=numbered(width))
+        elif not heading.purpose.streamed and heading.columns[0].startswith("('"):
+            # Where a header cannot have several rows, pandas writes names like ('Close', 'AAA').
+            parts = [re.findall(r"'([^']*)'", name) or [name] for name in heading.columns]
+            self.levels = [list(level) for level in zip_longest(*parts, fillvalue="")]
+            heading = heading._replace(columns=list(map(" ".join, parts)))
         self.heading, self.name, self.columns = heading, heading.name, heading.columns
         self._frames = above_notes(heading, chain([first], frames))
 
@@ -131,9 +141,10 @@ def numbered(count: int) -> list[str]:
     return [str(number + 1) for number in range(count)]
 
 
-def _named(heading: Heading, names: list[str], sample: Sequence[Row]) -> Heading:
+def _named(heading: Heading, header: Header) -> Heading:
     """The heading, with a name for each column. Without a header, the columns are numbered."""
-    options, side = heading.options, [row.cells[0] for row in sample]
+    sample = [row for row in header.body[:HEAD_ROWS] if not is_comment(row.cells[0])]
+    options, names, side = heading.options, header.names, [row.cells[0] for row in sample]
     width = max((row.filled for row in sample), default=0)
     if sample and len(names) > sample[0].width:  # Names such as W[1,2] may lack their quotes.
         names = re.sub(r"\0(?=[^][\0]*\]\0)", ",", "\0".join([*names, ""])).split("\0")[:-1]
@@ -148,11 +159,6 @@ def _named(heading: Heading, names: list[str], sample: Sequence[Row]) -> Heading
     if options.row_labels is None and (numeric or heading.purpose.streamed):
         options = options._replace(row_labels=not numeric)
     return heading._replace(columns=names or numbered(width), options=options)
-
-
-def _is_aside(row: Row, names: Sequence[str]) -> bool:
-    note = is_note(row.cells, len(names)) and not has_number(row.cells)
-    return note or is_comment(row.cells[0])
 
 
 def _concatenated(batches: Sequence[Batch]) -> Batch:

@@ -143,8 +143,9 @@ def _shows_header(frame: DelimitedFrame) -> bool:
     above = top - 1 if top else frame.lines.length - len(rows)
     limits.check(heading.name, "lines above the data", above, limits.PREAMBLE_LINES)
     for row in rows if heading.purpose.streamed or len(frame.lines.text) > 16 * CHUNK_BYTES else ():
+        full = header_width == row.filled > 1 and not heading.spaced
         if not has_number(row.cells):
             header_width = row.filled
-        elif 0 < header_width <= row.width and not is_prose(row.cells):
+        elif 0 < header_width <= row.width and (full or not is_prose(row.cells)):
             return True
     return len(rows) >= HEAD_ROWS

@@ -1,6 +1,7 @@
 """Find the block of numbers in some frames, and take what borders it as its labels."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -12,6 +13,7 @@ from variate_cli.input.cells import (
     Commented,
     Row,
     as_row,
+    check_not_shortened,
     clean_label,
     filled_width,
     has_number,
@@ -30,7 +32,6 @@ from variate_cli.input.source import Heading
 
 KEPT_CELLS = 32  # This many cells of a long row stay text: its labels, and a sample of its numbers.
 MOST_TITLES = 2  # Above a printout in panels.
-ELLIPSES = frozenset({"...", "…", "⋯", "⋮"})
 
 
 def read_block(frames: Iterator[Frame]) -> Block:
@@ -45,8 +46,8 @@ def read_block(frames: Iterator[Frame]) -> Block:
     if heading.spaced:
         body = list(map(_join_label, _rejoin_panels(body)))
     if not heading.keyed:
-        header, start, _ = find_header(heading, sorted([*body, *(r for r in rows if r.commented)]))
-        body = [row for row in body if row.number >= start]
+        found = find_header(heading, sorted([*body, *(row for row in rows if row.commented)]))
+        header, body = found.names, found.body
     if heading.spaced and heading.purpose.streamed:  # R prints ", , 2" and a header above a draw.
         body = [row for row in body if row.cells[0] != ", ," and row.cells != header]
     if not body:
@@ -87,9 +88,7 @@ def _gather(heading: Heading, frames: Iterator[Frame]) -> list[Row]:
         row = as_row(number, cells[:kept])._replace(tail=tail) if packed else as_row(number, cells)
         if is_comment(cells[0]):
             row = row._replace(commented=not _is_labelled_row(cells, rows))
-        if not (row.commented or ELLIPSES.isdisjoint(row.cells)):
-            problem = "holds '...': the printout is shortened, and numbers are missing"
-            raise InputError(f"{heading.name} {problem}; save with to_csv, savetxt or write.csv")
+        check_not_shortened(heading.name, row)
         if heading.purpose.square and any(map("".join(row.cells).__contains__, STARS)):
             row.cells[:] = (c.rstrip(STARS).rstrip() if is_number(c) else c for c in row.cells)
         rows.append(row)
@@ -108,16 +107,20 @@ def _is_labelled_row(cells: list[str], above: Sequence[Row]) -> bool:
 
 def _is_remark(above: Row, row: Row) -> bool:
     """Whether the last row is a note. A label beside a mistyped number is a fault instead."""
+    label = row.cells[0]
     # In an upper triangle without its diagonal, the last label stands alone.
+    if not is_text(label) or (label[0].isdigit() and above.cells[0][:1].isdigit()):
+        return False
     lone = row.filled == 1 < above.filled - 1 and bool(above.cells[1])
-    note = lone or is_note(row.cells, max(above.width, 2))
-    return is_text(row.cells[0]) and (note or is_prose(row.cells[1:]))
+    return lone or is_note(row.cells, max(above.width, 2)) or is_prose(row.cells[1:])
 
 
 def _join_label(row: Row) -> Row:
-    """Join a label of several words, which arrives as several cells where spaces separate them."""
-    words = next((i for i, cell in enumerate(row.cells) if not is_text(cell)), 0)
-    return row._replace(cells=[" ".join(row.cells[:words]), *row.cells[words:]]) if words else row
+    """Join a label such as `Real estate` or `2. gold`, where spaces separate the cells."""
+    cells = row.cells
+    start = len(cells) > 1 and bool(re.fullmatch(r"\d+\.", cells[0])) and is_text(cells[1])
+    words = next((i for i in range(start, len(cells)) if not is_text(cells[i])), start * len(cells))
+    return row._replace(cells=[" ".join(cells[:words]), *cells[words:]]) if words else row
 
 
 def _rejoin_panels(rows: list[Row]) -> list[Row]:

@@ -89,8 +89,14 @@ def _read_file(first: Frame, frames: Iterator[Frame], index: CodaIndex | None) -
         arrays = [frame.array for frame in frames if frame.array is not None]
         if len({array.shape[1:] for array in arrays}) > 1:
             raise InputError(f"{name} holds chains of different shapes")
-        variables = first.heading.columns or numbered(first.array.shape[2])
-        return Chains(name, variables, np.concatenate(arrays))
+        draws = np.concatenate(arrays)
+        variables = first.heading.columns or numbered(draws.shape[2])
+        if len(variables) not in draws.shape[1:]:
+            raise InputError(f"{name} has {len(variables)} names for the shape {draws.shape}")
+        # In an object with a key for each variable, the draws come last.
+        return Chains(
+            name, variables, draws if len(variables) == draws.shape[2] else draws.mT.copy()
+        )
     first.heading = first.heading._replace(
         options=options._replace(header=False) if index else options
     )
@@ -123,20 +129,37 @@ def _read_file(first: Frame, frames: Iterator[Frame], index: CodaIndex | None) -
 
 
 def _numbers(table: InputTable) -> tuple[list[str], Array]:
-    """The columns of numbers, and last any text that names the chains, as their numbers."""
+    """The names and the rows. Text may name the chains or, in long form, the variables."""
     columns = range(len(table.columns))
     texts = [column for column in columns if not is_numeric(table.first.sample(column, 3))]
     numeric = [column for column in columns if column not in texts]
     rows, _, labels = next(table.batches(numeric, texts, finite=False))
-    names = [table.columns[column] for column in numeric]
+    names, varying = [table.columns[column] for column in numeric], {}
     for name, cells in zip((table.columns[column] for column in texts), labels, strict=True):
         if is_named(name, CHAIN_NAMES):
             chains = np.unique(cells, return_inverse=True)[1] + 1
             names, rows = [*names, name], np.column_stack([rows, chains])
         elif name and len(set(cells)) > 1:
-            remedy = "rename it to chain if it names the chains, or else remove it"
-            raise InputError(f"{table.name}: the column {name} holds text; {remedy}")
+            varying[name] = cells
+    for name, cells in varying.items():
+        if len(varying) == 1 and (wide := _widened(names, rows, cells)):
+            return wide
+        remedy = "rename it to chain if it names the chains, or else remove it"
+        raise InputError(f"{table.name}: the column {name} holds text; {remedy}")
     return names, rows
+
+
+def _widened(names: list[str], rows: Array, labels: list[str]) -> tuple[list[str], Array] | None:
+    """A column for each label, if each has the same chains and iterations beside its values."""
+    variables, own, counts = np.unique(labels, return_inverse=True, return_counts=True)
+    values = [c for c, name in enumerate(names) if is_named(name, "values?")]
+    keys = [c for c, name in enumerate(names) if c not in values and name]
+    if len(values) != 1 or np.ptp(counts):
+        return None
+    stack = rows[np.lexsort([*rows.T[keys], own])].reshape(len(variables), -1, len(names))
+    wide = np.hstack([stack[0][:, keys], stack[:, :, values[0]].T])
+    alike = (stack[:, :, keys] == stack[0][:, keys]).all()
+    return ([*(names[c] for c in keys), *variables.tolist()], wide) if alike else None
 
 
 def _bookkeeping(names: Sequence[str], rows: Array) -> tuple[int | None, list[int]]:

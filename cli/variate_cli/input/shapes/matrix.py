@@ -87,14 +87,16 @@ def square_block(frames: Iterator[Frame]) -> Block:
 
 
 def as_matrix(block: Block) -> Matrix:
-    heading, lines, rows, columns = _checked(block)
-    if heading.keyed and rows and sorted(rows) == sorted(columns):  # JSON's keys have no order.
+    heading, lines, rows, columns = block
+    limits.check_dimension(heading.name, max(block.shape))
+    # JSON's keys have no order.
+    if heading.keyed and rows and sorted(set(rows)) == sorted(rows) == sorted(columns):
         by_label = dict(zip(rows, lines, strict=True))
         block = Block(heading, [by_label[label] for label in columns], columns, columns)
     printed = len(lines) <= LARGEST_PRINTED and heading.digits is None
     block = paper_table(block) if printed else block
     values, triangle = block.square()
-    matrix = Matrix(values, _shared_labels(block) or None, heading.name, block.digits())
+    matrix = Matrix(values, _shared_labels(_checked(block)) or None, heading.name, block.digits())
     if printed and triangle:
         _check_has_diagonal(matrix)
     elif printed:

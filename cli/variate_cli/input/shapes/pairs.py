@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 
 from variate._support.arrays import ArrayLike, Indices
-from variate._support.labels import counts_up, folded
+from variate._support.labels import are_automatic, counts_up, folded
 from variate.errors import InputError
 from variate_cli.input import limits
 from variate_cli.input.cells import Labels, Row, clean_label
@@ -21,12 +22,13 @@ def is_long_form(first: Frame) -> bool:
     head = [] if first.array is not None else [row for row in first.head if not row.commented]
     pairs = set(filter(None, map(_pair_in, head)))
     # Five rows of whole numbers may be a header and a small matrix.
-    least = 6 if any(label.isdigit() for label, _ in pairs) else 3
+    least = 6 if any(map(str.isdigit, chain(*pairs))) else 3
     return len(pairs) >= least and 2 * len(pairs) > len(head)
 
 
 def long_form(first: Frame, frames: Iterator[Frame]) -> Block:
-    if _pair_in(next(row for row in first.head if not row.commented)):
+    top, *others = (_pair_in(row) or () for row in first.head if not row.commented)
+    if {*top} & {*chain(*others)}:  # Its labels recur, so the first row is no header.
         first.heading = first.heading._replace(options=first.heading.options._replace(header=False))
     table = InputTable(frames)
     last, name = len(table.columns) - 1, table.name
@@ -57,7 +59,7 @@ def paper_table(block: Block) -> Block:
     bare = [label.strip("().") for label in columns]
     start = bare.index("1") if "1" in bare and is_text(bare[0]) and rows != columns else 0
     grid = [block.texts(index)[start:] for index in range(len(block.rows))]
-    if not columns or counts_up(bare[start:]):
+    if numbered := not columns or counts_up(bare[start:]):
         rows = unnumbered(rows)
     elif len(rows) > 1 and rows[:-1] == columns[1:]:  # R leaves out the empty row and column.
         rows, grid = (columns[0], *rows), [[], *grid]
@@ -72,11 +74,14 @@ def paper_table(block: Block) -> Block:
         return block
     grid = [[*cells, *[""] * size][:size] for cells in grid]
     # In brackets on the diagonal, papers give a scale's reliability.
-    if all(is_missing(cells[i]) or cells[i].startswith("(") for i, cells in enumerate(grid)):
+    blank = [is_missing(cells[i]) or cells[i].startswith("(") for i, cells in enumerate(grid)]
+    ones = [value_of(cells[i]) == 1 for i, cells in enumerate(grid)]
+    if all(blank) or (len(columns) - start == size - 1 and all(ones[:-1]) and blank[-1]):
         _check_correlations(block.heading.name, [value_of(c) for cells in grid for c in cells])
         grid = [[*cells[:i], "1", *cells[i + 1 :]] for i, cells in enumerate(grid)]
     elif not start:
-        return block
+        renamed = numbered and len(columns) == size and block.row_labels and not are_automatic(rows)
+        return block._replace(row_labels=rows, column_labels=rows) if renamed else block
     filled = [Row(number, cells) for number, cells in enumerate(grid, 1)]
     return Block(block.heading._replace(unit="row"), filled, rows, rows)
 
@@ -90,7 +95,7 @@ def _pair_in(row: Row) -> tuple[str, str] | None:
     if row.filled not in (3, 4) or (row.filled == 4 and is_text(row.cells[0])):
         return None
     first, second, value = row.cells[row.filled - 3 : row.filled]
-    labels = (is_text(first) and is_text(second)) or (first.isdigit() and second.isdigit())
+    labels = all(is_text(label) or label.isdigit() for label in (first, second))
     return (first, second) if labels and is_value(value) else None
 
 

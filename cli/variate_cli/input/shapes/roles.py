@@ -13,10 +13,11 @@ from variate_cli.input.frame import Frame
 from variate_cli.input.numerals import UNSTORED, is_number
 
 DATE_NAMES = r"date|datetime|timestamp|datum|fecha"
-UNITS_OF_TIME = r"(year|yr|jahr|month|quarter|week|day|period)s?"
+UNITS_OF_TIME = r"(year|yr|jahr|month|quarter|qtr|week|day|period)s?"
 TIME_NAMES = rf".*({DATE_NAMES}|time)(utc|ms)?|{UNITS_OF_TIME}|t|ts|when"
 ID_NAMES = r"|unnamed0|rownames|id|.*[ _.]id|permno|gvkey|code|ticker|symbol"
 COUNTER_NAMES = r"index|rows?|row(id|num|number)|obs\w*|n[or]?|num|number|case|subject|[ix]?\d*"
+WEEKS = 53  # In a year, at most. No other part of a date counts higher.
 CALENDAR_STEPS = (1, 7, 28, 29, 30, 31, 89, 90, 91, 365)  # In days.
 # Dates that are also numbers, and that `calendar_of` does not know: 200114, 01142020, 04.2001.
 PACKED = r"\d{6}|(\d{3,4}|\d\d?\.)(19|20)\d\d"
@@ -46,6 +47,12 @@ def roles_of(frame: Frame, dated: bool) -> list[Role]:
     ]
     for column in unsure if unsure != dates else ():
         roles[column] = Role.NUMBERS
+    # Small whole numbers just after recurring years are their quarters, months and days.
+    for column in range(1, len(names)) if dated else ():
+        before = frame.sample(column - 1) if roles[column - 1] == Role.DATES else []
+        part = len(set(before)) < len(before) and all(re.fullmatch(r"\d{1,4}", c) for c in before)
+        if part and all(c.isdecimal() and int(c) <= WEEKS for c in frame.sample(column) or [""]):
+            roles[column] = Role.DATES
     return roles
 
 
@@ -109,8 +116,10 @@ def _counting(name: str, values: Array, expected: bool) -> Role | None:
         return Role.ROW_NUMBERS
     from_one = len(steps) > 1 and values[0] in (0, 1) and (steps == 1).all()
     by_ones = labelled and len(steps) > 8 and {*steps} in ({1}, {-1})
-    if from_one or by_ones or (is_named(name, "index|row") and (steps > 0).all()):
+    if from_one or by_ones:
         return Role.ROW_NUMBERS if labelled else Role.COUNTING
+    if is_named(name, "index|row") and (steps > 0).all():  # Some rows were left out, or it is real.
+        return Role.ROW_NUMBERS if 2 * np.sum(steps == 1) >= len(steps) else Role.COUNTING
     return None
 
 
@@ -119,14 +128,18 @@ def _is_time(name: str, values: Array, dated: bool) -> bool:
     ordered = is_ordered(values) and bool(steps.all())
     steady = share_of_even_steps(values) >= 0.6  # As between trading days, even with holidays.
     if not (calendar := calendar_of(values)):
-        counts = (values % 1 == 0).all() and values.max() <= 53 and len(name) > 1  # Of the weeks.
-        return dated and named and bool(counts or (steady and ordered))
+        counts = (values % 1 == 0).all() and values.max() <= WEEKS and len(name) > 1
+        # Other calendars, such as Julian days, show by their whole steps and their weekends.
+        days = steady and not any(steps % 1) and steps.min() == 1 and np.mean(steps == 3) > 0.1
+        return dated and bool((named and counts) or (ordered and (days or (named and steady))))
     kind, days = calendar
     if kind == "digits":  # Few other numbers are all valid months and days.
         return named or not name or len(set(days)) > 5
     if named or not name:
         return dated or ordered
     # Without a name to say so, the steps must be those of a clock or a calendar.
+    if kind == "years" and {*steps} == {0, 1} and is_ordered(values):  # Several rows to a year.
+        return dated
     if len(steps) < 5 or not steps.all():
         return False
     if kind == "Unix times":

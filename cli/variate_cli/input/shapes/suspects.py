@@ -11,7 +11,7 @@ from variate.errors import InputError
 
 # Codes such as -99.99, 999 and 777, which need less evidence than other values. The last pattern
 # is for the fill values of scientific formats, such as 1e+36.
-USUAL_CODES = r"-9+(\.9+)?|99+(\.9+)?|-?(777+|888+)|-?[\d.]+e\+3\d"
+USUAL_CODES = r"-9+(\.9+)?|-0\.999+|99+(\.9+)?|-?(777+|888+)|-?[\d.]+e\+3\d"
 # The labels of rows that sum up the others. The first kind needs no other evidence in a last row.
 TOTALS = r"(.* )?(sub-?)?totals?|sum|mean|average|range|cv"
 SPREADS = r"s\.?d\.?|sem?|std?\.? ?(dev\w*)?|standard dev\w*|var\w*"
@@ -53,16 +53,18 @@ def find_summary(values: Array, totals: Array, labelled: Indices) -> int | None:
     """A row that is the sum, mean, sd or count of the rest. `totals` is the `moments` of all rows.
 
     A row that is `labelled` as a summary need only match. Others must match too well for chance:
-    they are the largest row, which may be a total, and runs at either end.
+    they are runs at either end, the largest row as a total, and the most central as a mean.
     """
     every, sizes = np.arange(len(values)), range(1, min(EDGE_ROWS, len(values) // 2) + 1)
     largest = np.nan_to_num(np.abs(values[:, 0])).argmax(axis=0, keepdims=True)
+    distances = np.abs(values[:, :2] - totals[1, :2] / totals[0, :2]).sum(axis=1)
+    central = np.nan_to_num(distances, nan=np.inf).argmin(axis=0, keepdims=True)
     runs = (run for size in sizes for run in (every[-size:], every[:size]))
-    for rows in filter(len, (labelled, largest, *runs)):
+    for rows in filter(len, (labelled, largest, central, *runs)):
         chances = _chances(values[rows], totals - moments(values[rows]), rows is labelled)
-        if (chances <= 1).any() and (
-            rows is labelled or chances[chances <= 1].prod() < COINCIDENCE
-        ):
+        tries = len(values) if rows is central else 1  # Some row is bound to lie near the mean.
+        unlikely = tries * chances[chances <= 1].prod() < COINCIDENCE
+        if (chances <= 1).any() and (rows is labelled or unlikely):
             return int(rows[chances.argmin()])
     if 0 < len(labelled) < len(values) - 1:
         rest = np.sort(np.delete(values, labelled, axis=0), axis=0)
