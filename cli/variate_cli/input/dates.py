@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import datetime
 from functools import cache, partial
 
 import numpy as np
@@ -19,8 +19,11 @@ DATE_SIGNS = rf"""(?x)
     | ^(\d\d?\W?)?({MONTHS})[a-z]*\W*\d\d?\b | ^\d\d\W({MONTHS})$
 """
 # A time of day with its offset (group 1), and the name of its zone.
-CLOCK = r"t?(?<!\d)(\d\d?:\d\d(:[\d.]+)?( ?[ap]m\b)?( ?[-+]\d\d:?\d\d)?)(z| [a-z/_]+\b)?"
+CLOCK = (
+    r"(?<!\d)(\d\d?:\d\d(:[\d.]+)?(?i: ?[ap]m\b)?( ?[-+]\d\d:?\d\d)?)( ?[A-Z]+\b| \w+/[A-Z]\w+)?"
+)
 NO_YEAR = datetime(4, 1, 1)  # Fills the fields that a date lacks. It is a leap year.
+EPOCH = datetime(1970, 1, 1)
 CENTURY = 36_525
 DAY = 86_400
 
@@ -30,25 +33,26 @@ def looks_like_date(cell: str) -> bool:
 
 
 def looks_like_clock(cell: str) -> bool:
-    return bool(re.fullmatch(CLOCK, cell.strip().lower()))
+    return bool(re.fullmatch(CLOCK, cell.strip()))
 
 
 def readings(cells: Sequence[str], stated: str | None) -> tuple[list[Array], int]:
     """The days by each spelling that reads every cell, and the most cells that any has read."""
 
-    def read(*spellings: Callable[[str], datetime]) -> tuple[list[Array], int]:
+    def read(*spellings: Callable[[str], float]) -> tuple[list[Array], int]:
         found, most = [], 0
         for spelling in spellings:
             days: list[float] = []
             with suppress(ValueError, OverflowError, re.error):
-                days.extend(map(_days, map(spelling, cells)))
+                days.extend(map(spelling, cells))
                 found.append(_within_a_century(np.array(days)))
             most = max(most, len(days))
         return found, most
 
     if stated:
-        return read(lambda cell: datetime.strptime(cell, stated))
-    if (iso := read(datetime.fromisoformat))[0]:
+        return read(lambda cell: _days(datetime.strptime(cell, stated)))
+    # ISO dates are the usual ones, and the standard library reads them fifty times as fast.
+    if (iso := read(lambda cell: _days(datetime.fromisoformat(cell))))[0]:
         return iso
     return read(*(partial(_spelled, leading) for leading in ("year", "month", "day")))
 
@@ -72,22 +76,23 @@ def calendar_of(values: Array) -> tuple[str, Array] | None:
     return None
 
 
-def _spelled(leading: str, cell: str) -> datetime:
+def _spelled(leading: str, cell: str) -> float:
     """The day and the time of day are read apart, because both recur in a long column."""
-    clock = re.search(CLOCK, text := cell.lower())
-    if not clock:
-        return _day(leading, text)
-    return datetime.combine(_day(leading, text.replace(clock[0], " ")), _parse(clock[1]).timetz())
+    if ":" not in cell or not (clock := re.search(CLOCK, cell)):
+        return _day(leading, cell)
+    return _day(leading, cell.replace(clock[0], " ")) + _time_of_day(clock[1])
 
 
 @cache
-def _day(leading: str, text: str) -> datetime:
+def _day(leading: str, cell: str) -> float:
     """The day, provided that its first number is its `leading` field.
 
     dateutil takes an order of the fields only as a hint, and would mix orders within a column.
     """
     # It knows no quarters, nor the M of 2020M01, and takes the 20 of Dec-20 for a day.
-    text = re.sub(r"q([1-4])|\b([1-4])q", lambda found: QUARTERS[int(found[1] or found[2])], text)
+    text = re.sub(
+        r"q([1-4])|\b([1-4])q", lambda found: QUARTERS[int(found[1] or found[2])], cell.lower()
+    )
     words = re.findall(r"\d+|[^\W\d_]{3,}", text.replace("utc", ""))
     text = " ".join(word if word.isdigit() else word[:3] for word in words)
     if leading == "year":
@@ -97,10 +102,14 @@ def _day(leading: str, text: str) -> datetime:
     vague = day.year == NO_YEAR.year and all(map(str.isdigit, words))  # As 04/01 is.
     if vague or not first or int(first[0]) != getattr(day, leading):
         raise ValueError(text)
-    return day
+    return _days(day)
 
 
 @cache
+def _time_of_day(clock: str) -> float:
+    return _days(_parse(clock)) - _days(NO_YEAR)
+
+
 def _parse(text: str, dayfirst: bool = False) -> datetime:
     from dateutil.parser import parse
 
@@ -108,7 +117,7 @@ def _parse(text: str, dayfirst: bool = False) -> datetime:
 
 
 def _days(moment: datetime) -> float:
-    return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp() / DAY
+    return (moment.timestamp() if moment.tzinfo else (moment - EPOCH).total_seconds()) / DAY
 
 
 def _within_a_century(days: Array) -> Array:

@@ -15,7 +15,7 @@ from variate_cli.input.formats import read_frames
 from variate_cli.input.frame import Frame, peeked
 from variate_cli.input.numerals import is_text
 from variate_cli.input.options import Purpose, ReadOptions
-from variate_cli.input.shapes.roles import is_named, is_numeric
+from variate_cli.input.shapes.roles import is_named, is_numeric, middle
 from variate_cli.input.source import open_source
 from variate_cli.input.table import InputTable, numbered
 
@@ -171,7 +171,7 @@ def _bookkeeping(names: Sequence[str], rows: Array) -> tuple[int | None, list[in
     counters = [c for c, name in enumerate(names) if name in RESERVED]
     for column in sorted({*whole} - {chain, *counters}):
         steps, counts = np.diff(rows[:, column]), np.unique(rows[:, column], return_counts=True)[1]
-        usual = np.median(steps) if len(steps) else 1
+        usual = middle(steps) if len(steps) else 1
         # The count starts again with each chain, so a few steps may differ.
         steady = usual > 0 and np.sum(steps == usual) >= 0.9 * len(steps) > 3
         # In shuffled rows, or with the chains interleaved, each count occurs once for each chain.

@@ -127,7 +127,7 @@ def _by_date(
             f"with other values{f' for {assets[row]}' if assets else ''}; keep one row, "
             "or add --date-format none to take the rows as they come"
         )
-    moved, repeats = not assets and (np.diff(days) < 0).any(), len(keys) - len(np.unique(keys))
+    moved, repeats = not assets and (np.diff(days) < 0).any(), len(keys) - len(set(keys.tolist()))
     notes = ["the rows were put in the order of their dates"] if moved else []
     notes += [f"left out {counted(repeats, 'repeated row')}"] if repeats else []
     dated = data.rows(firsts)._replace(notes=notes)

@@ -70,12 +70,17 @@ def is_ordered(values: Array) -> bool:
     return bool((np.diff(values) >= 0).all() or (np.diff(values) <= 0).all())
 
 
+def middle(values: Array) -> float:
+    """A median. NumPy's own takes 10 ms to import its masked arrays."""
+    return float(np.sort(values)[len(values) // 2])
+
+
 def share_of_even_steps(values: Array) -> float:
     """How many steps between the sorted values are within 15% of the usual, as months' are."""
     steps = np.diff(np.sort(values))
     if len(steps) < 4 or not steps.all():
         return 0
-    return float(np.mean(np.abs(steps / np.median(steps) - 1) < 0.15))
+    return float(np.mean(np.abs(steps / middle(steps) - 1) < 0.15))
 
 
 def _role(frame: Frame, column: int, dated: bool) -> Role:
@@ -145,7 +150,7 @@ def _is_time(name: str, values: Array, dated: bool) -> bool:
     if kind == "Unix times":
         minutes = np.diff(np.sort(days)) * 24 * 60
         return np.allclose(minutes, minutes.round(), 0, 1e-6)
-    fine = np.median(steps) < 0.3  # At most a quarter of a year, or of a day.
+    fine = middle(steps) < 0.3  # At most a quarter of a year, or of a day.
     if kind == "years":
         return dated and bool((steps == 1).all() or (fine and (ordered or steady)))
     return dated and steady and bool(fine or (steps.min() in CALENDAR_STEPS and not any(steps % 1)))
