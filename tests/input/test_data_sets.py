@@ -56,6 +56,11 @@ def test_columns_that_are_not_measurements_are_left_out(saved):
         ("a,b\n50%,20 %\n10%,70 %\n", ("a", "b")),
         ("a;b\n0,50 €;$0,2\n0,10 €;$0,7\n", ("a", "b")),
         ("a,b\n0.5,0.2\n0.1,0.7\n\nSource: our own\nCopyright 2024, by us, too\n", ("a", "b")),
+        ("a,b\n,-\n0.5,0.2\n0.1,0.7\n", ("a", "b")),
+        ("a,b,\n0.5,0.2,x\n0.1,0.7,y\n", ("a", "b")),
+        ("# of eggs,b\n0.5,0.2\n0.1,0.7\n", ("# of eggs", "b")),
+        ("a,b\nUSD 0.5,0.2 EUR\nUSD 0.1,0.7 EUR\n", ("a", "b")),
+        ("  a b\n0 0.5 0.2\n1 0.1 0.7\n\n[2 rows x 2 columns]\n", ("a", "b")),
         ('{"labels": ["a", "b"], "draws": [[0.5, 0.2], [0.1, 0.7]]}', ("a", "b")),
     ],
 )
@@ -75,6 +80,9 @@ def test_headers_and_spellings(text, columns, saved):
         ("s,a\nx,1\ny,4\nx Total,5\nz,3\nw,3\n", "line 4: this row sums up"),
         ("s,a\nx,1\n# y,4\nz,2\n", r"line 3 starts with #.*--row-labels"),
         ("a,b\n5,2\n3,4\na,b\n5,6\n", "line 4.*--table"),
+        ("a,b\n1,2\nn.d.,n.d.\n5,6\n6,1\n", "line 3, column a.*--na"),
+        ("  a ... z\n0 0.5 ... 0.2\n1 0.1 ... 0.7\n", "printout is shortened"),
+        ("Index,b\n100,2\n104,3\n111,1\n", "Index counts up.*--columns"),
         ("a,b\n", "no rows"),
         ("a,b\nx,y\n", "no numeric column"),
     ],
@@ -85,8 +93,9 @@ def test_faulty_data_sets(text, fact, saved):
 
 
 @pytest.mark.parametrize("place", [0, 17, 40])
-def test_a_total_without_a_label_is_found_wherever_it_stands(place, saved):
-    rows = np.insert(NORMAL, place, NORMAL.sum(axis=0).round(3), axis=0)
+@pytest.mark.parametrize("summary", [NORMAL.sum(axis=0).round(3), NORMAL.mean(axis=0).round(6)])
+def test_a_summary_without_a_label_is_found_wherever_it_stands(place, summary, saved):
+    rows = np.insert(NORMAL, place, summary, axis=0)
     with pytest.raises(InputError, match=f"line {place + 2}: this row sums up"):
         load(saved(as_text(rows)), ReadOptions())
 

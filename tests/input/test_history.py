@@ -18,6 +18,7 @@ HOURS = pd.date_range("2021-03-13 08:00", periods=30, freq="5h", tz="America/New
 SPELLINGS = [
     *(DAYS.strftime(f) for f in ("%Y-%m-%d", "%m/%d/%Y", "%d.%m.%y", "%d-%b-%y", "%Y%m%d")),
     *(DAYS.strftime(f) for f in ("%A, %B %d, %Y", "%d%b%Y", "%Y/%m/%d", "%d %B %Y")),
+    *(DAYS.strftime(f) for f in ("%a %b %d 00:00:00 UTC %Y", "%b. %d, %Y", "%Y年%m月%d日")),
     *(MONTHS.strftime(f) for f in ("%b %Y", "%b-%y", "%Y-%m", "%YM%m", "%m/%Y", "%Y%m", "%Y.%m")),
     *(QUARTERS.strftime(f) for f in ("%YQ%q", "Q%q %Y", "%Y-Q%q", "%qQ%y")),
     *(HOURS.strftime(f) for f in ("%Y-%m-%d %H:%M%z", "%m/%d/%Y %I:%M %p", "%d %b %Y %H:%M:%S %Z")),
@@ -174,3 +175,90 @@ def test_dates_that_are_also_numbers_are_never_an_asset(dates, spelling, returns
     with pytest.raises(InputError, match="--date-format"):
         returns_of(frame)
     assert np.array_equal(returns_of(frame, date_format=spelling).values, RETURNS)
+
+
+def test_months_of_recent_years_are_not_days(returns_of):
+    frame = table(pd.date_range("2015-01-01", periods=30, freq="MS").strftime("%b-%y"))
+    assert np.array_equal(returns_of(frame.sort_values("Date")).values, RETURNS)
+
+
+def test_days_without_a_year_are_not_months_of_years(returns_of):
+    spring = table(pd.bdate_range("2021-03-15", periods=30).strftime("%d-%b"))
+    assert np.array_equal(returns_of(spring[::-1]).values, RETURNS)
+    for spelling in ("%b %d", "%m/%d"):  # Across a new year, nothing shows their order.
+        with pytest.raises(InputError, match="--date-format"):
+            returns_of(table(DAYS.strftime(spelling)))
+
+
+def test_one_order_of_day_and_month_holds_for_the_column(returns_of):
+    dates = list(DAYS.strftime("%m/%d/%Y"))
+    dates[12] = DAYS[12].strftime("%d/%m/%Y")
+    with pytest.raises(InputError, match="line 14: '22/12/1999' is not a date like those above"):
+        returns_of(table(dates))
+
+
+@pytest.mark.parametrize(
+    "times",
+    [DAYS.to_julian_date(), (1991 + np.arange(30) / 260).round(4), 44_000 + np.arange(30) / 48],
+)
+def test_steady_times_under_any_name_are_no_asset(times, returns_of):
+    frame = table(times, "x1")
+    frame = frame[::-1] if times[0] > 1e6 else frame.sample(frac=1, random_state=1)
+    assert np.array_equal(returns_of(frame).values, RETURNS)
+
+
+@pytest.mark.parametrize("parts", [4, 12])
+def test_years_and_their_parts_under_any_names(parts, returns_of):
+    year, part = np.divmod(np.arange(30), parts)
+    frame = table(part + 1, "mes")
+    frame.insert(0, "anio", year + 2000)
+    assert np.array_equal(returns_of(frame[::-1]).values, RETURNS)
+
+
+def test_series_side_by_side_must_share_their_dates(returns_of):
+    frame = table()
+    frame.insert(2, "Date", DAYS, allow_duplicates=True)
+    assert np.array_equal(returns_of(frame).values, RETURNS)
+    frame.isetitem(2, DAYS + pd.Timedelta(days=7))
+    with pytest.raises(InputError, match="column 3 holds other dates than column 1"):
+        returns_of(frame)
+
+
+@pytest.mark.parametrize(
+    "above",
+    [
+        "Series,Euro,Yen\nUnit:,Currency,Currency\nMultiplier:,1,1\nTime Period,A,B\n",
+        "Start,1/4/2021,\n,,\n,A,B\n,Last Price,Last Price\nDates,PX_LAST,PX_LAST\n",
+        "Title,A,B\nFrequency,Daily,Daily\nPublished,26-Mar-2021,26-Mar-2021\n",
+    ],
+)
+@pytest.mark.parametrize("below", ["", "30 rows\n", "\n1) Provisional figures.\n"])
+def test_rows_that_describe_the_series(above, below, returns_of):
+    data = returns_of(above + table().to_csv(index=False, header=False) + below)
+    assert (data.columns, data.values.tolist()) == (("A", "B"), RETURNS.tolist())
+
+
+@pytest.mark.parametrize("mark", [",", " "])
+def test_numbers_in_a_title_do_not_start_a_table(mark, returns_of):
+    def section(title, prices):
+        rows = zip(MONTHS.strftime("%Y%m"), *prices.T.astype(str), strict=True)
+        return "\n".join(["", title, f"{mark}A{mark}B", *map(mark.join, rows), ""])
+
+    text = "Missing data are indicated by -99.99 or -999.\n" + section("Value -- Monthly", PRICES)
+    footer = "\nCopyright 2020 by its makers\n"
+    assert np.array_equal(returns_of(text + footer).values, RETURNS)
+    text += section("Reversed in 2020", PRICES[::-1]) + footer
+    assert np.array_equal(returns_of(text, table=1).values, RETURNS)
+    assert np.allclose(returns_of(text, table=2).values, -RETURNS[::-1])
+
+
+def test_fields_and_tickers_in_parquet(saved):
+    close = table().set_index("Date")
+    path = saved(pd.concat({"Close": close, "High": close * 1.01}, axis=1).to_parquet())
+    data = load_returns(path, ReadOptions(), ["Close"], prices=True)
+    assert (data.columns, data.values.tolist()) == (("A", "B"), RETURNS.tolist())
+
+
+def test_a_ticker_may_be_named_like_a_missing_value(returns_of):
+    long = table().rename(columns={"A": "NA"}).melt("Date")
+    assert returns_of(long).columns == ("B", "NA")

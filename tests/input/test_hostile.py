@@ -12,7 +12,7 @@ from numpy.lib import format as npy
 
 from variate import InputError
 from variate_cli.commands.data_sets import load, load_returns
-from variate_cli.input import limits
+from variate_cli.input import limits, source
 from variate_cli.input.options import ReadOptions
 from variate_cli.input.shapes.chains import read_chains
 from variate_cli.input.shapes.draws import read_matrices
@@ -145,6 +145,57 @@ def test_an_endless_line(reader, saved, monkeypatch):
     monkeypatch.setattr(limits, "HELD_BYTES", 2**20)
     with pytest.raises(InputError, match="limit"):
         reader(saved("1" * 2**22), ReadOptions())
+
+
+TABLE = "x,a\n1,2\n3,4\n"
+
+
+def identity(dim):
+    return "\n".join(",".join(str(int(i == j)) for j in range(dim)) for i in range(dim))
+
+
+def pairs(count):
+    return "\n".join(
+        [f"v{i},v{j},1" for i in range(6) for j in range(6)] + ["v0,v0,1"] * (count - 36)
+    )
+
+
+def records(cells):
+    return '{"data": [' + ", ".join(['{"x": 1}'] * cells) + "]}"
+
+
+# benchmarks/limits.py tries the same edges at their real sizes.
+@pytest.mark.parametrize(
+    ("name", "limit", "reader", "make"),
+    [
+        ("DIMENSION", 7, read_matrix, identity),
+        ("DIMENSION", 7, read_vector, lambda size: "0.5\n" * size),
+        ("PAIRS", 40, read_matrix, pairs),
+        (
+            "COLUMNS",
+            7,
+            copy_table,
+            lambda size: "x," * (size - 1) + "y\n" + "1," * (size - 1) + "1",
+        ),
+        ("DATASET_CELLS", 7, load, lambda size: "x\n" + "0.5\n" * size),
+        ("PREAMBLE_ROWS", 200, copy_table, lambda size: "A title\n" * (size - 1) + TABLE),
+        ("PREAMBLE_LINES", 10_000, copy_table, lambda size: "# note\n" * (size - 1) + TABLE),
+        (
+            "HELD_BYTES",
+            900,
+            copy_table,
+            lambda size: TABLE[:4] + "1,2\n" * 30 + "5".ljust(size - 2) + ",6",
+        ),
+        ("HELD_CELLS", 7, copy_table, records),
+        ("JSON_DEPTH", 64, copy_table, lambda size: f'{{"a": {"[" * size}{"]" * size}, "x": 1}}'),
+    ],
+)
+def test_each_limit_is_exact(name, limit, reader, make, saved, monkeypatch):
+    monkeypatch.setattr(limits, name, limit)
+    monkeypatch.setattr(source, "CHUNK_BYTES", 2**19 if name != "HELD_BYTES" else 100)
+    reader(saved(make(limit)), ReadOptions())
+    with pytest.raises(InputError, match=f"limit of {limit:,}"):
+        reader(saved(make(limit + 1)), ReadOptions())
 
 
 def test_a_header_promises_more_draws_than_exist(saved):

@@ -273,6 +273,14 @@ CORRELATIONS = [[1, 0.42, -0.18], [0.42, 1, 0.25], [-0.18, 0.25, 1]]
         "3. c,2.5,1.3,-.18,.25*,(.90)\n",
         "a b c\na —\nb .42* —\nc -.18 .25 —\n\n* p < .05\n",
         "      a    b\nb  0.42\nc -0.18 0.25\n",
+        "```\n##   a b c\n## a 1 .42 -.18\n## b .42 1 .25\n## c -.18 .25 1\n```\n",
+        ",a,b,c\na,,.42,-.18\nb,,,.25\nc,,,\n",
+        ",1,2,3\n1. a,,.42,-.18\n2. b,,,.25\n3. c,,,\n",
+        ",(1),(2),(3)\n(1) a,1,,\n(2) b,.42‡,1,\n(3) c,-.18,.25∗,1\n",
+        ",(1),(2),(3)\n(1) a,(.81),,\n(2) b,.42,(.77),\n(3) c,-.18,.25,(.90)\n",
+        "Variable,1,2\n1. a,1,\n2. b,.42\\*\\*,1\n3. c,-.18,.25\n",
+        "Variable 1 2 3\n1. a —\n2. b .42 —\n3. c -.18 .25 —\n",
+        "level_0,level_1,0\nb,a,.42\nc,a,-.18\nc,b,.25\n",
     ],
 )
 def test_correlations_pair_by_pair(text, saved):
@@ -286,6 +294,9 @@ def test_correlations_pair_by_pair(text, saved):
         (".42\n-.18 .25\n.07 -.31 .12\n", "may lack its diagonal"),
         (",a,b\na,,\nb,2.5,\n", "lacks its diagonal"),
         ("a,b,.42\na,c,-.18\nb,c,.25\na,b,.5\n", "line 4: a and b come twice"),
+        ("a,b,.42\na,c,-.18\na,d,.25\n", "lacks b and c"),
+        ("a,b,4.2\na,c,-.18\nb,c,.25\n", "lacks its diagonal"),
+        ("x,y,r,p\n" + "a,a,1,0\na,b,.4,.1\nb,a,.4,.1\nb,b,1,0\n", "in long form, keep just"),
     ],
 )
 def test_faulty_pairs(text, fact, saved):
@@ -304,3 +315,12 @@ def test_wide_rows_keep_their_decimal_commas(saved):
     matrix[41, 40] = 0.2
     text = pd.DataFrame(matrix).to_csv(sep=";", decimal=",", header=False, index=False)
     assert np.array_equal(read_matrix(saved(text), ReadOptions()).values, matrix)
+
+
+@pytest.mark.usefixtures("any_chunking")
+def test_a_long_form_of_many_rows_in_any_order(saved):
+    labels = [f"v{number}" for number in range(30)]
+    frame = pd.DataFrame(np.cov(np.random.default_rng(2).normal(size=(30, 50))), labels, labels)
+    pairs = frame.stack().rename_axis(["x", "y"]).rename("cov").sample(frac=1, random_state=1)
+    matrix = read(saved(pairs.to_csv())).aligned(labels, "data")
+    assert np.array_equal(matrix.values, frame)

@@ -5,6 +5,7 @@ import io
 import json
 import os
 import threading
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -23,6 +24,7 @@ from variate_cli.input.table import open_table
 from variate_cli.output.rows import ExtendedRows
 
 DATES = ["%Y-%m-%d", "%d %b %Y", "%b %d, %Y", "%Y%m%d", "%Y/%m/%d %H:%M", "%a %d-%b-%y"]
+DATES += ["%m/%d/%Y %I:%M %p", "%d.%m.%Y", "%A, %B %d, %Y"]
 NUMBERS = [repr, "{:.17e}".format, float.hex, lambda value: f"${value!r}"]
 
 
@@ -94,8 +96,10 @@ def test_parquet_through_a_pipe_and_damaged_files(tmp_path, saved):
             read_matrix(saved(damaged), ReadOptions())
 
 
-@pytest.mark.parametrize("count", [2, 3, 7])
-@pytest.mark.parametrize("layout", ["npy", "json", "side by side", "flat rows"])
+@pytest.mark.parametrize(
+    ("layout", "count"),
+    [*product(["npy", "json", "side by side", "flat rows"], [2, 3, 7]), ("flat columns", 18)],
+)
 def test_draws_as_r_keeps_them(layout, count, saved):
     roots = np.random.default_rng(7).normal(size=(count, 3, 3))
     draws = roots + roots.transpose(0, 2, 1)
@@ -105,6 +109,7 @@ def test_draws_as_r_keeps_them(layout, count, saved):
         "json": json.dumps(last.tolist()),
         "side by side": pd.DataFrame(np.hstack(draws)).add_prefix("V").to_csv(),
         "flat rows": pd.DataFrame(draws.reshape(count, 9)).add_prefix("V").to_csv(),
+        "flat columns": pd.DataFrame(draws.reshape(count, 9).T).add_prefix("V").to_csv(),
     }[layout]
     assert np.array_equal(read_matrices(saved(content), ReadOptions()).collect(), draws)
 
@@ -132,8 +137,12 @@ def chain_table(**bookkeeping):
         ),
         "# algorithm = fixed_param\n# num_warmup = 5\n# save_warmup = 1\n"
         + chain_table(lp__=0, chain__=np.repeat([1, 2], 12)).to_csv(index=False),
+        chain_table(Chain=np.repeat([1, 2], 12), Iteration=np.tile(range(12), 2))
+        .melt(["Iteration", "Chain"], var_name="Parameter")
+        .sample(frac=1, random_state=1),
+        json.dumps({"v1": CHAINS[..., 0].tolist(), "v2": CHAINS[..., 1].tolist()}),
     ],
-    ids=["npy", "counter", "shuffled", "weights", "fixed_param"],
+    ids=["npy", "counter", "shuffled", "weights", "fixed_param", "long form", "by variable"],
 )
 def test_chains_without_their_bookkeeping(content, saved):
     text = content.to_csv(index=False) if isinstance(content, pd.DataFrame) else content

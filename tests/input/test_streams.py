@@ -178,6 +178,7 @@ def stream_of_matrices(path):
     [
         (stream_of_values, "", "%d\n"),
         (stream_of_rows, "x,a\n", "%d,1\n"),
+        (stream_of_rows, "x,kind,note\n", "%d,left,two words\n"),
         (stream_of_rows, "", '{"x": %d}\n'),
         (stream_of_matrices, '"W[1,1]"\n', "%d\n"),
         (stream_of_matrices, "", "[[%d]]\n"),

@@ -182,3 +182,7 @@ def test_what_the_csv_module_writes_comes_back(saved, rows, delimiter):
     text = copied(saved(file.getvalue()), "csv")
     back = [(float(x), note, float(y)) for x, note, y in csv.reader(io.StringIO(text))]
     assert back == [(x, note, 2 * x) for x, note in rows]
+
+
+def test_nested_lists_of_numbers_are_rows(saved):
+    assert numbers(saved("[[2, 0.5], [0.5, 1]]"), "1", "2") == [[2, 0.5], [0.5, 1]]

@@ -11,7 +11,8 @@ import numpy as np
 from variate._support.arrays import Array
 
 MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
-QUARTERS = {1: " jan ", 2: " apr ", 3: " jul ", 4: " oct "}
+QUARTER = r"q([1-4])|\b([1-4])q"
+FIRST_MONTHS = {"1": " jan ", "2": " apr ", "3": " jul ", "4": " oct "}
 DATE_SIGNS = rf"""(?x)
     (?<!\d)(1[89]|20)\d\d(?!\d)                 # a year
     | ^\d\d?[-/.]\d\d?[-/.]\d\d\b | ^\d{{8}}[ t]\d  # 31/12/20, 20201231 16:00
@@ -90,14 +91,12 @@ def _day(leading: str, cell: str) -> float:
     dateutil takes an order of the fields only as a hint, and would mix orders within a column.
     """
     # It knows no quarters, nor the M of 2020M01, and takes the 20 of Dec-20 for a day.
-    text = re.sub(
-        r"q([1-4])|\b([1-4])q", lambda found: QUARTERS[int(found[1] or found[2])], cell.lower()
-    )
+    text = re.sub(QUARTER, lambda found: FIRST_MONTHS[found[1] or found[2]], cell.lower())
     words = re.findall(r"\d+|[^\W\d_]{3,}", text.replace("utc", ""))
     text = " ".join(word if word.isdigit() else word[:3] for word in words)
     if leading == "year":
         text = re.sub(r"^(\D*)(\d\d)(?=\D*$| \d+ \d)", r"\g<1>20\2", text)
-    day = _parse(text, dayfirst=leading == "day")
+    day = _parse(text, NO_YEAR, dayfirst=leading == "day")
     first = re.search(r"\d{1,4}", text)
     vague = day.year == NO_YEAR.year and all(map(str.isdigit, words))  # As 04/01 is.
     if vague or not first or int(first[0]) != getattr(day, leading):
@@ -107,13 +106,13 @@ def _day(leading: str, cell: str) -> float:
 
 @cache
 def _time_of_day(clock: str) -> float:
-    return _days(_parse(clock)) - _days(NO_YEAR)
+    return _days(_parse(clock, EPOCH))
 
 
-def _parse(text: str, dayfirst: bool = False) -> datetime:
-    from dateutil.parser import parse
+def _parse(text: str, default: datetime, dayfirst: bool = False) -> datetime:
+    from dateutil.parser import parse  # Its import takes 12 ms, which ISO dates need not pay.
 
-    return parse(text, default=NO_YEAR, dayfirst=dayfirst)
+    return parse(text, default=default, dayfirst=dayfirst)
 
 
 def _days(moment: datetime) -> float:

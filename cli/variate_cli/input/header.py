@@ -113,16 +113,24 @@ def _best_text_row(heading: Heading, above: Sequence[Row], body: Sequence[Row]) 
         names, size = set(filterfalse(is_missing, row.cells)), row.filled
         repeats_side = bool(spelled and size >= len(side) and spelled in folded("".join(row.cells)))
         mostly_text = 2 * count_numbers(row.cells) < len(names)
-        score = (repeats_side, width - 1 <= size <= padded_width, len(names) + (size >= width))
-        # In a tie the upper row is the header and the lower is faulty data, unless a title or a
-        # blank line stands between them.
-        upper = above[index - 1]
-        titled = is_comment(label := upper.cells[0]) or label.endswith(":")
-        titled |= (upper.width == 1 and " " in label) or upper.number + 1 < row.number
-        may_name = repeats_side or (mostly_text and _may_name(heading, row, side, width))
-        if may_name and (score > best_score or (score == best_score and titled)):
+        fits = width - 1 <= size <= padded_width
+        score = (repeats_side, fits, len(names) + (size >= width))
+        if not (repeats_side or (mostly_text and _may_name(heading, row, side, width))):
+            continue
+        # In a printout, a title just above the header may have a word for each column.
+        upper, printed = above[index - 1], heading.spaced and heading.purpose.table
+        nearer = printed and fits and upper.filled != size
+        # In a tie the upper row is the header and the lower is faulty data, unless they are apart.
+        if score > best_score or nearer or (score == best_score and _are_apart(upper, row)):
             best, best_score = index, score
     return best
+
+
+def _are_apart(upper: Row, lower: Row) -> bool:
+    """Whether a blank line stands between two rows, or the upper one is a title."""
+    label = upper.cells[0]
+    title = is_comment(label) or label.endswith(":") or (upper.width == 1 and " " in label)
+    return title or upper.number + 1 < lower.number
 
 
 def _may_name(heading: Heading, row: Row, side: Sequence[str], width: int) -> bool:

@@ -9,12 +9,13 @@ from variate_cli.input.cells import (
     Commented,
     Record,
     has_number,
+    holds_text,
     is_comment,
     is_names,
     is_note,
-    is_prose,
 )
 from variate_cli.input.frame import Frame
+from variate_cli.input.numerals import is_text
 from variate_cli.input.source import Heading
 
 FRAME_ROWS = 5000
@@ -63,9 +64,11 @@ def _rows_of_table(heading: Heading, rows: Iterable[Record]) -> Iterator[Record]
         if isinstance(cells, Commented) or not any(map(str.strip, cells)):
             continue
         apart = number > previous + 1
-        # Among words, a number belongs to a title, unless the row fits a table or header above it.
-        fits = (width or is_names(above)) and not apart and len(cells) - len(above) in (0, 1)
-        numeric = has_number(cells) and not is_note(cells, width) and (fits or not is_prose(cells))
+        # Among words, a number belongs to a title, unless the row fits the header or row above.
+        headed = is_names(above) and not apart and len(cells) - len(above) in (0, 1)
+        alike = len(cells) == width and is_text(cells[0]) == is_text(above[0])
+        fits = headed or alike or (width and not apart) or not holds_text(cells)
+        numeric = fits and has_number(cells) and not is_note(cells, width)
         if is_names(cells) or (apart and not numeric) or (len(cells) < width and not numeric):
             width = 0
         elif numeric:

@@ -61,6 +61,9 @@ class Lines(NamedTuple):
     length: int  # How many there are.
     file_size: int = 0  # In bytes, as far as it is known.
 
+    def joined(self, more: "Lines") -> "Lines":
+        return Lines(self.first, self.text + more.text, self.length + more.length, more.file_size)
+
     def numbered(self) -> Iterator[tuple[int, str]]:
         return enumerate(self.text.split("\n")[:-1], self.first)
 
@@ -110,13 +113,14 @@ class Source:
         first, held, total = 1, [""], 0
         for text in self.texts():
             total += len(text)
+            size = sum(map(len, held)) + (text.index("\n") if "\n" in text else len(text))
+            limits.check(f"{self.name}, line {first}", "bytes", size, limits.HELD_BYTES)
             if end := text.rfind("\n") + 1:
                 block = "".join([*held, text[:end]])
                 length = count_character(block, "\n")
                 yield Lines(first, block, length, max(self.size, total))
                 first, held = first + length, []
             held.append(text[end:])
-            limits.check(self.name, "bytes in a line", sum(map(len, held)), limits.HELD_BYTES)
         if any(held):
             yield Lines(first, "".join([*held, "\n"]), 1)
 

@@ -37,9 +37,8 @@ class InputTable:
 
     def __init__(self, frames: Iterator[Frame]) -> None:
         first = next(frames)
-        heading = first.heading._replace(
-            purpose=first.heading.purpose._replace(table=True, square=False)
-        )
+        purpose = Purpose(table=True, streamed=first.heading.purpose.streamed)
+        heading = first.heading._replace(purpose=purpose)
         if first.array is not None and first.array.ndim > 2:
             raise InputError(f"{heading.name} holds a stack of matrices, but a table is needed")
         if not heading.keyed:
@@ -48,11 +47,8 @@ class InputTable:
                 check_not_shortened(heading.name, row)
             above = (row.cells for row in first.head if row.number < header.start)
             self.comments = [" ".join(cells) for cells in above if is_comment(cells[0])]
-            heading, first, self.levels = (
-                _named(heading, header),
-                first.since(header.start),
-                header.levels,
-            )
+            self.levels = header.levels
+            heading, first = _named(heading, header), first.since(header.start)
         elif not heading.columns:
             width = len(first.last_cells()) if first.array is None else first.array.shape[1]
             heading = heading._replace(columns=numbered(width))

@@ -26,9 +26,8 @@ UNREADABLE = {
 
 def read_frames(source: Source, form: str | None = None) -> Iterator[Frame]:
     with reading(source.name):
-        first, frames = peeked(
-            import_module(f"{__name__}.{form or _format_of(source)}").read(source)
-        )
+        module = import_module(f"{__name__}.{form or _format_of(source)}")
+        first, frames = peeked(module.read(source))
         chosen = first.heading.options.table and not first.heading.keyed
         yield from chosen_table(first.heading, frames) if chosen else frames
 

@@ -116,23 +116,20 @@ class DelimitedFrame(LinesFrame):
 def read(source: Source) -> Iterator[Frame]:
     """Each frame ends outside quotation marks, and the first holds enough to show the header."""
     heading, held = source.heading._replace(unit="line", keyed=False), Lines(1, "", 0)
+    frame = DelimitedFrame(heading, held)
     for lines in source.lines():
-        held = Lines(
-            held.first, held.text + lines.text, held.length + lines.length, lines.file_size
-        )
         limits.check(source.name, "bytes in the first rows", len(held.text), limits.HELD_BYTES)
+        held = held.joined(lines)
         known = heading if heading.delimiter else find_dialect(heading, held.text)
         frame = DelimitedFrame(known, held)
         if not frame.ends_in_quotes() and (heading.delimiter or _shows_header(frame)):
             yield frame
             heading, held = known, Lines(held.first + held.length, "", 0)
-    if not heading.delimiter:
-        # knitr and reprex put a mark before every line that R prints.
-        knitted = not re.search(r"(?m)^[^#`\n]", held.text)
-        text = re.sub(r"(?m)^#[#>] ", "", held.text) if knitted else held.text
+    if not (heading.delimiter or re.search(r"(?m)^[^#`\n]", held.text)):
+        text = re.sub(r"(?m)^#[#>] ", "", held.text)  # knitr marks each line that R prints.
         yield DelimitedFrame(find_dialect(heading, text), held._replace(text=text))
-    elif held.length:  # Reading this frame reports the line of the unclosed quotation mark.
-        yield DelimitedFrame(heading, held)
+    elif held.length:  # A short file, or a quotation mark that its reader will find unclosed.
+        yield frame
 
 
 def _shows_header(frame: DelimitedFrame) -> bool:

@@ -1,7 +1,6 @@
 """Find the block of numbers in some frames, and take what borders it as its labels."""
 
 import math
-import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -28,10 +27,10 @@ from variate_cli.input.frame import ANOTHER_TABLE, HEAD_ROWS, Frame, peeked
 from variate_cli.input.header import find_header
 from variate_cli.input.numerals import STARS, is_number, is_text
 from variate_cli.input.shapes.block import Block, array_block
+from variate_cli.input.shapes.printout import join_label, rejoin_panels
 from variate_cli.input.source import Heading
 
 KEPT_CELLS = 32  # This many cells of a long row stay text: its labels, and a sample of its numbers.
-MOST_TITLES = 2  # Above a printout in panels.
 
 
 def read_block(frames: Iterator[Frame]) -> Block:
@@ -44,7 +43,7 @@ def read_block(frames: Iterator[Frame]) -> Block:
     while len(body) > 1 and not heading.keyed and _is_remark(*body[-2:]):
         body.pop()
     if heading.spaced:
-        body = list(map(_join_label, _rejoin_panels(body)))
+        body = list(map(join_label, rejoin_panels(body)))
     if not heading.keyed:
         found = find_header(heading, sorted([*body, *(row for row in rows if row.commented)]))
         header, body = found.names, found.body
@@ -78,23 +77,32 @@ def _gather(heading: Heading, frames: Iterator[Frame]) -> list[Row]:
         if not (filled := filled_width(cells)):
             continue
         if not heading.purpose.streamed or len(rows) > 5 * HEAD_ROWS:  # Draws may be side by side.
-            labels = 2 * (not rows or not is_number(rows[0].cells[0]))
+            labelled = not rows or not is_number(rows[0].cells[0])
+            labels = labelled * (1 + is_text("".join(cells[1:2])))
             limits.check_dimension(heading.name, filled - labels)
         limits.check(heading.name, "rows", len(rows) - limits.PREAMBLE_ROWS, limits.DIMENSION)
-        kept = KEPT_CELLS + cells[:filled].count("")
-        long = len(rows) >= HEAD_ROWS // 2 and filled >= kept + KEPT_CELLS
-        tail = heading.notation.numbers(cells[kept:filled]) if long else ()
-        packed = long and math.isfinite(sum(tail))
-        row = as_row(number, cells[:kept])._replace(tail=tail) if packed else as_row(number, cells)
+        below_header = len(rows) >= HEAD_ROWS // 2
+        row = _packed(heading, number, cells) if below_header else as_row(number, cells)
         if is_comment(cells[0]):
             row = row._replace(commented=not _is_labelled_row(cells, rows))
         check_not_shortened(heading.name, row)
+        # A paper marks significant correlations with stars.
         if heading.purpose.square and any(map("".join(row.cells).__contains__, STARS)):
             row.cells[:] = (c.rstrip(STARS).rstrip() if is_number(c) else c for c in row.cells)
         rows.append(row)
     table = [] if heading.keyed else [row for row in rows if row.width > 1 and not row.commented]
     left = min((next(i for i, cell in enumerate(row.cells) if cell) for row in table), default=0)
     return [row if any(row.cells[:left]) else row._replace(cells=row.cells[left:]) for row in rows]
+
+
+def _packed(heading: Heading, number: int, cells: list[str]) -> Row:
+    """A long row keeps its end as numbers, which take an eighth of the memory of text."""
+    filled = filled_width(cells)
+    kept = KEPT_CELLS + cells[:filled].count("")
+    tail = heading.notation.numbers(cells[kept:filled]) if filled >= kept + KEPT_CELLS else ()
+    if tail and math.isfinite(sum(tail)):
+        return as_row(number, cells[:kept])._replace(tail=tail)
+    return as_row(number, cells)
 
 
 def _is_labelled_row(cells: list[str], above: Sequence[Row]) -> bool:
@@ -113,40 +121,6 @@ def _is_remark(above: Row, row: Row) -> bool:
         return False
     lone = row.filled == 1 < above.filled - 1 and bool(above.cells[1])
     return lone or is_note(row.cells, max(above.width, 2)) or is_prose(row.cells[1:])
-
-
-def _join_label(row: Row) -> Row:
-    """Join a label such as `Real estate` or `2. gold`, where spaces separate the cells."""
-    cells = row.cells
-    start = len(cells) > 1 and bool(re.fullmatch(r"\d+\.", cells[0])) and is_text(cells[1])
-    words = next((i for i in range(start, len(cells)) if not is_text(cells[i])), start * len(cells))
-    return row._replace(cells=[" ".join(cells[:words]), *cells[words:]]) if words else row
-
-
-def _rejoin_panels(rows: list[Row]) -> list[Row]:
-    """Undo R's and pandas' printing, if the rows' leading words spell the panels' headers."""
-    if any(len(row.tail) for row in rows):
-        return rows
-    for start in range(MOST_TITLES + 1):
-        for height in (h for h in range(3, len(rows) - start + 1) if (len(rows) - start) % h == 0):
-            headers, *bands = (rows[start + offset :: height] for offset in range(height))
-            joined = [row for band in bands if (row := _side_by_side(band, len(bands)))]
-            labels = [row.cells[0] for row in joined]
-            # pandas ends a panel's header with a backslash, and R turns [1,] into [,1].
-            names = [cell for row in headers for cell in row.cells if cell != "\\"]
-            spelled = " ".join(names).replace(",", "") == " ".join(labels).replace(",", "")
-            if spelled and len(joined) == len(bands) and (headers[1:] or len(names) > len(labels)):
-                return [Row(headers[0].number, ["", *labels]), *joined]
-    return rows
-
-
-def _side_by_side(band: Sequence[Row], count: int) -> Row | None:
-    """One row of the panels, if each part has the same label, and all have `count` numbers."""
-    words, surplus = divmod(sum(row.width for row in band) - count, len(band))
-    label = band[0].cells[:words]
-    if surplus or words < 1 or any(row.cells[:words] != label for row in band):
-        return None
-    return Row(band[0].number, [" ".join(label), *(c for row in band for c in row.cells[words:])])
 
 
 def _labelled(heading: Heading, header: list[str], body: list[Row]) -> Block:

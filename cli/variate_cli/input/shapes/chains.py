@@ -125,7 +125,8 @@ def _read_file(first: Frame, frames: Iterator[Frame], index: CodaIndex | None) -
         raise InputError(f"{name} has no draws after its warm-up")
     divergent = rows[order, names.index("divergent__")] if "divergent__" in names else None
     variables = list(map(_bracketed, variables)) if "lp__" in names else variables
-    return _with_chains_in_names(Chains(name, variables, rows[:, kept][order], divergent, warm_up))
+    draws = rows[order[:, :, None], kept]
+    return _with_chains_in_names(Chains(name, variables, draws, divergent, warm_up))
 
 
 def _numbers(table: InputTable) -> tuple[list[str], Array]:

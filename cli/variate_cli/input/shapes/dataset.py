@@ -20,6 +20,7 @@ from variate_cli.input.shapes.roles import Role, is_numeric, roles_of
 from variate_cli.input.table import Batch, InputTable
 
 BLOCK_CELLS = 2**20  # In each block of a stream, which is checked for suspect values by itself.
+OPENING_ROWS = 2 * suspects.EDGE_ROWS  # These are kept until the totals of a stream are known.
 SUMS_UP = "this row sums up the others; remove it"
 
 
@@ -90,9 +91,7 @@ class Observations(InputTable):
             with np.errstate(all="ignore"):
                 totals += suspects.moments(columns)
             self._check_summaries(batch, totals, {*chain(*map(suspects.labelled_rows, labels))})
-            opening = opening or batch._replace(
-                values=batch.values[: 2 * suspects.EDGE_ROWS].copy()
-            )
+            opening = opening or Batch(batch.values[:OPENING_ROWS].copy(), batch.places, [])
             yield batch
         if opening and opening.places is not batch.places:  # Only now are all the rows summed.
             self._check_summaries(opening, totals, set())
@@ -111,9 +110,8 @@ class Observations(InputTable):
         if not (names := tuple(self.columns[column] for column in compress(columns, kept))):
             raise InputError(f"{self.name} has no numeric column among {listed(self.columns)}")
         check_distinct(self.name, names)
-        return Dataset(
-            self.name, names, np.ascontiguousarray(values), batch.places, self.heading.unit
-        )
+        values = np.ascontiguousarray(values)
+        return Dataset(self.name, names, values, batch.places, self.heading.unit)
 
     def _check_summaries(self, batch: Batch, totals: Array, labelled: set[int]) -> None:
         with np.errstate(all="ignore"):

@@ -30,7 +30,8 @@ def as_stack(frames: Iterator[Frame], threads: int | None = 1) -> Iterator[Frame
         labels, positions = _named_entries(table)
     elif first.array is None and first.heading.purpose.streamed and (dim := _flat_dimension(first)):
         table = InputTable(frames)
-        labels, positions = [], np.arange(len(table.columns))[-dim * dim :].reshape(dim, dim)
+        first_entry = len(table.columns) > dim * dim  # A label may stand before it.
+        labels, positions = [], first_entry + np.arange(dim * dim).reshape(dim, dim)
     else:
         return frames
     distinct, order = np.unique(positions.ravel(), return_inverse=True)

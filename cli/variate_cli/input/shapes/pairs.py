@@ -28,8 +28,8 @@ def is_long_form(first: Frame) -> bool:
 
 def long_form(first: Frame, frames: Iterator[Frame]) -> Block:
     top, *others = (_pair_in(row) or () for row in first.head if not row.commented)
-    if {*top} & {*chain(*others)}:  # Its labels recur, so the first row is no header.
-        first.heading = first.heading._replace(options=first.heading.options._replace(header=False))
+    headed = {*top}.isdisjoint(chain(*others))  # The labels of a pair would recur.
+    first.heading = first.heading._replace(options=first.heading.options._replace(header=headed))
     table = InputTable(frames)
     last, name = len(table.columns) - 1, table.name
     values, places, sides = next(table.batches([last], [last - 2, last - 1], limits.PAIRS + 1))

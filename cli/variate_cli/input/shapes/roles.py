@@ -42,9 +42,8 @@ def roles_of(frame: Frame, dated: bool) -> list[Role]:
     roles = [_role(frame, column, dated) for column in range(len(names))]
     dates = [column for column, role in enumerate(roles) if role == Role.DATES]
     # Numbers that merely could be times, such as a cash fund's prices, yield to a surer column.
-    unsure = [
-        c for c in dates if is_numeric(frame.sample(c)) and not is_named(names[c], f"|{TIME_NAMES}")
-    ]
+    unnamed = [c for c in dates if not is_named(names[c], f"|{TIME_NAMES}")]
+    unsure = [c for c in unnamed if is_numeric(frame.sample(c))]
     for column in unsure if unsure != dates else ():
         roles[column] = Role.NUMBERS
     # Small whole numbers just after recurring years are their quarters, months and days.
@@ -86,6 +85,7 @@ def share_of_even_steps(values: Array) -> float:
 def _role(frame: Frame, column: int, dated: bool) -> Role:
     name, sample = frame.heading.columns[column], frame.sample(column)
     stated, timely = frame.heading.options.date_format, is_named(name, TIME_NAMES)
+    # The first column of a dated table may key the rows in a way that no calendar knows.
     key = dated and column == 0 and len(set(sample)) == len(sample)
     # Ten prices are hardly ever all valid dates.
     packed = key and len(sample) >= 10 and all(re.fullmatch(PACKED, cell) for cell in sample)
