@@ -48,6 +48,7 @@ def copied(path, form):
         " X , A \r\n 0.5 , 1\r\n\r\n0.25, 2",
         "x;a\n0,5;1\n0,25;2\n;\n",
         "x,a\n(m),(s)\n0.5,1\n# 9,9\n0.25,2\nSource: our own\n",
+        "x,a\n-,-\n0.5,1\n0.25,2\n",
         "x,a\n50%,$1\n0x1p-2,2\n",
         "s,x,a,note,\nu,0.5,1,first of two,\nv,0.25,2,the last one,\n",
         "sep=;\na;x\n1;0.5\n2;0.25\n",

@@ -119,7 +119,7 @@ class Frame:
             if is_names(cells) and len(set(cells)) == len(cells) and not self.heading.keyed:
                 remedy = ANOTHER_TABLE
             elif is_text(cell := cells[column]) and not any(map(str.isdigit, cell)):
-                remedy = "; if it means a missing value, name it with --na"
+                remedy = "; remove the row, or if this means a missing value, name it with --na"
             raise InputError(f"{self.place(row, column)}: {problem}{remedy}")
 
     def cells(self, column: int) -> list[str]:

@@ -78,7 +78,11 @@ def _first_data_row(rows: Sequence[Row]) -> int:
     first = next(data, numeric[0])
     # Rows of nothing but missing or mistyped values are data too.
     while first and any(cells := rows[first - 1].cells[1:] or rows[first - 1].cells):
-        if any(map(is_text, cells)) or has_number(cells) or not rows[first - 1].cells[0]:
+        if (
+            any(map(is_text, cells))
+            or has_number(cells)
+            or (first > 1 and _is_units(rows[first - 1]))
+        ):
             break
         first -= 1
     return first
@@ -180,11 +184,16 @@ def _spread(cells: Sequence[str], width: int) -> list[str]:
 def _describes(heading: Heading, row: Row, body: Sequence[Row]) -> bool:
     """Whether a row of text below the header describes the columns, and is not faulty data."""
     label, *rest = row.cells
-    units = any(rest) and all(re.fullmatch(UNIT_CELL, c) or label + c == "-" for c in rest)
     # In a printout, pandas gives the name of the index a line of its own.
     index = heading.spaced and heading.purpose.table and not rest and any(r.cells[1:] for r in body)
     undated = bool(body) and looks_like_date(body[0].cells[0]) and not looks_like_date(label)
-    return units or index or undated
+    return _is_units(row) or index or undated
+
+
+def _is_units(row: Row) -> bool:
+    """Units in brackets, or nothing but dashes for quantities that have none."""
+    bracketed = all(re.fullmatch(UNIT_CELL, cell) for cell in row.cells[1:])
+    return any(row.cells[1:]) and (bracketed or {*row.cells} <= {"", "-"})
 
 
 def _commented_names(heading: Heading, head: Sequence[Row], body: Sequence[Row]) -> list[str]:
