@@ -280,6 +280,7 @@ CORRELATIONS = [[1, 0.42, -0.18], [0.42, 1, 0.25], [-0.18, 0.25, 1]]
         ",(1),(2),(3)\n(1) a,(.81),,\n(2) b,.42,(.77),\n(3) c,-.18,.25,(.90)\n",
         "Variable,1,2\n1. a,1,\n2. b,.42\\*\\*,1\n3. c,-.18,.25\n",
         "Variable 1 2 3\n1. a —\n2. b .42 —\n3. c -.18 .25 —\n",
+        "r,x,y,remark\n.42,a,b,seen twice\n-.18,a,c,seen\n.25,b,c,\n",
         "level_0,level_1,0\nb,a,.42\nc,a,-.18\nc,b,.25\n",
     ],
 )
@@ -296,7 +297,7 @@ def test_correlations_pair_by_pair(text, saved):
         ("a,b,.42\na,c,-.18\nb,c,.25\na,b,.5\n", "line 4: a and b come twice"),
         ("a,b,.42\na,c,-.18\na,d,.25\n", "lacks b and c"),
         ("a,b,4.2\na,c,-.18\nb,c,.25\n", "lacks its diagonal"),
-        ("x,y,r,p\n" + "a,a,1,0\na,b,.4,.1\nb,a,.4,.1\nb,b,1,0\n", "in long form, keep just"),
+        ("x,y,r,p\n" + "a,a,1,0\na,b,.4,.1\nb,a,.4,.1\nb,b,1,0\n", "gives r and p for each pair"),
     ],
 )
 def test_faulty_pairs(text, fact, saved):

@@ -116,7 +116,8 @@ class Frame:
             cells, column = self.records[row][1], columns[position]
             problem = self.heading.notation.complaint(cells[column])
             remedy = ""
-            if is_names(cells) and len(set(cells)) == len(cells) and not self.heading.keyed:
+            header = is_names(cells) and len(set(cells)) == len(cells) and not self.heading.keyed
+            if header and cells[column].strip()[:1].isalpha():
                 remedy = ANOTHER_TABLE
             elif is_text(cell := cells[column]) and not any(map(str.isdigit, cell)):
                 remedy = "; remove the row, or if this means a missing value, name it with --na"

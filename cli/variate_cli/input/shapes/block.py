@@ -95,8 +95,6 @@ class Block(NamedTuple):
         if shorter and len(lone) == abs(columns - rows) > 0:
             verb = "has" if len(lone) == 1 else "have"
             return f"; {listed(lone)} {verb} no {'row' if columns > rows else 'column'}"
-        if 2 * len(set(self.row_labels)) <= len(self.row_labels) > 0:
-            return "; in long form, keep just two columns of labels and then one of numbers"
         if rows == columns + 1 and not self.column_labels:
             return "; if the first row holds labels, use --header"
         if columns == rows + 1 and not self.row_labels:

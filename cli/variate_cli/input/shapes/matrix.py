@@ -19,7 +19,7 @@ from variate_cli.input.options import Purpose, ReadOptions
 from variate_cli.input.shapes.block import Block
 from variate_cli.input.shapes.borders import read_block
 from variate_cli.input.shapes.entries import as_stack
-from variate_cli.input.shapes.pairs import is_long_form, long_form, paper_table, unnumbered
+from variate_cli.input.shapes.pairs import long_form, pair_columns, paper_table, unnumbered
 
 TELLING_DIGITS = 3  # With fewer, two mirror entries could agree by chance.
 LARGEST_PRINTED = 200  # No larger matrix comes from a printout or a paper.
@@ -83,7 +83,8 @@ def read_vector(source: str, options: ReadOptions, allow_infinite: bool = False)
 
 def square_block(frames: Iterator[Frame]) -> Block:
     first, frames = peeked(frames)
-    return long_form(first, frames) if is_long_form(first) else read_block(frames)
+    columns = pair_columns(first)
+    return long_form(first, frames, columns) if columns else read_block(frames)
 
 
 def as_matrix(block: Block) -> Matrix:

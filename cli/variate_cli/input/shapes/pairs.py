@@ -8,31 +8,47 @@ import numpy as np
 
 from variate._support.arrays import ArrayLike, Indices
 from variate._support.labels import are_automatic, counts_up, folded
+from variate._support.wording import listed
 from variate.errors import InputError
 from variate_cli.input import limits
-from variate_cli.input.cells import Labels, Row, clean_label
+from variate_cli.input.cells import Labels, Row, clean_label, has_number, holds_text
 from variate_cli.input.frame import Frame
-from variate_cli.input.numerals import is_missing, is_text, is_value, most_digits, value_of
+from variate_cli.input.numerals import is_missing, is_text, most_digits, value_of
 from variate_cli.input.shapes.block import Block, array_block
 from variate_cli.input.table import InputTable, conflict
 
+WIDEST_PAIR = 12  # A row in long form may have remarks, but a row of a large matrix is no pair.
 
-def is_long_form(first: Frame) -> bool:
-    """Whether most rows are two labels and a number, perhaps after a row number."""
+
+def pair_columns(first: Frame) -> tuple[int, int] | None:
+    """In long form, the two columns of labels. Most rows give a new pair of them."""
     head = [] if first.array is not None else [row for row in first.head if not row.commented]
-    pairs = set(filter(None, map(_pair_in, head)))
+    found = [(row.cells, columns) for row in head if (columns := _labels_in(row))]
+    pairs = {(cells[a], cells[b]) for cells, (a, b) in found}
     # Five rows of whole numbers may be a header and a small matrix.
     least = 6 if any(map(str.isdigit, chain(*pairs))) else 3
-    return len(pairs) >= least and 2 * len(pairs) > len(head)
+    if len(pairs) < max(least, (len(head) + 1) / 2):
+        return None
+    # A wider row may be a matrix's, between its label and a remark, unless both sides share labels.
+    shared = {a for a, _ in pairs} & {b for _, b in pairs} and any(a != b for a, b in pairs)
+    cells, columns = found[-1]
+    return columns if shared or not any(cells[4:]) else None
 
 
-def long_form(first: Frame, frames: Iterator[Frame]) -> Block:
-    top, *others = (_pair_in(row) or () for row in first.head if not row.commented)
+def long_form(first: Frame, frames: Iterator[Frame], columns: tuple[int, int]) -> Block:
+    top, *others = (
+        row.cells[columns[0] : columns[1] + 1] for row in first.head if not row.commented
+    )
     headed = {*top}.isdisjoint(chain(*others))  # The labels of a pair would recur.
     first.heading = first.heading._replace(options=first.heading.options._replace(header=headed))
     table = InputTable(frames)
-    last, name = len(table.columns) - 1, table.name
-    values, places, sides = next(table.batches([last], [last - 2, last - 1], limits.PAIRS + 1))
+    name, rest = table.name, (c for c in range(len(table.columns)) if c not in columns)
+    numeric = [c for c in rest if table.first.sample(c) and not holds_text(table.first.sample(c))]
+    numeric = numeric[1:] if numeric[:1] == [0] and numeric[1:] else numeric  # Row numbers.
+    if len(numeric) != 1:
+        names = listed([table.columns[column] for column in numeric]) or "nothing"
+        raise InputError(f"{name} gives {names} for each pair, but one column of numbers is needed")
+    values, places, sides = next(table.batches(numeric, columns, limits.PAIRS + 1))
     limits.check(name, "rows of a matrix in long form", len(values), limits.PAIRS)
     labels, (i, j) = _positions(*sides)
     limits.check_dimension(name, len(labels))
@@ -48,9 +64,9 @@ def long_form(first: Frame, frames: Iterator[Frame]) -> Block:
     if np.isnan(matrix).any():
         pair = " and ".join(labels[k] for k in divmod(np.isnan(matrix).argmax(), len(labels)))
         raise InputError(f"{name} is not square, and as a list of pairs it lacks {pair}")
-    digits = most_digits(table.first.sample(last), table.heading.notation)
-    columns = () if counts_up(labels) else labels
-    return array_block(table.heading._replace(columns=columns, digits=digits), matrix)
+    digits = most_digits(table.first.sample(numeric[0]), table.heading.notation)
+    named = () if counts_up(labels) else labels
+    return array_block(table.heading._replace(columns=named, digits=digits), matrix)
 
 
 def paper_table(block: Block) -> Block:
@@ -91,12 +107,14 @@ def unnumbered(labels: Sequence[str]) -> Labels:
     return tuple(re.sub(rf"^\(?{n}[.)]* +", "", label) for n, label in enumerate(labels, 1))
 
 
-def _pair_in(row: Row) -> tuple[str, str] | None:
-    if row.filled not in (3, 4) or (row.filled == 4 and is_text(row.cells[0])):
-        return None
-    first, second, value = row.cells[row.filled - 3 : row.filled]
-    labels = all(is_text(label) or label.isdigit() for label in (first, second))
-    return (first, second) if labels and is_value(value) else None
+def _labels_in(row: Row) -> tuple[int, int] | None:
+    """The first two cells of text beside a number, or else two whole numbers just before it."""
+    width = row.filled
+    cells = row.cells[:width] if 3 <= width <= WIDEST_PAIR and has_number(row.cells) else []
+    if len(texts := [column for column, cell in enumerate(cells) if is_text(cell)]) > 1:
+        return texts[0], texts[1]
+    numbered = 0 < len(cells) <= 4 and all(c.isdigit() or is_text(c) for c in cells[-3:-1])
+    return (width - 3, width - 2) if numbered and not (width == 4 and 0 in texts) else None
 
 
 def _positions(firsts: list[str], seconds: list[str]) -> tuple[list[str], list[Indices]]:
