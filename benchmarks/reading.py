@@ -90,6 +90,22 @@ def standard_input() -> Iterator[Comparison]:
     yield Comparison("1e6 values on standard input", ours, peers)
 
 
+def dated_prices() -> Iterator[Comparison]:
+    source = scratch("prices.csv")
+    steps = np.random.default_rng(2).normal(0, 0.01, (2500, 20))
+    days = np.busday_offset("2010-01-04", np.arange(len(steps)))
+    prices = pl.DataFrame((100 * np.exp(steps.cumsum(axis=0))).round(3)).with_columns(Date=days)
+    for name, spelling in (("ISO", "%Y-%m-%d"), ("American", "%m/%d/%Y")):
+        prices.reverse().write_csv(source, date_format=spelling)
+        polars = (
+            f"import numpy as np, polars as pl; rows = pl.read_csv({str(source)!r});"
+            f"rows = rows.sort(pl.col('Date').str.to_date({spelling!r})).drop('Date');"
+            "print(np.cov(np.diff(np.log(rows.to_numpy()), axis=0).T))"
+        )
+        ours, peers = variate("cov", source, "--prices"), {"NumPy with polars": python(polars)}
+        yield Comparison(f"`cov` of 2,500 × 20 prices, newest first, {name} dates", ours, peers)
+
+
 def input_memory() -> Iterator[str]:
     source, peaks = scratch("rows.csv"), []
     for millions in (1, 10):
@@ -101,4 +117,12 @@ def input_memory() -> Iterator[str]:
     yield f"| {work} | {large / small:.2f}x | flat {verdict} | {large:.0f} MB |"
 
 
-JOBS = [input_rows, input_dialects, input_json_lines, input_parquet, standard_input, input_memory]
+JOBS = [
+    input_rows,
+    input_dialects,
+    input_json_lines,
+    input_parquet,
+    standard_input,
+    dated_prices,
+    input_memory,
+]

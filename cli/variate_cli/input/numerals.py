@@ -46,14 +46,14 @@ class Notation(NamedTuple):
         rival = _as_python(text, other) if other in text and not self.settled else None
         return None if own and rival else own or rival
 
-    def numbers(self, cells: Sequence[str]) -> "array[float]":
-        """Each cell's number, or NaN where it has none."""
+    def numbers(self, cells: Sequence[str], rows: int = 1) -> "array[float]":
+        """Each cell's number, or NaN where it has none. So many `rows` like it are expected."""
         if self.decimal == ".":
             text = ",".join(cells)
         else:
             text = ";".join(cells)
             text = "?" if "." in text else text.replace(",", ".").replace(";", ",")
-        values = plain_numbers(text, len(cells))
+        values = plain_numbers(text, len(cells), rows)
         if values is None and text.count(",") < len(cells):
             filled = ("nan" if cell in USUAL_GAPS else cell for cell in text.split(","))
             values = plain_numbers(",".join(filled), len(cells))
@@ -93,11 +93,11 @@ def find_notation(cells: Iterable[str], options: ReadOptions, usual: str = ".") 
     return Notation("." if lead > 0 else "," if lead < 0 else usual, len({*proofs} - {0}) == 1)
 
 
-def plain_numbers(text: str, count: int) -> "array[float] | None":
+def plain_numbers(text: str, count: int, rows: int = 1) -> "array[float] | None":
     """`count` numbers with decimal points between commas, or None if the text is anything else."""
     try:
         # orjson would take true and false for numbers, and refuses nan.
-        if count >= BULK and not any(letter in text for letter in "uln"):
+        if count * rows >= BULK and not any(letter in text for letter in "uln"):
             import orjson
 
             values = array("d", orjson.loads(f"[{text}]"))

@@ -99,7 +99,8 @@ def _packed(heading: Heading, number: int, cells: list[str]) -> Row:
     """A long row keeps its end as numbers, which take an eighth of the memory of text."""
     filled = filled_width(cells)
     kept = KEPT_CELLS + cells[:filled].count("")
-    tail = heading.notation.numbers(cells[kept:filled]) if filled >= kept + KEPT_CELLS else ()
+    long, rows = filled >= kept + KEPT_CELLS, filled if heading.purpose.square else 1
+    tail = heading.notation.numbers(cells[kept:filled], rows) if long else ()
     if tail and math.isfinite(sum(tail)):
         return as_row(number, cells[:kept])._replace(tail=tail)
     return as_row(number, cells)
