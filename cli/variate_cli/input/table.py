@@ -84,7 +84,8 @@ class InputTable:
 
         def read(frame: Frame) -> tuple[Frame, Batch]:
             values = frame.block(numeric, allow_missing=True)
-            frame.refuse(np.isinf(values) & finite, numeric)
+            if finite:
+                frame.refuse(np.isinf(values), numeric)
             return frame, Batch(values, frame.places(), list(map(frame.labels, textual)))
 
         held: list[Batch] = []
@@ -95,8 +96,8 @@ class InputTable:
                 self.last, count = frame, count + len(batch.values)
                 limits.check(self.name, "values", count * len(numeric), limits.DATASET_CELLS)
             if count >= rows:
-                yield _concatenated(held)
-                held, count = [], 0
+                batch, held, count = _concatenated(held), [], 0
+                yield batch
         if held:
             yield _concatenated(held)
 

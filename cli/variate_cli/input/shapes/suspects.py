@@ -56,9 +56,9 @@ def find_summary(values: Array, totals: Array, labelled: Indices) -> int | None:
     they are runs at either end, the largest row as a total, and the most central as a mean.
     """
     every, sizes = np.arange(len(values)), range(1, min(EDGE_ROWS, len(values) // 2) + 1)
-    largest = np.nan_to_num(np.abs(values[:, 0])).argmax(axis=0, keepdims=True)
-    distances = np.abs(values[:, :2] - totals[1, :2] / totals[0, :2]).sum(axis=1)
-    central = np.nan_to_num(distances, nan=np.inf).argmin(axis=0, keepdims=True)
+    largest = np.fmax(np.abs(values[:, 0]), 0).argmax(axis=0, keepdims=True)
+    distances = np.abs(values[:, -1] - totals[1, -1] / totals[0, -1])
+    central = np.fmin(distances, np.inf).argmin(axis=0, keepdims=True)
     runs = (run for size in sizes for run in (every[-size:], every[:size]))
     for rows in filter(len, (labelled, largest, central, *runs)):
         chances = _chances(values[rows], totals - moments(values[rows]), rows is labelled)
