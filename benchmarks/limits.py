@@ -1,7 +1,7 @@
 """Each limit of docs/input.md, at its figure and just past it:  python benchmarks/limits.py
 
 A reader runs alone in a process with capped memory and time. It must read the first file, and
-refuse the second by naming the limit. The files take up to 800 MB of disk, one at a time.
+refuse the second by naming the limit. It needs Linux, and 600 MB of disk.
 """
 
 import subprocess
