@@ -325,3 +325,9 @@ def test_a_long_form_of_many_rows_in_any_order(saved):
     pairs = frame.stack().rename_axis(["x", "y"]).rename("cov").sample(frac=1, random_state=1)
     matrix = read(saved(pairs.to_csv())).aligned(labels, "data")
     assert np.array_equal(matrix.values, frame)
+
+
+def test_labels_that_share_words_are_not_pairs(saved):
+    labels = ("US Bonds", "US Stocks", "Non US")
+    matrix = read(saved(pd.DataFrame(CORRELATIONS, labels, labels).to_string()))
+    assert (matrix.values.tolist(), matrix.labels) == (CORRELATIONS, labels)

@@ -32,13 +32,13 @@ def pair_columns(first: Frame) -> tuple[int, int] | None:
     # A wider row may be a matrix's, between its label and a remark, unless both sides share labels.
     shared = {a for a, _ in pairs} & {b for _, b in pairs} and any(a != b for a, b in pairs)
     cells, columns = found[-1]
-    return columns if shared or not any(cells[4:]) else None
+    # In a printout, the two would be the words of one label.
+    return columns if (shared and not first.heading.spaced) or not any(cells[4:]) else None
 
 
 def long_form(first: Frame, frames: Iterator[Frame], columns: tuple[int, int]) -> Block:
-    top, *others = (
-        row.cells[columns[0] : columns[1] + 1] for row in first.head if not row.commented
-    )
+    rows = (row.cells for row in first.head if not row.commented)
+    top, *others = (cells[columns[0] : columns[1] + 1] for cells in rows)
     headed = {*top}.isdisjoint(chain(*others))  # The labels of a pair would recur.
     first.heading = first.heading._replace(options=first.heading.options._replace(header=headed))
     table = InputTable(frames)
