@@ -37,8 +37,8 @@ def pair_columns(first: Frame) -> tuple[int, int] | None:
 
 
 def long_form(first: Frame, frames: Iterator[Frame], columns: tuple[int, int]) -> Block:
-    rows = (row.cells for row in first.head if not row.commented)
-    top, *others = (cells[columns[0] : columns[1] + 1] for cells in rows)
+    head = (row.cells for row in first.head if not row.commented)
+    top, *others = (cells[columns[0] : columns[1] + 1] for cells in head)
     headed = {*top}.isdisjoint(chain(*others))  # The labels of a pair would recur.
     first.heading = first.heading._replace(options=first.heading.options._replace(header=headed))
     table = InputTable(frames)
