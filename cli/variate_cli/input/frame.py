@@ -77,6 +77,10 @@ class Frame:
                 break
         return head
 
+    @property
+    def uncommented_head(self) -> list[Row]:
+        return [row for row in self.head if not row.commented]
+
     @cached_property
     def records(self) -> list[Record]:
         """The rows of data, each with one cell for each column."""

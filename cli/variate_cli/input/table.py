@@ -35,10 +35,13 @@ class InputTable:
     levels: Sequence[list[str]] = ()  # The rows of a header that has several.
     last: Frame  # The latest frame with rows that `batches` has read.
 
-    def __init__(self, frames: Iterator[Frame]) -> None:
+    def __init__(self, frames: Iterator[Frame], has_header: bool | None = None) -> None:
+        """A shape that can tell whether the first row is names says so, as --header would."""
         first = next(frames)
         purpose = Purpose(table=True, streamed=first.heading.purpose.streamed)
         heading = first.heading._replace(purpose=purpose)
+        if has_header is not None:
+            heading = heading._replace(options=heading.options._replace(header=has_header))
         if first.array is not None and first.array.ndim > 2:
             raise InputError(f"{heading.name} holds a stack of matrices, but a table is needed")
         if not heading.keyed:
@@ -143,8 +146,8 @@ def _named(heading: Heading, header: Header) -> Heading:
     sample = [row for row in header.body[:HEAD_ROWS] if not is_comment(row.cells[0])]
     options, names, side = heading.options, header.names, [row.cells[0] for row in sample]
     width = max((row.filled for row in sample), default=0)
-    if sample and len(names) > sample[0].width:  # Names such as W[1,2] may lack their quotes.
-        names = re.sub(r"\0(?=[^][\0]*\]\0)", ",", "\0".join([*names, ""])).split("\0")[:-1]
+    if sample and len(names) > sample[0].width:
+        names = _join_brackets(names)
     short = width == len(names) + 1 and all(row.width == width for row in sample)
     counted = could_be_labels(side) and "".join(side).isdigit()
     labelled = all(map(is_text, side)) or (counted and (heading.spaced or "0" not in side))
@@ -156,6 +159,17 @@ def _named(heading: Heading, header: Header) -> Heading:
     if options.row_labels is None and (numeric or heading.purpose.streamed):
         options = options._replace(row_labels=not numeric)
     return heading._replace(columns=names or numbered(width), options=options)
+
+
+def _join_brackets(cells: list[str]) -> list[str]:
+    """Mend names such as W[1,2] that were written without quotes."""
+    joined: list[str] = []
+    for cell in cells:
+        if joined and joined[-1].count("[") > joined[-1].count("]") and cell.endswith("]"):
+            joined[-1] += f",{cell}"
+        else:
+            joined.append(cell)
+    return joined
 
 
 def _concatenated(batches: Sequence[Batch]) -> Batch:

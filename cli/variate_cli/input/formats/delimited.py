@@ -80,8 +80,10 @@ class DelimitedFrame(LinesFrame):
 
     def plain_csv(self) -> bytes | None:
         data, delimiter = self.regular, self.heading.delimiter.encode()
-        if delimiter == b"," or not self._is_standard():
-            return data if self._is_standard() and self.heading.notation.decimal == "." else None
+        if not self._is_standard():
+            return None
+        if delimiter == b",":
+            return data if self.heading.notation.decimal == "." else None
         if b'"' in data or (b"," in data and len(self.numeric) < len(self.heading.columns)):
             return None
         return data.translate(bytes.maketrans(b"," + delimiter, b".,"))
@@ -135,7 +137,7 @@ def read(source: Source) -> Iterator[Frame]:
 def _shows_header(frame: DelimitedFrame) -> bool:
     """Whether there are enough rows or, in a hurry, a row of text and one as wide with a number."""
     heading, header_width = frame.heading, 0
-    rows = [row for row in frame.head if not row.commented]
+    rows = frame.uncommented_head
     top = next((row.number for row in rows if has_number(row.cells)), None)
     above = top - 1 if top else frame.lines.length - len(rows)
     limits.check(heading.name, "lines above the data", above, limits.PREAMBLE_LINES)

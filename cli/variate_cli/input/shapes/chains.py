@@ -55,10 +55,8 @@ def read_chains(sources: Sequence[str], options: ReadOptions) -> Chains:
         places = {name: place for place, name in enumerate(file.variables)}
         draws.append(file.draws[:, :, [places[name] for name in first.variables]])
     flags = [file.divergent for file in files if file.divergent is not None]
-    name, divergent = (
-        listed([file.name for file in files]),
-        np.concatenate(flags) if flags else None,
-    )
+    divergent = np.concatenate(flags) if flags else None
+    name = listed([file.name for file in files])
     return Chains(name, first.variables, np.concatenate(draws), divergent, first.warm_up)
 
 
@@ -84,23 +82,9 @@ def _index_beside(source: str) -> CodaIndex | None:
 
 
 def _read_file(first: Frame, frames: Iterator[Frame], index: CodaIndex | None) -> Chains:
-    name, options = first.heading.name, first.heading.options
     if first.array is not None and first.array.ndim == 3:
-        arrays = [frame.array for frame in frames if frame.array is not None]
-        if len({array.shape[1:] for array in arrays}) > 1:
-            raise InputError(f"{name} holds chains of different shapes")
-        draws = np.concatenate(arrays)
-        variables = first.heading.columns or numbered(draws.shape[2])
-        if len(variables) not in draws.shape[1:]:
-            raise InputError(f"{name} has {len(variables)} names for the shape {draws.shape}")
-        # In an object with a key for each variable, the draws come last.
-        return Chains(
-            name, variables, draws if len(variables) == draws.shape[2] else draws.mT.copy()
-        )
-    first.heading = first.heading._replace(
-        options=options._replace(header=False) if index else options
-    )
-    table = InputTable(frames)
+        return _from_arrays(first, frames)
+    name, table = first.heading.name, InputTable(frames, has_header=False if index else None)
     names, rows = _numbers(table)
     if index:  # CODA holds one variable below another, each beside its iterations.
         if rows.shape != (lines := max(span.stop for span in index.values()), 2):
@@ -127,6 +111,18 @@ def _read_file(first: Frame, frames: Iterator[Frame], index: CodaIndex | None) -
     variables = list(map(_bracketed, variables)) if "lp__" in names else variables
     draws = rows[order[:, :, None], kept]
     return _with_chains_in_names(Chains(name, variables, draws, divergent, warm_up))
+
+
+def _from_arrays(first: Frame, frames: Iterator[Frame]) -> Chains:
+    name, arrays = first.heading.name, [frame.array for frame in frames if frame.array is not None]
+    if len({array.shape[1:] for array in arrays}) > 1:
+        raise InputError(f"{name} holds chains of different shapes")
+    draws = np.concatenate(arrays)
+    variables = first.heading.columns or numbered(draws.shape[2])
+    if len(variables) not in draws.shape[1:]:
+        raise InputError(f"{name} has {len(variables)} names for the shape {draws.shape}")
+    # In an object with a key for each variable, the draws come last.
+    return Chains(name, variables, draws if len(variables) == draws.shape[2] else draws.mT.copy())
 
 
 def _numbers(table: InputTable) -> tuple[list[str], Array]:
@@ -218,10 +214,8 @@ def _check_lengths(lengths: dict[str, int]) -> None:
 def _saved_warm_up(comments: Sequence[str]) -> int:
     """The rows of warm-up that Stan's settings, above the header, say were saved."""
     settings = dict(re.findall(r"(\w+) *= *(\w+)", "\n".join(comments)))
-    sweeps, thin = (
-        settings.get("num_warmup", settings.get("warmup", "0")),
-        settings.get("thin", "1"),
-    )
+    sweeps = settings.get("num_warmup", settings.get("warmup", "0"))
+    thin = settings.get("thin", "1")
     saved = settings.get("save_warmup") in ("1", "true") and "fixed_param" not in settings.values()
     return -(-int(sweeps) // max(int(thin), 1)) if saved and (sweeps + thin).isdecimal() else 0
 

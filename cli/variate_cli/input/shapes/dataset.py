@@ -96,7 +96,7 @@ class Observations(InputTable):
         if opening and opening.places is not batch.places:  # Only now are all the rows summed.
             self._check_summaries(opening, totals, set())
         for cells in map(self.last.labels, sides):
-            if suspects.labelled_rows(cells[-1:], suspects.TOTALS) and cells.count(cells[-1]) == 1:
+            if suspects.is_word(cells[-1], suspects.TOTALS) and cells.count(cells[-1]) == 1:
                 raise InputError(f"{self.last.place(-1)}: {SUMS_UP}")
 
     def dataset(self, columns: Sequence[int], batch: Batch, drop_empty: bool) -> Dataset:

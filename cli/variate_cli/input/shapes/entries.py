@@ -51,7 +51,7 @@ def are_symmetric(matrices: Array) -> bool:
 
 def _names_entries(first: Frame) -> bool:
     """Whether a name above the first numbers is like W[1,1] or W.1.1."""
-    rows = (row.cells for row in (() if first.heading.keyed else first.head) if not row.commented)
+    rows = (row.cells for row in (() if first.heading.keyed else first.uncommented_head))
     above = list(takewhile(lambda cells: not has_number(cells), rows))
     above = above[-1:] if first.heading.spaced else above  # Stata's title is "symmetric C[3,3]".
     text = "\n".join(",".join(cells[:10_000]) for cells in (first.heading.columns, *above))
@@ -60,7 +60,7 @@ def _names_entries(first: Frame) -> bool:
 
 def _flat_dimension(first: Frame) -> int:
     """p, if each of the first rows is a symmetric matrix of p² numbers, perhaps behind a label."""
-    rows = [row for row in first.head if has_number(row.cells) and not row.commented]
+    rows = [row for row in first.uncommented_head if has_number(row.cells)]
     width = rows[-1].filled if rows else 0
     dim = math.isqrt(width)
     if dim < 2 or width - dim * dim > 1 or len(rows) in (1, dim * dim, dim * dim + 1):

@@ -22,7 +22,7 @@ WIDEST_PAIR = 12  # A row in long form may have remarks, but a row of a large ma
 
 def pair_columns(first: Frame) -> tuple[int, int] | None:
     """In long form, the two columns of labels. Most rows give a new pair of them."""
-    head = [] if first.array is not None else [row for row in first.head if not row.commented]
+    head = [] if first.array is not None else first.uncommented_head
     found = [(row.cells, columns) for row in head if (columns := _labels_in(row))]
     pairs = {(cells[a], cells[b]) for cells, (a, b) in found}
     # Five rows of whole numbers may be a header and a small matrix.
@@ -37,11 +37,9 @@ def pair_columns(first: Frame) -> tuple[int, int] | None:
 
 
 def long_form(first: Frame, frames: Iterator[Frame], columns: tuple[int, int]) -> Block:
-    head = (row.cells for row in first.head if not row.commented)
-    top, *others = (cells[columns[0] : columns[1] + 1] for cells in head)
-    headed = {*top}.isdisjoint(chain(*others))  # The labels of a pair would recur.
-    first.heading = first.heading._replace(options=first.heading.options._replace(header=headed))
-    table = InputTable(frames)
+    top, *others = (row.cells[columns[0] : columns[1] + 1] for row in first.uncommented_head)
+    # The labels of a pair would recur, and a header's do not.
+    table = InputTable(frames, has_header={*top}.isdisjoint(chain(*others)))
     name, rest = table.name, (c for c in range(len(table.columns)) if c not in columns)
     numeric = [c for c in rest if table.first.sample(c) and not holds_text(table.first.sample(c))]
     numeric = numeric[1:] if numeric[:1] == [0] and numeric[1:] else numeric  # Row numbers.

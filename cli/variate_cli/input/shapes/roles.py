@@ -102,14 +102,15 @@ def _role(frame: Frame, column: int, dated: bool) -> Role:
         return Role.DATES if dates else Role.TEXT
     values = np.extract(np.isfinite(numbers), numbers)
     whole = len(values) > 0 and (values % 1 == 0).all()
+    every = values
     if whole or (len(values) > 1 and calendar_of(values)):
-        every = frame.heading.notation.numbers(frame.cells(column))
-        every_value = np.extract(np.isfinite(every), every)
+        numbers = frame.heading.notation.numbers(frame.cells(column))
+        every = np.extract(np.isfinite(numbers), numbers)
         # The steps of shuffled times show only in all the rows.
-        values = every_value if dated and calendar_of(every_value) else values
+        values = every if dated and calendar_of(every) else values
     if len(values) > 1 and _is_time(name, values, dated):
         return Role.DATES
-    if whole and (role := _counting(name, every_value, dated or timely)):
+    if whole and (role := _counting(name, every, dated or timely)):
         return role
     return Role.NUMBERS if name else Role.UNNAMED if sample else Role.EMPTY
 

@@ -32,14 +32,18 @@ def check_codes(name: str, columns: Sequence[str], values: Array) -> None:
                 )
 
 
-def labelled_rows(labels: Sequence[str], pattern: str = SUMMARIES) -> list[int]:
+def labelled_rows(labels: Sequence[str]) -> list[int]:
     """The rows whose label suggests a summary. One that recurs, as a rating does, is a category."""
     rare = {cell for cell, count in Counter(labels).items() if count == 1 or "tal" in cell}
     words = {cell for cell in rare if not re.search(r"\d", cell)}
     # Among codes or dates, a rare label without a digit may mean "total" in any language.
-    found = words if 5 * len(words) < len(rare) and pattern == SUMMARIES else set()
-    found |= {cell for cell in rare if re.fullmatch(pattern, cell.lower().strip(" :"))}
+    found = words if 5 * len(words) < len(rare) else set()
+    found |= {cell for cell in rare if is_word(cell, SUMMARIES)}
     return [row for row, cell in enumerate(labels) if cell in found]
+
+
+def is_word(label: str, pattern: str) -> bool:
+    return bool(re.fullmatch(pattern, label.lower().strip(" :")))
 
 
 def moments(values: Array) -> Array:

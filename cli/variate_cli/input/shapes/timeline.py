@@ -56,8 +56,8 @@ def days_of(table: Observations, data: Dataset, dates: list[str], needed: bool) 
         calendar, read = calendar_of(numbers), int(np.isnan(numbers).argmax())
         found = [calendar[1]] if calendar else _periods(numbers)
     # Of two spellings, believe the one that puts the rows in order, or else at even steps.
-    even = [days for days in found if roles.share_of_even_steps(days) == 1]
-    found = list(filter(is_ordered, found)) or even or found
+    even = (days for days in found if roles.share_of_even_steps(days) == 1)
+    found = list(filter(is_ordered, found)) or list(even) or found
     if found and all(np.array_equal(days.argsort(), found[0].argsort()) for days in found):
         days = min(found, key=lambda days: np.ptp(np.diff(np.sort(days)) if days[1:].size else 0))
         return np.array(list(map(dict(zip(distinct, days, strict=True)).get, dates)), float)
