@@ -17,10 +17,16 @@ class ReadOptions(NamedTuple):
     header: Annotated[
         bool | None, Option("--header/--no-header", help="Whether its first row holds names.")
     ] = None
+    header_row: Annotated[
+        int | None, Option(metavar="N", min=1, help="Which line holds the names, from 1.")
+    ] = None
     row_labels: Annotated[
         bool | None,
         Option("--row-labels/--no-row-labels", help="Whether its first column holds names."),
     ] = None
+    no_diagonal: Annotated[
+        bool, Option("--no-diagonal", help="A triangle of correlations leaves out its ones.")
+    ] = False
     encoding: Annotated[
         str | None, Option(metavar="NAME", help="Its encoding, such as cp1252. Default: UTF-8.")
     ] = None
