@@ -1,13 +1,15 @@
 """Record what seeds draw: python tests/released/pin_seeds.py > tests/released/seeds.json
 
 Run it with the release whose draws are to be kept. Every case reaches past its first block.
+Release 0.1.0 gives the same values in the cases that it has.
 """
 
 import json
 
 import numpy as np
 
-from variate import gibbs, invwishart, ncbeta, ncf, nct, ncx2, wishart
+import variate
+from variate import gibbs, inference, invwishart, power, wishart
 
 EMITS = ("cholesky", "correlation", "eigenvalues", "logdet", "trace")
 
@@ -27,14 +29,25 @@ def data(gaps=False):
 
 def scalar_cases():
     laws = {
-        "ncbeta": (ncbeta, [(2, 3, 5), (0.2, 0.4, 0.5)]),
-        "ncf": (ncf, [(3, 20, 4), (0.5, 1.5, 30)]),
-        "ncx2": (ncx2, [(3, 2), (0.5, 7), (1, 0)]),
-        "nct": (nct, [(10, -2), (1.5, 0.5)]),
+        "ncbeta": [(2, 3, 5), (0.2, 0.4, 0.5), (0.004, 0.002, 0), (300, 2, 4000)],
+        "ncf": [(3, 20, 4), (0.5, 1.5, 30), (4, np.inf, 2), (1, 5, 0)],
+        "ncx2": [(3, 2), (0.5, 7), (1, 0), (0, 3), (0.3, 0), (0.7, 900), (1, 5)],
+        "nct": [(10, -2), (1.5, 0.5), (np.inf, 1), (0.3, 2)],
+        "gchisq": [([0.6, 0.3, 0.1], 1, 0, 0), ([2, -1], [3, 0.5], [1, 0], 0.3)],
+        "wilks": [(3, 5, 42), (2, 1.5, 1.2)],
+        "rsquared": [(50, 3, 0.3), (3, 1, 0)],
+        "pearson": [(20, 0.4), (3, -0.9)],
+        "maxeig": [(3, 10), (12, 5), (1, 0.5)],
+        "roy": [(3, 4, 20), (5, 2, 9.5)],
     }
-    for name, (law, parameter_sets) in laws.items():
+    for name, parameter_sets in laws.items():
+        sample = getattr(variate, name).sample
         for parameters in parameter_sets:
-            yield f"{name}{parameters}", law.sample, (*parameters, 40_000), {}
+            yield f"{name}{parameters}", sample, (*parameters, 40_000), {}
+    yield "ncx2 of arrays", variate.ncx2.sample, ([0.5, 3, 40], [[0], [6]], 4_000), {}
+    yield "ncbeta of arrays", variate.ncbeta.sample, ([0.2, 3], 2, [[0], [6]], 6_000), {}
+    yield "wilks of arrays", variate.wilks.sample, ([1, 3], 4, 20, 9_000), {}
+    yield "nct start", variate.nct.sample, (5, 1, 50), {"start": 10**9}
 
 
 def matrix_cases():
@@ -52,6 +65,38 @@ def matrix_cases():
     for name, means in (("rank 1", np.ones((3, 3))), ("full rank", np.diag([1.0, 5, 20]))):
         arguments = (4.5, scale(3), 20_000)
         yield f"wishart noncentral {name}", wishart.sample, arguments, {"noncentrality": means}
+
+
+def relative_cases():
+    for dim, n in ((3, 20_000), (12, 2_500), (40, 300)):
+        yield f"lkj p={dim}", variate.lkj.sample, (dim, 1.5, n), {}
+        yield f"matrixbeta p={dim}", variate.matrixbeta.sample, (dim, dim + 1, dim + 4.5, n), {}
+        yield f"matrixf p={dim}", variate.matrixf.sample, (dim + 1, dim + 4.5, scale(dim), n), {}
+        centred = {"mean": np.arange(dim)}
+        yield f"mvnormal p={dim}", variate.mvnormal.sample, (scale(dim), 4 * n), centred
+        yield f"mvt p={dim}", variate.mvt.sample, (4.5, scale(dim), 4 * n), centred
+    for emit in ("cholesky", "eigenvalues", "logdet"):
+        yield f"lkj {emit}", variate.lkj.sample, (4, 2, 9_000), {"emit": emit}
+        yield f"matrixbeta {emit}", variate.matrixbeta.sample, (4, 5, 9, 9_000), {"emit": emit}
+        yield f"matrixf {emit}", variate.matrixf.sample, (5, 9, scale(4), 9_000), {"emit": emit}
+    singular, allowed = [[1, 1, 0], [1, 1, 0], [0, 0, 2]], {"allow_singular": True}
+    yield "wishart singular scale", wishart.sample, (5, singular, 20_000), allowed
+    yield "mvnormal singular", variate.mvnormal.sample, (singular, 80_000), allowed
+    yield "wishart of arrays", wishart.sample, ([4, 9], scale(3), 10_000), {}
+
+
+def simulated_power(seed):
+    answer = power.solve(power.ttest("welch", sd=8, sd2=12), effect=5, power=0.8)
+    return [power.simulate(answer, 50_000, seed=seed).power]
+
+
+def resampled_p_value(seed):
+    return [inference.sphericity_test(data(), resamples=999, seed=seed).leading_p_value]
+
+
+def simulation_cases():
+    yield "simulated power", simulated_power, (), {}
+    yield "resampled p-value", resampled_p_value, (), {}
 
 
 def own_conditionals(**options):
@@ -74,9 +119,12 @@ def gibbs_cases():
     yield "gibbs regression", gibbs.regression, (data()[:, :2], data()[:, 2:]), long
     yield "gibbs regression with gaps", gibbs.regression, (data(True)[:, :2], data()[:, 2:]), long
     yield "gibbs own conditionals", own_conditionals, (), {"n": 200, "chains": 2}
+    grouped = data()[:, 0], data()[:, 1:2], np.arange(40) % 8
+    yield "gibbs hierarchical", gibbs.hierarchical, grouped, long
 
 
-CASES = {name: case for name, *case in (*scalar_cases(), *matrix_cases(), *gibbs_cases())}
+GROUPS = scalar_cases, matrix_cases, relative_cases, simulation_cases, gibbs_cases
+CASES = {name: case for group in GROUPS for name, *case in group()}
 
 
 def fingerprint(name):

@@ -1,4 +1,4 @@
-"""Every seed draws what it drew in release 0.1.0."""
+"""Every seed draws what it drew in release 0.2.0."""
 
 import json
 from pathlib import Path
