@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from variate import InputError
-from variate._support.tables import DataError
+from variate.tables import DataError
 from variate_cli.commands.data_sets import column_names, load, load_returns
 from variate_cli.input.options import ReadOptions
 from variate_cli.input.shapes.chains import read_chains

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from variate._support.arrays import Array
-from variate._support.tables import DataError
 from variate._support.wording import counted, listed
 from variate.errors import InputError
+from variate.tables import DataError
 from variate_cli.input.options import ReadOptions
 from variate_cli.input.shapes.dataset import Dataset, Observations, read_blocks, read_dataset
 from variate_cli.input.shapes.history import is_long_form, read_history

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from variate._support.labels import counts_up, folded
 from variate.errors import InputError
+from variate.tables.dates import looks_like_date
 from variate_cli.input import limits
 from variate_cli.input.cells import (
     Row,
@@ -26,7 +27,6 @@ from variate_cli.input.cells import (
     is_prose,
     same_labels,
 )
-from variate_cli.input.dates import looks_like_date
 from variate_cli.input.frame import HEAD_ROWS, SEARCHED_ROWS
 from variate_cli.input.numerals import is_missing, is_number, is_text, value_of
 from variate_cli.input.source import Heading

@@ -5,9 +5,9 @@ from typing import Any
 
 from variate._support.labels import counts_up
 from variate.errors import InputError
+from variate.tables.dates import looks_like_date
 from variate_cli.input import limits
 from variate_cli.input.cells import clean_label
-from variate_cli.input.dates import looks_like_date
 from variate_cli.input.formats import json_values
 from variate_cli.input.formats.json_matrices import matrix_frames
 from variate_cli.input.formats.literal import literal_table

@@ -10,8 +10,8 @@ from variate._support.arrays import Array
 from variate._support.labels import folded
 from variate._support.wording import counted, listed
 from variate.errors import InputError
+from variate.tables.dates import looks_like_date
 from variate_cli.input import limits
-from variate_cli.input.dates import looks_like_date
 from variate_cli.input.shapes.dataset import Dataset, Observations, levels
 from variate_cli.input.shapes.roles import Role
 from variate_cli.input.shapes.timeline import days_of, time_column, whole_dates

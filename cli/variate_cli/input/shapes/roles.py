@@ -8,7 +8,7 @@ import numpy as np
 
 from variate._support.arrays import Array
 from variate._support.labels import folded
-from variate_cli.input.dates import calendar_of, looks_like_date, readings
+from variate.tables.dates import calendar_of, looks_like_date, readings
 from variate_cli.input.frame import Frame
 from variate_cli.input.numerals import UNSTORED, is_number
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from variate._support.arrays import Array
 from variate.errors import InputError
-from variate_cli.input.dates import calendar_of, looks_like_clock, looks_like_date, readings
+from variate.tables.dates import calendar_of, looks_like_clock, looks_like_date, readings
 from variate_cli.input.numerals import is_missing, quoted
 from variate_cli.input.shapes import roles
 from variate_cli.input.shapes.dataset import Dataset, Observations

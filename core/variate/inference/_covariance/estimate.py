@@ -11,7 +11,6 @@ from variate._support.arrays import Array, ArrayLike, Indices
 from variate._support.blas import single_threaded
 from variate._support.labels import Labels, align, column_labels
 from variate._support.parallel import ordered_map
-from variate._support.tables import SIZE_RANGE, DataError, as_columns, check_sizes
 from variate._support.wording import counted, listed
 from variate.errors import InputError
 from variate.inference._covariance.em import maximum_likelihood, shrunk_fit
@@ -20,6 +19,7 @@ from variate.inference._covariance.gaps import GappyRows
 from variate.inference._covariance.shrinkage import ledoit_wolf, shrunk
 from variate.inference._covariance.sums import RowSums
 from variate.scale import as_scale
+from variate.tables import SIZE_RANGE, DataError, as_columns, check_sizes
 
 METHODS = "sample", "ml", "shrink", "ledoit-wolf"
 COMPLETE_ROWS_ONLY = "sample", "ledoit-wolf"

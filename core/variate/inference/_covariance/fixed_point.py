@@ -7,7 +7,7 @@ from collections.abc import Callable
 import numpy as np
 
 from variate._support.arrays import Array
-from variate._support.tables import DataError
+from variate.tables import DataError
 
 Progress = Callable[[float], None]  # Called with the share of the work just done.
 
