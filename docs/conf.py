@@ -8,7 +8,10 @@ from textwrap import indent
 sys.path.insert(0, str(Path(__file__).parents[1] / "tools"))
 
 import variate
-from public_surface import MODULES, commands, help_text, public_names
+from public_surface import LAWS, MODULES, commands, help_text, public_names
+
+# A law has no file of its own, and autodoc finds only what can be imported.
+sys.modules.update({f"variate.{name}": getattr(variate, name) for name in LAWS})
 
 project = "variate"
 release = variate.__version__

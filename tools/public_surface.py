@@ -1,7 +1,7 @@
 """Every public name and every command, for the reference pages and for the tests of the docs."""
 
 from collections.abc import Iterator
-from importlib import import_module
+from pkgutil import resolve_name
 from types import ModuleType
 
 import typer
@@ -17,7 +17,7 @@ MODULES = tuple(f"variate.{name}" for name in (*LAWS, *SUBJECTS, *VALIDATORS, "e
 
 def public_names(module_name: str) -> dict[str, object]:
     """The functions and classes that a module lists, or else those that it defines."""
-    module = import_module(module_name)
+    module = resolve_name(module_name)
     defined = (n for n, v in vars(module).items() if getattr(v, "__module__", "") == module_name)
     names = getattr(module, "__all__", [name for name in defined if not name.startswith("_")])
     members = {name: getattr(module, name) for name in names}

@@ -7,6 +7,7 @@ shows such a name as its option, so the library never has to know about flags.
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Self
 
 __all__ = ["InputError", "NoSolutionError", "VariateError"]
 
@@ -24,6 +25,26 @@ class VariateError(ValueError):
         super().__init__(reason if index is None else f"row {index + 1}: {reason}")
         self.reason = reason
         self.index = index
+
+    def at_row(self, index: int | None) -> Self:
+        """The same error, at this flat position of the caller's array.
+
+        Parameters
+        ----------
+        index : int or None
+            The position, counted from 0. None is an error about no one element.
+
+        Returns
+        -------
+        VariateError
+
+        Examples
+        --------
+        >>> from variate import InputError
+        >>> print(InputError("df must be positive").at_row(2))
+        row 3: df must be positive
+        """
+        return type(self)(self.reason, index)
 
     @property
     def parameters(self) -> tuple[str, ...]:
@@ -54,6 +75,15 @@ class about:
     def __exit__(self, _kind: object, fault: BaseException | None, _trace: object) -> None:
         if isinstance(fault, InputError):
             raise InputError(f"{self.name}: {fault}") from None
+
+
+@contextmanager
+def at_row(index: int) -> Iterator[None]:
+    """Make an error name this flat position, in place of any that it had."""
+    try:
+        yield
+    except VariateError as error:
+        raise error.at_row(index) from None
 
 
 @contextmanager

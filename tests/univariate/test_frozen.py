@@ -86,11 +86,12 @@ def test_the_stubs_are_current(package):
     assert written == write_stubs.stub(package), "run python tools/write_stubs.py"
 
 
-def test_laws_are_modules_and_checks_are_reached_from_the_package():
+def test_a_star_import_gives_the_laws_and_leaves_other_names_alone():
     code = """
-from variate.ncx2 import cdf
-import variate.nct
-assert cdf is variate.ncx2.cdf and variate.nct(3, 0).cdf(0) == 0.5
+scale = 2
+from variate import *
+assert nct(3, 0).cdf(0) == 0.5 and wishart.frozen and InputError and scale == 2
+import variate
 variate.validate.matrix.validate_matrix
 """
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -84,7 +84,7 @@ def test_central_t_keeps_its_digits_next_to_the_median():
         (lambda: nct.isf(0.5, 2, 1, log=True), "log p must lie between -inf and 0"),
         (lambda: ncx2.ncp(3, 2, 1), "p must lie strictly between 0 and 1"),
         (lambda: ncx2.interval(3, 2, level=95), "level must lie strictly between 0 and 1, not 95"),
-        (lambda: ncf.interval(-3, 2, 9), "x must lie between 0 and inf, not -3"),
+        (lambda: ncf.interval(-3, 2, 9), "x must be finite and at least 0, not -3"),
         (lambda: ncx2.cdf([1, 2], [1, 2, 3], 0), "do not broadcast"),
         (lambda: ncx2.cdf("one", 2, 0), "real numbers"),
         (lambda: ncx2.cdf([1j], 2, 0), "real numbers"),
@@ -156,9 +156,9 @@ def test_t_moments_keep_their_digits(parameters):
 
 
 @pytest.mark.parametrize("existing", range(5))
-def test_moments_that_do_not_exist_are_none(existing):
+def test_moments_that_do_not_exist_are_not_finite(existing):
     for found in (nct.stats(existing + 1, 1), ncf.stats(3, 2 * existing + 2, 1)):
-        assert [moment is not None for moment in found[:4]] == [k < existing for k in range(4)]
+        assert [math.isfinite(moment) for moment in found[:4]] == [k < existing for k in range(4)]
 
 
 @pytest.mark.parametrize(
@@ -236,7 +236,7 @@ def test_no_degrees_of_freedom_leave_an_atom_at_zero():
     assert (law.sample(40_000, seed=1) == 0).mean() == pytest.approx(math.exp(-1.5), abs=0.007)
     assert law.stats()[:2] == (3, 12)
     assert ncx2.interval(0, 0) == pytest.approx((0, -2 * math.log(0.025)))
-    assert ncx2.stats(0, 0) == (0, 0, None, None, 0)
+    np.testing.assert_equal(tuple(ncx2.stats(0, 0)), (0, 0, math.nan, math.nan, 0))
 
 
 @pytest.mark.parametrize(
@@ -250,9 +250,9 @@ def test_an_infinite_denominator_gives_the_limit(law, limit):
 
 def test_series_in_different_orders_are_not_paired_by_position():
     x, df = pd.Series({"a": 1.0, "b": 9.0}), pd.Series({"b": 2.0, "a": 5.0})
+    assert ncx2(df, 0).cdf(x) == pytest.approx(stats.chi2.cdf([1, 9], [5, 2]))
     for call in (
         lambda: ncx2.cdf(x, df, 0),
-        lambda: ncx2(df, 0).cdf(x),
         lambda: ncx2.ncp(x, df, 0.01),
         lambda: ncx2.cdf(x, pd.Series([1, 1]), df),
         lambda: ncx2.cdf(pd.DataFrame([x, x]), df, 0),

@@ -25,6 +25,8 @@ INSTALLED = f"""
 import variate.univariate
 variate.univariate.__path__.append({str(FOLDER)!r})
 variate.univariate.LAWS["lomax"] = "The Lomax distribution."
+from variate.univariate.lomax import lomax
+variate.lomax = lomax
 from variate_cli.main import main
 main()
 """
@@ -52,7 +54,7 @@ def test_moments_are_integrated_as_far_as_they_exist(existing):
     found = lomax.stats(existing + 0.6, 2)
     expected = stats.lomax.stats(existing + 0.6, scale=2, moments="mvsk")[:existing]
     assert found[:existing] == pytest.approx(expected, rel=1e-10)
-    assert found[existing:4] == (None,) * (4 - existing)
+    assert not any(map(math.isfinite, found[existing:4]))
     assert lomax.var([0.5, 1.5, 3]) == pytest.approx([math.inf, math.inf, 0.75], rel=1e-12)
 
 

@@ -108,11 +108,11 @@ def test_no_ncp_exits_1():
     assert "no ncp" in run("ncx2", "ncp", 1, "--df", 9, "--p", 0.5, status=1).stderr
 
 
-def test_stats_gives_null_for_a_missing_moment_and_plots(tmp_path):
+def test_stats_gives_infinity_for_a_moment_that_diverges_and_plots(tmp_path):
     found = run_json(
         "ncf", "stats", "--df1", 2, "--df2", 4, "--ncp", 3, "--plot", tmp_path / "f.png"
     )
-    assert (found["mean"], found["variance"]) == (5, None)
+    assert (found["mean"], found["variance"]) == (5, "Infinity")
     assert (tmp_path / "f.png").read_bytes().startswith(b"\x89PNG")
 
 

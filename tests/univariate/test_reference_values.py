@@ -3,7 +3,6 @@
 import csv
 import math
 import sys
-from importlib import import_module
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +11,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from mpmath import mp
 
+import variate
 from reference import oracle
 from variate import ncbeta, ncf, nct, ncx2
 
@@ -24,7 +24,7 @@ def read(name):
 
 
 def evaluate(name, quantity, *arguments):
-    verb = getattr(import_module(f"variate.{name}"), quantity.removeprefix("log"))
+    verb = getattr(getattr(variate, name), quantity.removeprefix("log"))
     return verb(*arguments, log=quantity.startswith("log"))
 
 
@@ -51,7 +51,7 @@ def test_every_row_of_the_tables(name):
 @pytest.mark.parametrize("name", LIMITS)
 def test_quantiles_recover_the_tables_x(name):
     (x, *parameters), values = columns(name)
-    law = import_module(f"variate.{name}")
+    law = getattr(variate, name)
     for tail, inverse in (("cdf", law.ppf), ("sf", law.isf)):
         p, log_p = values[tail], values[f"log{tail}"]
         # How far a relative change in p moves x. Rounding p to a double is one such change.

@@ -9,7 +9,7 @@ type checkers.
 import re
 from collections.abc import Callable
 from types import FunctionType, MethodType, ModuleType
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
 
 # The entries under a numpydoc heading "Parameters", which end at a blank line.
 PARAMETERS_SECTION = re.compile(r"^Parameters\n-+\n(.*?)(?=\n\n|\Z)", re.MULTILINE | re.DOTALL)
@@ -24,6 +24,8 @@ class Shortcut(NamedTuple):
 
 class Frozen:
     """The base of every law. The constructor checks its parameters, and hands them to `_freeze`."""
+
+    name: ClassVar[str] = "law"  # `Unfrozen` gives it the name that it goes by, such as "ncx2".
 
     def _freeze(self, **attributes: object) -> None:
         """Set the attributes. An array is copied, so that its owner cannot change the law."""
@@ -62,6 +64,7 @@ class Unfrozen(ModuleType, Generic[Law]):
         returns = f"Returns\n-------\n{frozen.__name__}\n    The law, frozen at these parameters."
         super().__init__(name, f"{about}\n\n{returns}{heading}{examples}")
         self.frozen = frozen
+        frozen.name = name
         self.__module__ = frozen.__module__
         self.__all__ = [
             verb

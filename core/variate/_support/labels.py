@@ -28,22 +28,31 @@ class Labelled:
 NamedArrayLike: TypeAlias = "ArrayLike | Labelled | Mapping[str, float]"
 
 
+def indexes_of(values: Any) -> tuple[Any, ...]:
+    """What labels each axis, as the object itself holds it, or None. It is () without labels."""
+    if hasattr(values, "dims") and hasattr(values, "indexes"):  # xarray.
+        return tuple(values.indexes.get(dimension) for dimension in values.dims)
+    if hasattr(values, "axes"):  # pandas, and `Labelled`.
+        return tuple(values.axes)
+    if hasattr(values, "columns"):  # polars, and Arrow, whose `columns` hold the values.
+        return None, getattr(values, "column_names", values.columns)
+    return ()
+
+
 def axes_of(values: object) -> tuple[Labels, ...]:
-    """The labels along each axis of a Series, data frame, mapping or `Labelled`; otherwise ()."""
-    if hasattr(values, "axes"):
-        axes = values.axes
-    elif hasattr(values, "columns"):
-        axes = (None, getattr(values, "column_names", values.columns))
-    else:
-        axes = (values,) if isinstance(values, Mapping) else ()
-    return tuple(None if axis is None else tuple(map(str, axis)) for axis in axes)
+    """The labels along each axis of a labelled array, a table or a mapping; otherwise ()."""
+    indexes = (values,) if isinstance(values, Mapping) else indexes_of(values)
+    return tuple(map(_spelled, indexes))
 
 
 def column_labels(values: object) -> Labels:
     """The labels of the last axis: a table's columns, or a vector's entries."""
-    if hasattr(values, "columns"):  # Spare a long table the spelling of its rows' labels.
-        return tuple(map(str, getattr(values, "column_names", values.columns)))
-    return (None, *axes_of(values))[-1]
+    indexes = (values,) if isinstance(values, Mapping) else indexes_of(values)
+    return _spelled(indexes[-1]) if indexes else None
+
+
+def _spelled(index: Any) -> Labels:
+    return None if index is None else tuple(map(str, index))
 
 
 def matched(values: NamedArrayLike, name: str, *wanted: Sequence[str] | None, to: str) -> Array:
@@ -75,7 +84,7 @@ def align(
 
     An input without labels, or with a program's own numbering, is taken in the order given.
     """
-    if not labels or not wanted:
+    if not labels or not wanted or list(labels) == list(wanted):
         return None
     for key in (str, folded):
         positions = {key(label): position for position, label in enumerate(labels)}
@@ -92,7 +101,8 @@ def align(
         )
         if absent
     ]
-    detail = "; ".join(lacks) or "some differ only in letter case"
+    repeats = len(set(labels)) < len(labels) or len(set(wanted)) < len(wanted)
+    detail = "; ".join(lacks) or ("some repeat" if repeats else "some differ only in letter case")
     raise InputError(f"the labels of {name} and {wanted_name} do not match: {detail}")
 
 

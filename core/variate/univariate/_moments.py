@@ -22,6 +22,26 @@ STEPS = (1 / 4, 1 / 8, 1 / 16, 1 / 32, 1 / 64)
 FIRST_NODE = -3.75  # Its distance from the centre is 1e-20 of the spread.
 
 
+def completed(moments: Moments, lowest: float, highest: float) -> Moments:
+    """All four, from those that exist: infinite where one diverges, and NaN where it is undefined.
+
+    An odd moment diverges if the support has one infinite end. With two it is ∞ - ∞.
+    """
+    if math.isfinite(lowest):
+        odd = math.inf
+    elif math.isfinite(highest):
+        odd = -math.inf
+    else:
+        odd = math.nan
+    mean = moments[0] if moments else odd
+    if math.isnan(mean):
+        return [math.nan] * 4
+    variance = moments[1] if len(moments) > 1 else math.inf
+    has_a_unit = 0 < variance < math.inf  # The last two are measured in standard deviations.
+    absent = (odd, math.inf) if has_a_unit else (math.nan, math.nan)
+    return [mean, variance, *moments[2:], *absent[len(moments[2:]) :]]
+
+
 def shifted(raw: Sequence[Any], shift: Any) -> list[Any]:
     """The moments of X + shift, from those of X."""
     moments = [1, *raw]

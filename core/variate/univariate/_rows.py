@@ -5,29 +5,17 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from variate._support import broadcasting
 from variate._support.arrays import Array
+from variate._support.broadcasting import flattened as flattened
 from variate._support.parallel import ordered_map, thread_count
-from variate.errors import InputError, VariateError
+from variate.errors import at_row
 from variate.univariate._parameters import Values
 
 
 def common_shape(columns: Sequence[Values]) -> tuple[int, ...]:
-    try:
-        return np.broadcast(*columns).shape
-    except ValueError:
-        shapes = ", ".join(dict.fromkeys(str(np.shape(column)) for column in columns))
-        raise InputError(f"the shapes {shapes} do not broadcast together") from None
-
-
-def flattened(columns: Sequence[Values], shape: tuple[int, ...]) -> list[Array]:
-    """Each with one value for each row. A single number is repeated without a copy."""
-    count = math.prod(shape)
-    return [
-        np.ndarray(count, float, np.array(column), strides=(0,))
-        if isinstance(column, float)
-        else (column if column.shape == shape else np.broadcast_to(column, shape)).reshape(-1)
-        for column in columns
-    ]
+    shapes = (getattr(column, "shape", ()) for column in columns)
+    return broadcasting.common_shape({f"argument {k}": shape for k, shape in enumerate(shapes, 1)})
 
 
 def fill_rows(
@@ -56,9 +44,7 @@ def fill_rows(
 
     for index in ordered_map(work, range(0, len(out), size), workers):
         if index is not None:
-            try:
+            with at_row(index):
                 single(*(float(column[index]) for column in flat))
-            except VariateError as error:
-                raise type(error)(error.reason, index) from None
             raise AssertionError(f"row {index + 1} failed among others, but not by itself")
     return out.reshape(shape)

@@ -1,13 +1,12 @@
 """What a user can ask of any scalar law. base.py works out the answers."""
 
-import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from variate._support.arrays import Array, ArrayLike
 from variate._support.frozen import Frozen
-from variate.univariate._moments import Moments
+from variate.univariate._moments import Moments, completed
 from variate.univariate._parameters import Values
 
 if TYPE_CHECKING:
@@ -24,7 +23,7 @@ class Interval(NamedTuple):
 
 
 class ScalarStats(NamedTuple):
-    """A moment that does not exist is None, or NaN in an array. The kurtosis is the excess."""
+    """A moment is infinite if it diverges, and NaN if it is undefined. Kurtosis is the excess."""
 
     mean: Values
     variance: Values
@@ -42,9 +41,7 @@ class ScalarVerbs(Frozen, ABC):
     def _evaluate(self, verb: str, x: ArrayLike, log: bool, threads: int | None) -> Values: ...
 
     @abstractmethod
-    def _facts(
-        self, facts: Callable[["ScalarVerbs"], Sequence[float | None]], count: int
-    ) -> Values:
+    def _facts(self, facts: Callable[["ScalarVerbs"], Sequence[float]], count: int) -> Values:
         """The `count` facts of this law, or arrays of those of each of its rows."""
 
     @abstractmethod
@@ -270,7 +267,7 @@ class ScalarVerbs(Frozen, ABC):
         return self.ppf(0.5)
 
     def mean(self) -> Values:
-        """The mean. Where there is none, it is inf for a positive law and NaN for any other.
+        """The mean. It is infinite if it diverges, and NaN if it is undefined.
 
         Returns
         -------
@@ -282,10 +279,10 @@ class ScalarVerbs(Frozen, ABC):
         >>> ncx2(3, 2).mean()
         5.0
         """
-        return self._facts(ScalarVerbs._mean_and_variance, 2)[0]
+        return self._facts(ScalarVerbs._all_moments, 4)[0]
 
     def var(self) -> Values:
-        """The variance. Where there is none, it is inf, or NaN if the mean is.
+        """The variance. It is infinite if it diverges, and NaN if the mean is undefined.
 
         Returns
         -------
@@ -297,7 +294,7 @@ class ScalarVerbs(Frozen, ABC):
         >>> ncx2(3, 2).var()
         14.0
         """
-        return self._facts(ScalarVerbs._mean_and_variance, 2)[1]
+        return self._facts(ScalarVerbs._all_moments, 4)[1]
 
     def std(self) -> Values:
         """The standard deviation.
@@ -320,7 +317,7 @@ class ScalarVerbs(Frozen, ABC):
         Returns
         -------
         ScalarStats
-            A moment that does not exist is None, or NaN in an array.
+            A moment is infinite if it diverges, and NaN if it is undefined.
 
         Examples
         --------
@@ -328,8 +325,7 @@ class ScalarVerbs(Frozen, ABC):
         >>> ncx2(2, 0).stats()[:4]
         (2.0, 4.0, 2.0, 6.0)
         """
-        moments = self._facts(lambda law: [*law._moments(), None, None, None, None][:4], 4)
-        return ScalarStats._make([*moments, self.median()])
+        return ScalarStats._make([*self._facts(ScalarVerbs._all_moments, 4), self.median()])
 
     def sample(
         self,
@@ -399,8 +395,5 @@ class ScalarVerbs(Frozen, ABC):
 
         return Draws(self._sampler(), n, seed, start, rng)
 
-    def _mean_and_variance(self) -> tuple[float, float]:
-        moments = self._moments()
-        if not moments:
-            return (math.inf, math.inf) if self._bounds[0] >= 0 else (math.nan, math.nan)
-        return moments[0], moments[1] if len(moments) > 1 else math.inf
+    def _all_moments(self) -> Moments:
+        return completed(self._moments(), *self._bounds)

@@ -7,19 +7,16 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from variate._kernels.libm import exp
+from variate._support.arguments import as_numbers
 from variate._support.arrays import Array, ArrayLike
-from variate._support.frozen import read_only
+from variate._support.broadcasting import common_shape, flattened, in_one_order
+from variate._support.frozen import Unfrozen, read_only
+from variate._support.labels import Labelled, indexes_of
 from variate._support.parallel import thread_count
 from variate.errors import NoSolutionError, VariateError
 from variate.univariate._line import Line
 from variate.univariate._moments import Moments, from_tails
-from variate.univariate._parameters import (
-    Parameter,
-    Values,
-    as_numbers,
-    check_argument,
-    shared_labels,
-)
+from variate.univariate._parameters import Parameter, Values, check_argument
 from variate.univariate._quantile import find_quantile, normal_score
 from variate.univariate._tails import Tail, log_complement, smaller
 from variate.univariate._verbs import ScalarVerbs
@@ -29,9 +26,11 @@ if TYPE_CHECKING:
 
     from variate._random.streams import Sampler
 
-__all__ = ["Moments", "Parameter", "ScalarLaw", "Tail", "Values"]
+__all__ = ["Moments", "Parameter", "ScalarLaw", "Tail", "Unfrozen", "Values"]
 
 DRAWS_PER_BLOCK = 1 << 14
+SHARED_BY_ROWS = (tuple, bool)  # A vector or a switch is the same for every row.
+NOT_ARRAYS = (float, *SHARED_BY_ROWS)
 
 
 class ScalarLaw(ScalarVerbs):
@@ -40,17 +39,17 @@ class ScalarLaw(ScalarVerbs):
     A subclass lists its `parameters`, passes their values to this constructor, and writes `_tail`.
     It may replace the other hooks below with something faster or more exact. Each parameter
     becomes an attribute. Where they are arrays, the base makes one law for each row, so a hook
-    sees only floats, and a tuple of floats for a vector.
+    sees only floats, a tuple of floats for a vector, and a bool for a switch.
     """
 
     parameters: ClassVar[tuple[Parameter, ...]]
     shape: tuple[int, ...] = ()  # Of the broadcast parameters.
     _values: tuple[Values, ...]
-    _labels: tuple[Any, ...] = ()  # The axes of parameters that came from pandas.
+    _labelled: tuple[tuple[str, Labelled], ...] = ()  # The parameters that came with labels.
     _bounds = (0.0, math.inf)  # The ends of the support. `_check` may freeze others.
     # In place of `_draw`, a kernel(bits, rows, out) may cycle through rows of parameters.
     _variates: ClassVar[Callable[..., None] | None] = None
-    _least_task: ClassVar[int] = 64  # Rows that repay a handover to another thread.
+    _least_task: int = 64  # Rows that repay a handover to another thread. `_check` may freeze it.
     _overflow_remedy: ClassVar[str] = "these parameters put part of the law beyond 1e308"
 
     def __init__(self, *values: object) -> None:
@@ -58,17 +57,21 @@ class ScalarLaw(ScalarVerbs):
         if not self.shape:
             self._check()
             return
-        self._hold([read_only(value) for value in self._values])
-        self._freeze(_labels=shared_labels(values))
+        self._hold_in_order(values)
         if type(self)._check is not ScalarLaw._check:
             self._facts(lambda _: (), 0)
 
-    def __reduce__(self) -> tuple[type[Self], tuple[Values, ...]]:
-        return type(self), self._values
+    def __reduce__(self) -> tuple[Callable[[], Self], tuple[()]]:
+        return partial(type(self), **self._arguments() | dict(self._labelled)), ()
 
     def __repr__(self) -> str:
-        pairs = zip(self.parameters, self._values, strict=True)
-        return f"{type(self).__name__}({', '.join(f'{p.name}={v!r}' for p, v in pairs)})"
+        arguments = ", ".join(f"{name}={value!r}" for name, value in self._arguments().items())
+        return f"{type(self).__name__}({arguments})"
+
+    @property
+    def settings(self) -> dict[str, Values]:
+        """Each parameter by name, so that `type(law)(**law.settings)` is the same law."""
+        return self._arguments()
 
     # The hooks.
 
@@ -113,7 +116,7 @@ class ScalarLaw(ScalarVerbs):
     def _fill(self, verb: str, log: bool, columns: list[Array], out: Array) -> None:
         """Answer many rows, and leave NaN at the first that fails. A batch kernel goes here.
 
-        The columns are x and then each parameter that is not a vector.
+        The columns are x and then each parameter that is neither a vector nor a switch.
         """
         x, *parameters = columns
         out[:] = math.nan
@@ -173,31 +176,41 @@ class ScalarLaw(ScalarVerbs):
     # Many rows.
 
     def _evaluate(self, verb: str, x: ArrayLike, log: bool, threads: int | None) -> Values:
-        points = as_numbers("p" if verb in ("ppf", "isf") else "x", x)
+        name = "p" if verb in ("ppf", "isf") else "x"
+        points = as_numbers(name, x)
         if isinstance(points, float) and not self.shape:
             if threads is not None:
                 thread_count(threads)
             return self._answer(verb, points, log)
         from variate.univariate._rows import fill_rows
 
-        shared_labels([x], self._labels)
+        law = self._in_order_of(name, x)
+        common_shape({name: getattr(points, "shape", ()), "the parameters": self.shape})
 
         def single(point: float, *row: float) -> float:
-            return type(self)(*self._with_vectors(row))._answer(verb, point, log)
+            return type(self)(**self._arguments(row))._answer(verb, point, log)
 
-        fill = partial(self._fill, verb, log)
-        return fill_rows(fill, single, [points, *self._columns()], self._least_task, threads)
+        fill = partial(law._fill, verb, log)
+        return fill_rows(fill, single, [points, *law._columns()], self._least_task, threads)
 
-    def _facts(self, facts: Callable[[Any], Sequence[float | None]], count: int) -> Values:
+    def _in_order_of(self, name: str, x: ArrayLike) -> Self:
+        """This law, with its labelled parameters in the order of a labelled x."""
+        if not (self._labelled and indexes_of(x)):
+            return self
+        ordered = in_one_order({name: x, **dict(self._labelled)})
+        moved = {key: ordered[key] for key, value in self._labelled if ordered[key] is not value}
+        return type(self)(**self._arguments() | moved) if moved else self
+
+    def _facts(self, facts: Callable[[Any], Sequence[float]], count: int) -> Values:
         if not self.shape:
             return facts(self)
         import numpy as np
 
-        table: list[Sequence[float | None]] = []
+        table: list[Sequence[float]] = []
         try:
             table.extend(map(facts, self._rows(self._flat_columns())))
         except VariateError as error:
-            raise type(error)(error.reason, len(table)) from None
+            raise error.at_row(len(table)) from None
         return np.array(table, float).T.reshape(count, *self.shape)
 
     def _sampler(self) -> "Sampler":
@@ -225,29 +238,45 @@ class ScalarLaw(ScalarVerbs):
 
     def _hold(self, values: Sequence[Values]) -> Self:
         """Take these values as they are, with neither a check nor a copy."""
-        attributes, arrays = vars(self), []
+        attributes, shapes = vars(self), {}
         for place, value in enumerate(values):
-            attributes[self.parameters[place].name] = value
-            if not isinstance(value, (float, tuple)):
-                arrays.append(value)
+            name = self.parameters[place].name
+            attributes[name] = value
+            if not isinstance(value, NOT_ARRAYS):
+                shapes[name] = value.shape
         attributes["_values"] = tuple(values)
-        if arrays:
-            from variate.univariate._rows import common_shape
-
-            attributes["shape"] = common_shape(arrays)
+        if shapes:
+            attributes["shape"] = common_shape(shapes)
         return self
 
+    def _hold_in_order(self, given: Sequence[object]) -> None:
+        """Replace the arrays by copies, in the order of the first that was given with labels."""
+        held = self._arguments()
+        labelled = {
+            name: Labelled(value, *indexes)
+            for (name, value), indexes in zip(held.items(), map(indexes_of, given), strict=True)
+            if indexes and not isinstance(value, NOT_ARRAYS)
+        }
+        labelled = in_one_order(labelled)
+        for name, each in labelled.items():
+            held[name] = each.values = read_only(each.values)
+        self._hold([read_only(value) for value in held.values()])
+        self._freeze(_labelled=tuple(labelled.items()))
+
+    def _arguments(self, row: Sequence[float] | None = None) -> dict[str, Values]:
+        """What the constructor takes to make this law, or the law of one row of its columns."""
+        values = self._values if row is None else self._with_vectors(row)
+        return {each.name: value for each, value in zip(self.parameters, values, strict=True)}
+
     def _columns(self) -> list[Values]:
-        return [value for value in self._values if not isinstance(value, tuple)]
+        return [value for value in self._values if not isinstance(value, SHARED_BY_ROWS)]
 
     def _flat_columns(self) -> list[Array]:
-        from variate.univariate._rows import flattened
-
         return flattened(self._columns(), self.shape)
 
     def _with_vectors(self, row: Sequence[float]) -> list[Values]:
         numbers = iter(row)
-        return [value if isinstance(value, tuple) else next(numbers) for value in self._values]
+        return [v if isinstance(v, SHARED_BY_ROWS) else next(numbers) for v in self._values]
 
     def _rows(self, columns: Sequence[Array]) -> Iterator[Self]:
         """A law for each row of the columns. Neighbours that are equal share one."""

@@ -42,6 +42,10 @@ class Settings(NamedTuple):
     def of(cls, law: Any, given: Given, *others: Parameter, **other_defaults: float) -> "Settings":
         """A bad option is refused here, before any input is read, so that no row is blamed."""
         known = {each.name: each for each in (*law.frozen.parameters, *others)}
+        given = {
+            name: Choices([bool(choices)]) if known[name].switch else choices
+            for name, choices in given.items()
+        }
         for name, choices in given.items():
             for value in choices or ():
                 known[name].checked(value)
@@ -83,12 +87,13 @@ def distribution(family: str) -> Any:
 
 
 def spelled(values: Mapping[str, Any], names: Sequence[str]) -> str:
-    """As in "df = 3, weights = 1,2"."""
+    """As in "df = 3, weights = 1,2, complex". A switch that is off is left out."""
 
     def text(value: Any) -> str:
         return ",".join(map(text, value)) if isinstance(value, tuple) else f"{value:.15g}"
 
-    return ", ".join(f"{name} = {text(values[name])}" for name in names)
+    shown = [name for name in names if values[name] is not False]
+    return ", ".join(n if values[n] is True else f"{n} = {text(values[n])}" for n in shown)
 
 
 def flags(name: str) -> list[str]:
@@ -122,17 +127,30 @@ def choices_option(name: str, help: str, whole: bool = False, vector: bool = Fal
     return Option(*flags(name), parser=read, metavar="V" if vector else "X", help=help)
 
 
-def _options(family: str, with_ncp: bool) -> FamilyOptions:
+def frozen_law(family: str, given: Given) -> Any:
+    """The one law that these options describe."""
+    settings = Settings.of(distribution(family), given)
+    if settings.varying:
+        raise InputError(f"--{settings.varying[0]} takes one value here, not a list or a range")
+    return distribution(family)(**settings.combinations()[0])
+
+
+def law_options(family: str, with_ncp: bool = True) -> FamilyOptions:
     law = distribution(family).frozen
     parameters = [each for each in law.parameters if with_ncp or each.name != "ncp"]
     helps = described_parameters(law)
     defaults = Arguments.of(law.__init__).defaults
-    for name, default in defaults.items():
-        if "default" not in helps.get(name, "").lower():
-            helps[name] = f"{helps.get(name, '')} Default: {default:g}."
-    annotations = {}
+    last_number = [each for each in parameters if not each.switch][-1]
+    annotations: dict[str, Any] = {}
     for each in parameters:
-        help = helps.get(each.name, "") + SEVERAL * (each is parameters[-1])
+        help = helps.get(each.name, "")
+        if each.switch:
+            annotations[each.name] = Annotated[bool | None, Option(f"--{each.name}", help=help)]
+            continue
+        if each.name in defaults and "default" not in help.lower():
+            help += f" Default: {defaults[each.name]:g}."
+        if each is last_number:
+            help += SEVERAL
         option = choices_option(each.name, help, each.whole, each.vector)
         annotations[each.name] = Annotated[Choices | None, option]
     needed = (each for each in parameters if each.name not in defaults)
@@ -140,5 +158,5 @@ def _options(family: str, with_ncp: bool) -> FamilyOptions:
     return FamilyOptions(annotations, {"{parameters}": example})
 
 
-Parameters = Annotated[Given, PerFamily(partial(_options, with_ncp=True))]
-Shapes = Annotated[Given, PerFamily(partial(_options, with_ncp=False))]
+Parameters = Annotated[Given, PerFamily(law_options)]
+Shapes = Annotated[Given, PerFamily(partial(law_options, with_ncp=False))]

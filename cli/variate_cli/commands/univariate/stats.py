@@ -15,7 +15,8 @@ LISTED_DRAWS = 50  # A table of more is a summary.
 def stats(family: str, parameters: Parameters, plot: Plot = None) -> Report:
     """The mean, variance, skewness, excess kurtosis and median.
 
-    A moment that does not exist is null. --plot draws the density and the cdf.
+    A moment is infinite if it diverges, and null if it is undefined. --plot draws the density and
+    the cdf.
 
     Example: variate {family} stats {parameters}
     """
