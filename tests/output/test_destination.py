@@ -6,6 +6,7 @@ import signal
 import stat
 import subprocess
 import time
+from functools import cache
 
 import pytest
 
@@ -14,6 +15,12 @@ from command import EXECUTABLE, run
 SAMPLE = ["wishart", "sample", "--df", "5", "--dim", "3", "--seed", "1"]
 ENDLESS = [*SAMPLE, "-n", "1e12"]
 CDF = ["ncx2", "cdf", "--df", "2", "--ncp", "0"]
+
+
+@pytest.fixture(autouse=True, params=["", "1"], ids=["buffered", "unbuffered"])
+def buffering(request, monkeypatch):
+    """Many Docker images and CI jobs set this, which makes Python's standard output raw."""
+    monkeypatch.setenv("PYTHONUNBUFFERED", request.param)
 
 
 @pytest.fixture
@@ -131,3 +138,56 @@ def test_the_input_may_be_the_output(tmp_path):
     path.write_text("x\n" + "0\n" * 100_000)
     run(*CDF, "--input", path, "-o", path)
     assert path.read_text() == "x,cdf\n" + "0,0.0\n" * 100_000
+
+
+@cache
+def whole_output(count):
+    return run(*SAMPLE, "-n", count, "--threads", 1).bytes
+
+
+@pytest.mark.parametrize("count", [1000, 60_000], ids=["one process", "two"])
+def test_a_write_that_is_cut_short_exits_2(tmp_path, count):
+    """The limit falls within the last write, so no later one can fail in its place."""
+    size = len(whole_output(count)) - 10
+    with (tmp_path / "a.csv").open("wb") as file:
+        done = subprocess.run(
+            [EXECUTABLE, *SAMPLE, "-n", str(count), "--threads", "2"],
+            stdout=file,
+            stderr=subprocess.PIPE,
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size)),
+        )
+    assert done.returncode == 2
+    assert b"cannot write standard output" in done.stderr
+
+
+def test_stopping_and_continuing_loses_no_byte():
+    with subprocess.Popen([EXECUTABLE, *SAMPLE, "-n", "5000"], stdout=subprocess.PIPE) as process:
+        received = process.stdout.read(100_000)  # The rest of that write waits for room.
+        process.send_signal(signal.SIGSTOP)
+        os.waitpid(process.pid, os.WUNTRACED)
+        process.send_signal(signal.SIGCONT)
+        received += process.stdout.read()
+    assert (process.returncode, received) == (0, whole_output(5000))
+
+
+def test_a_non_blocking_pipe_gets_every_byte():
+    reading, writing = os.pipe()
+    os.set_blocking(writing, False)
+    command = [EXECUTABLE, *SAMPLE, "-n", "60000", "--threads", "2"]
+    with subprocess.Popen(command, stdout=writing) as process, os.fdopen(reading, "rb") as pipe:
+        os.close(writing)
+        received = pipe.read()
+    assert (process.returncode, received) == (0, whole_output(60_000))
+
+
+def test_an_empty_non_blocking_pipe_is_not_the_end_of_the_input():
+    reading, writing = os.pipe()
+    os.set_blocking(reading, False)
+    with subprocess.Popen([EXECUTABLE, *CDF], stdin=reading, stdout=subprocess.PIPE) as process:
+        os.write(writing, b"0.0\n")
+        assert process.stdout.readline() == b"0.0\n"
+        time.sleep(0.1)
+        os.write(writing, b"inf\n")
+        os.close(writing)
+        assert process.stdout.read() == b"1.0\n"
+    os.close(reading)

@@ -1,7 +1,7 @@
 """From a name on the command line to a typer command, built only when it is asked for."""
 
 import inspect
-import re
+import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from importlib import import_module
@@ -11,11 +11,13 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 from variate_cli.framework.bundles import flatten
-from variate_cli.framework.options import Output
-from variate_cli.output.delivery import check_format, deliver
+from variate_cli.framework.idle_options import report_idle_options
+from variate_cli.framework.options import READING_HELP, OutputOptions
+from variate_cli.framework.words import rearranged, value_options
+from variate_cli.output.delivery import Output, check_format, deliver
 from variate_cli.output.flags import use_flags
 
-NEGATIVE_NUMBER = re.compile(r"-(\.?\d|inf)", re.IGNORECASE)
+SIMILAR = 0.75  # From this ratio of difflib's on, a word is taken for a mistyped verb.
 
 
 class CommandGroup(NamedTuple):
@@ -53,10 +55,19 @@ class _FamilyGroup(TyperGroup):
         self.family = family
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        known = (*self.family.verbs, *ctx.help_option_names)
-        if self.family.default and args and args[0] not in known:
+        if self.family.default and args and not self._is_meant_as_verb(args[0], ctx):
             args = [self.family.default, *args]
         return super().parse_args(ctx, args)
+
+    def _is_meant_as_verb(self, word: str, ctx: Any) -> bool:
+        """A mistyped verb counts, unless a file has that name. typer then suggests the verb."""
+        if word in self.family.verbs or word in ctx.help_option_names:
+            return True
+        if not word.isalpha() or os.path.lexists(word):
+            return False
+        from difflib import get_close_matches
+
+        return bool(get_close_matches(word.lower(), self.family.verbs, cutoff=SIMILAR))
 
 
 class _Command(TyperCommand):
@@ -73,28 +84,15 @@ class _Command(TyperCommand):
         return super().invoke(ctx)
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        """Move the positional arguments behind `--`, so that -1e-3 is read as a number."""
-        takes_value = {
-            name
-            for parameter in self.params
-            if not getattr(parameter, "is_flag", True)
-            for name in parameter.opts
-        }
-        options: list[str] = []
-        positional: list[str] = []
-        words = iter(args)
-        for word in words:
-            if word == "--":
-                positional.extend(words)
-            elif word == "-" or not word.startswith("-") or NEGATIVE_NUMBER.match(word):
-                positional.append(word)
-            elif word not in takes_value:
-                options.append(word)
-            elif (value := next(words, None)) is not None:
-                options += [word, value]
-            else:
-                return super().parse_args(ctx, [*options, word])
-        return super().parse_args(ctx, [*options, "--", *positional])
+        parameters = inspect.signature(self.callback).parameters  # type: ignore[arg-type]
+        annotations = {name: parameter.annotation for name, parameter in parameters.items()}
+        words = rearranged(args, value_options(self.params, annotations))
+        if READING_HELP in words[: words.index("--") if "--" in words else None]:
+            from variate_cli.framework.help import reading_help
+
+            typer.echo(reading_help(self, ctx))
+            raise typer.Exit
+        return super().parse_args(ctx, words)
 
 
 class _Homes(Mapping[str, str]):
@@ -150,13 +148,14 @@ def _command(package: str, family: str, verb: str, location: str) -> Any:
     function = getattr(import_module(f"variate_cli.commands.{package}.{module}"), name)
     signature = inspect.signature(function)
     kinds = get_args(signature.return_annotation) or (signature.return_annotation,)
-    arguments = flatten(signature, family, always={"output": Output})
+    arguments = flatten(signature, family, always={"output": OutputOptions})
 
     def run(**values: Any) -> None:
         gathered = arguments.gather(values)
-        output = gathered["output"]
+        output = gathered["output"] = Output(*gathered["output"])
         check_format(output, kinds)
         result = function(**{name: gathered[name] for name in signature.parameters})
+        report_idle_options(values)
         deliver(result, output)
         if not getattr(result, "ok", True):
             raise typer.Exit(1)

@@ -6,10 +6,12 @@ from typing import Annotated, Any, NamedTuple, TypeVar
 import typer
 
 from variate.errors import InputError
+from variate_cli.output.delivery import Output as Output
 from variate_cli.output.destination import writable
 from variate_cli.output.formats import FORMATS
 
 MAX_THREADS = 1024
+READING_HELP = "--help-reading"  # Lists the reading options, which would fill half of each help.
 
 Value = TypeVar("Value")
 
@@ -83,8 +85,8 @@ Plot = Annotated[
 ]
 
 
-class Output(NamedTuple):
-    """Where a result goes, and in what form. Every command has these options."""
+class OutputOptions(NamedTuple):
+    """The fields of an `Output`. Every command has these options."""
 
     format: Annotated[
         str | None,
@@ -93,17 +95,18 @@ class Output(NamedTuple):
             parser=_format_name,
             metavar="FORMAT",
             autocompletion=lambda: list(FORMATS),
-            help="table, csv, json, jsonl or parquet; also npy for arrays and junit for validate.",
+            help="table, csv, tsv, json, jsonl, parquet, npy or junit.",
         ),
     ] = None
     path: Annotated[
         str | None,
         file_option(
-            "-o",
-            "--output",
-            help="Write here, in the format of the extension. Add .gz to compress.",
+            "-o", "--output", help="Write here, in the extension's format; .gz compresses."
         ),
     ] = None
     digits: Annotated[
         int | None, count_option("--digits", least=1, most=17, help="Significant digits in tables.")
     ] = None
+    bare: Annotated[bool, typer.Option("--bare", help="Write CSV or TSV with no header line.")] = (
+        False
+    )

@@ -16,14 +16,12 @@ from typing import Any, NamedTuple
 import webencodings
 
 from variate.errors import InputError
-from variate_cli.input import limits
+from variate_cli.input import limits, opened
 from variate_cli.input.numerals import Notation
 from variate_cli.input.options import Purpose, ReadOptions
 
 CHUNK_BYTES = 2**19
 GATHER_SECONDS = 0.01  # How long a pipe may take to fill a chunk before a part is handed on.
-
-_standard_input_taken = False
 
 
 class Heading(NamedTuple):
@@ -151,21 +149,27 @@ class _Gathering(io.FileIO):
     """Each read takes whatever follows it at once, since a pipe gives only 64 KB at a time."""
 
     def readinto(self, buffer: Any) -> int:
-        size = count = super().readinto(buffer) or 0
-        deadline = time.monotonic() + GATHER_SECONDS
+        # A non-blocking pipe gives None while it is empty, which is not its end.
+        while (count := super().readinto(buffer)) is None:
+            select.select([self], [], [])
         # Only POSIX can wait on a pipe, and a terminal reports its end only once.
-        while count and size < len(buffer) and os.name == "posix" and not self.isatty():
-            ready = select.select([self], [], [], max(deadline - time.monotonic(), 0))[0]
-            size += (count := (ready and super().readinto(buffer[size:])) or 0)
+        can_gather = os.name == "posix" and not self.isatty()
+        size, deadline = count, time.monotonic() + GATHER_SECONDS
+        while can_gather and count and size < len(buffer):
+            is_ready = select.select([self], [], [], max(deadline - time.monotonic(), 0))[0]
+            count = (super().readinto(buffer[size:]) or 0) if is_ready else 0
+            size += count
         return size
 
 
 def open_source(path: str, options: ReadOptions, purpose: Purpose) -> Source:
     """A file, or standard input for `-`."""
-    global _standard_input_taken
-    if path == "-" and _standard_input_taken:
-        raise InputError("standard input can supply only one input; give the other as a file")
-    _standard_input_taken |= path == "-"
+    opened.record(path)
+    return open_recorded(path, options, purpose)
+
+
+def open_recorded(path: str, options: ReadOptions, purpose: Purpose) -> Source:
+    """As `open_source`, for a path that `opened` knows already. It waits for the first bytes."""
     name, file = ("standard input", 0) if path == "-" else (path, path)
     with reading(name):
         raw = _Gathering(file, closefd=file != 0)

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from variate.errors import InputError
+from variate_cli.output import leftovers
 
 # Names of open descriptors. Even if one leads to a file, it is appended to and never replaced.
 OPEN_DESCRIPTOR = r"/dev/(stdout|stderr|fd/\d+)|/proc/(self|\d+)/fd/\d+"
@@ -71,13 +72,14 @@ def _replaceable(path: str) -> Path | None:
 @contextmanager
 def _temporary_beside(target: Path) -> Iterator[tuple[Path, BinaryIO]]:
     temporary = target.with_name(f".variate-{os.urandom(6).hex()}.tmp")
-    try:
-        with temporary.open("xb") as file:
-            if target.exists():
-                temporary.chmod(stat.S_IMODE(target.stat().st_mode))
-            yield temporary, file
-    finally:
+
+    def remove(_file: BinaryIO) -> None:
         temporary.unlink(missing_ok=True)
+
+    with leftovers.temporary(lambda: temporary.open("xb"), remove) as file, file:
+        if target.exists():
+            temporary.chmod(stat.S_IMODE(target.stat().st_mode))
+        yield temporary, file
 
 
 @contextmanager

@@ -29,4 +29,11 @@ def _as_flag(mention: re.Match[str]) -> str:
     flag = _flags.get(name.lower().replace(".", "_"), ELSEWHERE.get(name))
     if flag is None:
         return mention[0].strip("`")
-    return flag if value in (None, "True") else flag + " " + value.strip("\"'")
+    if value in (None, "True"):
+        return flag
+    if value == "False":
+        return "--no-" + flag.removeprefix("--")
+    import shlex
+
+    is_quoted = value[0] == value[-1] and value[0] in "\"'"
+    return f"{flag} {shlex.quote(value[1:-1]) if is_quoted else value}"

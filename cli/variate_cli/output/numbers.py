@@ -13,19 +13,22 @@ SLOT = b"\0"  # Marks a number's place in a pattern. JSON escapes it, so no labe
 
 
 class Spelling(NamedTuple):
-    """How a format writes what is not a finite number."""
+    """How a format writes what is not a finite real number."""
 
     undefined: bytes
     positive: bytes
     negative: bytes
+    quote: bytes  # What stands on each side of a complex number.
 
 
-CSV = Spelling(b"", b"inf", b"-inf")
-JSON = Spelling(b"null", b'"Infinity"', b'"-Infinity"')
+CSV = Spelling(b"", b"inf", b"-inf", b"")
+JSON = Spelling(b"null", b'"Infinity"', b'"-Infinity"', b'"')
 
 
 def array_text(array: npt.NDArray[Any], spelling: Spelling) -> bytes:
     """Nested lists, with each number in the shortest form that reads back as itself."""
+    if array.dtype.kind == "c":
+        return _complex_text(array, spelling.quote)
     text = orjson.dumps(np.ascontiguousarray(array), option=orjson.OPT_SERIALIZE_NUMPY)
     finite = np.isfinite(array)
     if finite.all():
@@ -35,8 +38,19 @@ def array_text(array: npt.NDArray[Any], spelling: Spelling) -> bytes:
     return text.replace(b"null", b"%b") % tuple(map(spelling.__getitem__, kinds.tolist()))
 
 
-def row_pattern(width: int) -> bytes:
-    return (SLOT + b",") * (width - 1) + SLOT + b"\n"
+def _complex_text(array: npt.NDArray[Any], quote: bytes) -> bytes:
+    """Nested lists of cells such as 1.5-2.0j."""
+    parts = np.ascontiguousarray(array).view(float).reshape(-1, 2)
+    layout = Layout(quote + SLOT + b"+" + SLOT + b"j" + quote + b",", Spelling(b"nan", *CSV[1:]))
+    cells = bytes(layout.render(parts))[:-1].replace(b"+-", b"-")
+    if array.ndim == 1:
+        return b"[%b]" % cells
+    outline = orjson.dumps(np.zeros(array.shape, np.uint8), option=orjson.OPT_SERIALIZE_NUMPY)
+    return outline.replace(b"0", b"%b") % tuple(cells.split(b","))
+
+
+def row_pattern(width: int, mark: bytes = b",") -> bytes:
+    return (SLOT + mark) * (width - 1) + SLOT + b"\n"
 
 
 def record_pattern(columns: Sequence[str]) -> bytes:

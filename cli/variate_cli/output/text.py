@@ -34,12 +34,19 @@ def inert(text: str) -> str:
     return text
 
 
+def complex_text(value: complex) -> str:
+    """As in 1.5-2.0j, with each part in the shortest form that reads back as itself."""
+    return f"{float(value.real)!r}{float(value.imag):+}j"
+
+
 def csv_field(value: Any) -> str:
     """A number in its shortest exact form, an undefined value as nothing, text quoted if needed."""
     if isinstance(value, float):
         return "" if math.isnan(value) else repr(float(value))
     if isinstance(value, str):
         return _text_field(value)
+    if isinstance(value, complex):
+        return complex_text(value)
     if isinstance(value, bool):
         return "true" if value else "false"
     return "" if value is None else str(value)

@@ -76,7 +76,7 @@ class Page(NamedTuple):
     def _column(self, header: str | None, values: Sequence[Any], digits: int) -> _Column:
         texts = [_text(value, digits) for value in values]
         is_text = any(isinstance(value, str | bool) for value in values)
-        if not is_text:
+        if not is_text and not any(isinstance(value, complex) for value in values):
             texts = _aligned_on_point(texts)
         if header is not None:
             texts.insert(0, printable(header))
@@ -96,6 +96,8 @@ class Page(NamedTuple):
 def _text(value: Any, digits: int) -> str:
     if isinstance(value, float):
         return UNDEFINED if math.isnan(value) else f"{value:.{digits}g}"
+    if isinstance(value, complex):
+        return f"{value.real:.{digits}g}{value.imag + 0:+.{digits}g}j"
     if isinstance(value, bool):
         return VERDICTS[value][0]
     return UNDEFINED if value is None else printable(str(value))

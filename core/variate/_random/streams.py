@@ -107,6 +107,35 @@ class Draws:
             raise InputError("these draws come from `rng`, so no seed gives them again")
         return self._origin
 
+    @property
+    def block_count(self) -> int:
+        """How many blocks the draws come in."""
+        return len(self._blocks())
+
+    def block(self, index: int, threads: int = 1) -> Array:
+        """One block of the draws, made without those before it.
+
+        Parameters
+        ----------
+        index : int
+            From 0 to `block_count` - 1.
+        threads : int
+            How many threads are at work on the whole stream.
+
+        Returns
+        -------
+        ndarray of shape (draws, *shape)
+
+        Examples
+        --------
+        >>> from variate import ncx2
+        >>> ncx2.draws(3, 2, 10, seed=1).block(0).shape
+        (10,)
+        """
+        block = self._blocks()[index]
+        part = self._part(block)
+        return self._draw(block, np.empty((part.stop - part.start, *self.shape)), threads)
+
     def map(
         self, convert: Callable[[Array], Result], threads: int | None = None
     ) -> Iterator[Result]:
@@ -130,12 +159,10 @@ class Draws:
         >>> sum(ncx2.draws(3, 2, 100_000, seed=1).map(len))
         100000
         """
-        blocks, workers = self._blocks(), thread_count(threads)
+        blocks, workers = range(self.block_count), thread_count(threads)
 
-        def work(block: int) -> Result:
-            part = self._part(block)
-            out = np.empty((part.stop - part.start, *self.shape))
-            return convert(self._draw(block, out, workers))
+        def work(index: int) -> Result:
+            return convert(self.block(index, workers))
 
         def results() -> Iterator[Result]:
             needs_limit = self.sampler.uses_blas and min(len(blocks), workers) > 1

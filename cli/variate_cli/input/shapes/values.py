@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from variate.errors import InputError
+from variate_cli.input import opened
 from variate_cli.input.cells import is_comment
 from variate_cli.input.dialect import stated_delimiter
 from variate_cli.input.numerals import find_notation, is_infinity, is_number, plain_numbers, quoted
 from variate_cli.input.options import Purpose, ReadOptions
-from variate_cli.input.source import Lines, open_source
+from variate_cli.input.source import Lines, open_recorded
 
 HEADERS = ("x", "p")  # The header of our own draws, and what --input calls such a column.
 
@@ -23,7 +24,12 @@ class Values(NamedTuple):
 
 def read_values(path: str, options: ReadOptions) -> Iterator[Values]:
     """Batches of numbers, as they arrive. Infinities are numbers here; NaN is not."""
-    source, started = open_source(path, options, Purpose(streamed=True)), False
+    opened.record(path)  # At once, although the file is opened only for the first batch.
+    return _batches(path, options)
+
+
+def _batches(path: str, options: ReadOptions) -> Iterator[Values]:
+    source, started = open_recorded(path, options, Purpose(streamed=True)), False
     for lines in source.lines():
         if not started and (text := lines.text.lstrip()):
             top, started = text.partition("\n")[0].strip('" \t').lower(), True

@@ -11,6 +11,7 @@ FORMATS: dict[str, tuple[str, ...]] = {
     "jsonl": (".jsonl", ".ndjson"),
     "npy": (".npy",),
     "parquet": (".parquet",),
+    "tsv": (".tsv",),
     "junit": (".xml",),
 }
 

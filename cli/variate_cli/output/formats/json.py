@@ -1,12 +1,20 @@
 """JSON: one document. Rows are an array of objects."""
 
-from variate_cli.output.json_text import json_line, json_text
+from variate_cli.output.json_text import json_pieces, json_text
 from variate_cli.output.results import Report, RowBlock, Rows, Sample
 from variate_cli.output.sink import Sink
 
+BYTES_AT_ONCE = 2**16
+
 
 def write_report(report: Report, sink: Sink) -> None:
-    sink.write(json_line(report.document))
+    text = bytearray()
+    for piece in json_pieces(report.document):
+        text += piece
+        if len(text) >= BYTES_AT_ONCE:
+            sink.write(bytes(text))
+            text.clear()
+    sink.write(bytes(text) + b"\n")
 
 
 def write_rows(rows: Rows, sink: Sink) -> None:
@@ -23,7 +31,7 @@ def write_sample(sample: Sample, sink: Sink) -> None:
     entries = Entries(sample)
     encode = entries.encoder(b",\n" + entries.nested_pattern(), JSON)
     head = json_text({**sample.fields, "draws": []}).removesuffix("]}").encode()
-    sink.stream(entries.blocks, encode, sample.draws.count, head=head, tail=b"\n]}\n", skip=1)
+    sink.stream_draws(sample.draws, sample.threads, encode, head=head, tail=b"\n]}\n", skip=1)
 
 
 WRITERS = {Report: write_report, Rows: write_rows, Sample: write_sample}

@@ -23,7 +23,7 @@ def write_sample(sample: Sample, sink: Sink) -> None:
 
     entries = Entries(sample)
     encode = entries.encoder(entries.line_pattern(), JSON)
-    sink.stream(entries.blocks, encode, sample.draws.count)
+    sink.stream_draws(sample.draws, sample.threads, encode)
 
 
 WRITERS = {Report: write_report, Rows: write_rows, Sample: write_sample}

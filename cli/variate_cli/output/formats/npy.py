@@ -12,15 +12,16 @@ from variate_cli.output.sink import Sink
 
 
 def write_array(result: ArrayRows | MatrixReport, sink: Sink) -> None:
-    sink.write(_header(result.array.shape, sink))
+    dtype = complex if np.iscomplexobj(result.array) else float
+    sink.write(_header(result.array.shape, dtype, sink))
     for part in result.array:  # A part at a time, so that a strided array is never copied whole.
-        sink.write(np.ascontiguousarray(part, float).data)
+        sink.write(np.ascontiguousarray(part, dtype).data)
 
 
 def write_sample(sample: Sample, sink: Sink) -> None:
     entries = Entries(sample)
     shape = entries.written.shape if sample.triangle else sample.draws.shape
-    header = _header((sample.draws.count, *shape), sink)
+    header = _header((sample.draws.count, *shape), float, sink)
 
     def encode(block: Array) -> memoryview:
         kept = entries.select(block, entries.written) if sample.triangle else block
@@ -29,11 +30,11 @@ def write_sample(sample: Sample, sink: Sink) -> None:
     sink.stream(entries.blocks, encode, sample.draws.count, head=header)
 
 
-def _header(shape: tuple[int, ...], sink: Sink) -> bytes:
+def _header(shape: tuple[int, ...], dtype: type, sink: Sink) -> bytes:
     """The npy header. `numpy.save` cannot be used, as it asks even a pipe for its position."""
     sink.check_binary("npy")
     header = BytesIO()
-    descriptor = npy.dtype_to_descr(np.dtype(float))
+    descriptor = npy.dtype_to_descr(np.dtype(dtype))
     npy.write_array_header_1_0(
         header, {"descr": descriptor, "fortran_order": False, "shape": shape}
     )

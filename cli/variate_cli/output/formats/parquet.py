@@ -9,11 +9,11 @@ import numpy as np
 import pyarrow as pa
 from pyarrow.parquet import ParquetWriter
 
+from variate._support.progress import tracked
 from variate_cli.input.cells import clean_label
-from variate_cli.output.console import progress
 from variate_cli.output.results import MatrixReport, Report, Rows, Sample, axis_names
 from variate_cli.output.sink import Sink
-from variate_cli.output.text import distinct_names
+from variate_cli.output.text import complex_text, distinct_names
 
 GROUP_BYTES = 2**24
 LEAST_GROUP_ROWS = 1000  # Each group adds to the index, which is held until the end.
@@ -26,7 +26,11 @@ def write_report(report: Report, sink: Sink) -> None:
 
 
 def write_matrix(report: MatrixReport, sink: Sink) -> None:
-    names, columns = axis_names(report.labels, len(report.array)), _typed(report.array.T)
+    names = axis_names(report.labels, len(report.array))
+    if np.iscomplexobj(report.array):  # Parquet has no complex type, so its cells are text.
+        columns = [pa.array(map(complex_text, column.tolist())) for column in report.array.T]
+    else:
+        columns = _typed(report.array.T)
     if report.labels:
         names, columns = ["", *names], [pa.array(names), *columns]
     _write(names, [columns], sink)
@@ -62,7 +66,7 @@ def _write(
         ParquetWriter(
             sink.file, first.schema, use_dictionary=texts, compression=compression
         ) as out,
-        progress("rows", total) as advance,
+        tracked("rows", total) as advance,
     ):
         for group in chain([first], groups):
             out.write_table(group)

@@ -42,9 +42,8 @@ def _write_sections(sections: Iterable[Section], sink: Sink) -> None:
     for position, section in enumerate(sections):
         text = "".join(f"{line}\n" for line in page.lines(section))
         # The cells are printable already, and `sink.write` would spell out our own colours.
-        write = sink.file.write if terminal else sink.write
+        write = sink.write_as_it_is if terminal else sink.write
         write((f"\n{text}" if position else text).encode())
-        sink.file.flush()
 
 
 WRITERS = {Report: write_view, Sample: write_view, Rows: write_rows}
