@@ -8,6 +8,7 @@ by its mean to get B1 and B2. With the deviance d(B) = tr B - p - log|B|, both l
 which is the usual density with its large terms paired off, since df1 tr B1 + df2 tr B2 is constant.
 """
 
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
@@ -18,8 +19,8 @@ from variate.errors import InputError
 from variate.multivariate._multigamma import expected_log_ratio, log_normaliser
 from variate.multivariate._scores import f_scores, sums_after, t_scores
 from variate.multivariate.base import MatrixLaw
-from variate.scale import Labels
-from variate.scale._degrees import MOST_DF, positive_number
+from variate.multivariate.construction import Edge
+from variate.scale import MOST_DF, Labels, positive_number
 
 
 class BetaType(MatrixLaw):
@@ -95,3 +96,15 @@ class BetaType(MatrixLaw):
             basis -= row[:, :, None] * (row[:, None, :] @ basis) / row[:, -1:, None]
         inside = (first[:, -1, -1] > 0) & (second[:, -1, -1] > 0)
         return np.where(inside[:, None], np.hstack(scores), np.nan)
+
+    def _pivot_errors(self, relative: float) -> Array:
+        """What rounding adds to each pivot of W1. The first is an entry, and keeps its digits."""
+        return np.where(np.arange(self.dim) > 0, relative * self.df1, 0.0)
+
+    def _beta_edges(self, lower: Array, upper: float, second_dfs: Any) -> Iterator[Edge]:
+        """The last two of each row's `_beta_scores`, given the errors of the two parts' pivots."""
+        for row, (error, second_df) in enumerate(zip(lower, second_dfs, strict=True)):
+            diagonal, both = row * (row + 3) // 2, self.df1 - row + second_df
+            if row:
+                yield Edge(diagonal - 1, (both, both), (error, error), 0.5)
+            yield Edge(diagonal, (self.df1 - row, second_df), (error, upper), 1.0)

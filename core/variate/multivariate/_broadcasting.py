@@ -19,7 +19,7 @@ from variate._support.labels import Labelled, Labels, column_labels
 from variate.errors import InputError, VariateError, about
 from variate.multivariate._sampling import Emit
 from variate.multivariate._verbs import MultivariateVerbs
-from variate.scale._entries import in_order_of
+from variate.scale import in_order_of
 
 if TYPE_CHECKING:
     from variate.multivariate.base import MultivariateLaw

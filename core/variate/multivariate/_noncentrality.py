@@ -7,8 +7,7 @@ import numpy as np
 from variate._support.arrays import Array, ArrayLike
 from variate._support.blas import single_threaded
 from variate.errors import InputError
-from variate.scale import Scale, ScaleLike, as_scale, check_df
-from variate.scale._spectrum import TIE_SHARE, echelon, ties
+from variate.scale import TIE_SHARE, Scale, ScaleLike, as_scale, check_df, echelon, ties
 
 # A mean counts as inside the range of a singular scale unless this share of it sticks out.
 OUTSIDE_SHARE = 1e-10

@@ -27,9 +27,7 @@ from variate.multivariate._triangles import (
     left_multiply,
     log_determinants,
 )
-from variate.scale import SYMMETRY_TOLERANCE, as_scale, identity
-from variate.scale._checked import surely_positive
-from variate.scale._degrees import LEAST_DF
+from variate.scale import LEAST_DF, SYMMETRY_TOLERANCE, as_scale, identity, surely_positive
 
 if TYPE_CHECKING:
     from variate.multivariate.base import MultivariateLaw

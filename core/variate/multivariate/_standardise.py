@@ -10,8 +10,7 @@ from variate._support.arrays import Array, ArrayLike
 from variate._support.labelled_lists import first_labels
 from variate.errors import InputError
 from variate.multivariate import _products
-from variate.scale import SYMMETRY_TOLERANCE, Labels, Scale, labels_of
-from variate.scale._entries import in_order_of, symmetrised
+from variate.scale import SYMMETRY_TOLERANCE, Labels, Scale, in_order_of, labels_of, symmetrised
 
 LANES_DIM = 96  # Up to here, lanes are faster than LAPACK.
 KERNEL_CHUNK = 2**16  # Entries. A chunk and its factors stay in the cache.

@@ -11,6 +11,7 @@ from numpy.random import Generator
 from variate._random.streams import Sampler
 from variate._support.arrays import Array, ArrayLike
 from variate._support.blas import single_threaded
+from variate._support.frozen import Unfrozen
 from variate._support.labels import Labels
 from variate._support.parallel import ordered_map, thread_count
 from variate.errors import InputError
@@ -21,10 +22,19 @@ from variate.multivariate._sampling import Emit, matrix_sampler
 from variate.multivariate._standardise import as_stack, check_sound, chunk_length
 from variate.multivariate._triangles import log_determinants
 from variate.multivariate._verbs import MatrixStats, MultivariateVerbs
-from variate.scale import Scale, entry_name
-from variate.scale._entries import in_order_of
+from variate.multivariate.construction import Bartlett, Construction
+from variate.scale import Scale, entry_name, in_order_of
 
-__all__ = ["Cdf", "Expected", "LawParameter", "MatrixLaw", "MatrixStats", "MultivariateLaw"]
+__all__ = [
+    "Cdf",
+    "Emit",
+    "Expected",
+    "LawParameter",
+    "MatrixLaw",
+    "MatrixStats",
+    "MultivariateLaw",
+    "Unfrozen",
+]
 
 Cdf = Callable[[Array], Array]
 NEVER_ARRAYS = {int, float, bool, type(None), Scale}
@@ -49,6 +59,7 @@ class MultivariateLaw(MultivariateVerbs):
     parameters: ClassVar[tuple[LawParameter, ...]]
     moments_exist: ClassVar[str] = ""  # When they do, as a sentence, if not always.
     of_correlations: ClassVar[bool] = False  # Whether every draw has a unit diagonal.
+    batch: tuple[int, ...] = ()  # The shape of an array of laws.
     dim: int
     _axes: ClassVar[dict[str, float]]  # That one value of each parameter has.
     _array_class: ClassVar[type[LawArray]] = LawArray
@@ -142,6 +153,7 @@ class MultivariateLaw(MultivariateVerbs):
         >>> mvnormal([[4, 2], [2, 2]]).normal_scores([2, 3]).tolist()
         [1.0, 2.0]
         """
+        self._require_density()
         stack, around = self._points(x)
         with np.errstate(all="ignore"), single_threaded():
             scores = self._normal_scores(stack)
@@ -152,7 +164,23 @@ class MultivariateLaw(MultivariateVerbs):
         """The entry that each normal score stands for."""
         raise NotImplementedError
 
+    @property
+    def construction(self) -> Construction | Bartlett:
+        """What `validate_draws` may know of the draws, besides their normal scores."""
+        return Construction()
+
+    @property
+    def stacked(self) -> Callable[[ArrayLike], tuple[Array, tuple[int, ...]]]:
+        """From draws to one stack of them, in the law's order, and the shape they had around it.
+
+        It checks their size alone. It is a property so that it does not count as a verb.
+        """
+        return self._points
+
     # The hooks.
+
+    def _require_density(self) -> None:
+        """Refuse parameters at which the law has no density, or none that is known."""
 
     def _normal_scores(self, stack: Array) -> Array:
         raise NotImplementedError
@@ -175,6 +203,7 @@ class MultivariateLaw(MultivariateVerbs):
         raise NotImplementedError
 
     def _evaluate(self, x: ArrayLike, threads: int | None) -> Array:
+        self._require_density()
         stack, around = self._points(x)
         length = chunk_length(self.dim) * self.dim ** (2 - len(self.shape))
 

@@ -22,6 +22,7 @@ from variate.multivariate._projection import Projection
 from variate.multivariate._sampling import Emit
 from variate.multivariate._standardise import Standardiser, summed_gram
 from variate.multivariate.base import Cdf, MatrixStats
+from variate.multivariate.construction import Bartlett
 from variate.scale import Scale, ScaleLike, as_scale, check_df, identity
 
 
@@ -73,6 +74,10 @@ class InverseWishart(BartlettLaw):
             scale = projection.apply(scale, allow_singular=False)
         least = df - (scale.dim - 1)
         self._define(scale.dim, scale.labels, df=df, scale=scale, least_pivot_df=least)
+
+    @property
+    def construction(self) -> Bartlett:
+        return Bartlett(self.df, self.scale, True, None, self.scale.is_complex)
 
     # Summaries.
 

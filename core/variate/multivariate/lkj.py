@@ -2,6 +2,7 @@
 
 import copy
 import math
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
@@ -23,8 +24,8 @@ from variate.multivariate._scores import sums_after, t_scores
 from variate.multivariate._standardise import Standardiser
 from variate.multivariate._triangles import bartlett_factors, cholesky_each
 from variate.multivariate.base import Cdf, LawParameter, MatrixLaw, MatrixStats
-from variate.scale import SYMMETRY_TOLERANCE, identity
-from variate.scale._degrees import MOST_DF, positive_number
+from variate.multivariate.construction import Construction, Edge
+from variate.scale import MOST_DF, SYMMETRY_TOLERANCE, identity, positive_number
 
 
 class LKJ(MatrixLaw):
@@ -111,6 +112,17 @@ class LKJ(MatrixLaw):
         scores = t_scores(factors[:, rows, columns], rest, self._dfs[columns + 1])
         inside = (factors[:, -1, -1] > 0) & _has_unit_diagonal(stack)
         return np.where(inside[:, None], scores, np.nan)
+
+    @property
+    def construction(self) -> Construction:
+        return Construction("a correlation matrix", edges=self._edges)
+
+    def _edges(self, relative: float, absolute: float) -> Iterator[Edge]:
+        """The last score of each row, which is far out when the row's pivot is small."""
+        total = 2 * self.eta + self.dim - 1
+        error = max(relative, absolute) * total
+        for row in range(1, self.dim):
+            yield Edge(row * (row + 1) // 2 - 1, (total - row, total - row), (error, error), 0.5)
 
     # Sampling.
 

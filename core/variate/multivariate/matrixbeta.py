@@ -2,6 +2,7 @@
 
 import copy
 import math
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
@@ -27,6 +28,7 @@ from variate.multivariate._triangles import (
     log_determinants,
 )
 from variate.multivariate.base import Cdf, MatrixStats
+from variate.multivariate.construction import Construction, Edge
 from variate.scale import identity
 
 
@@ -104,6 +106,15 @@ class MatrixBeta(BetaType):
     def _normal_scores(self, stack: Array) -> Array:
         first, second = cholesky_each(stack), cholesky_each(np.eye(self.dim) - stack)
         return self._beta_scores(first, second, self.df2 - np.arange(self.dim))
+
+    @property
+    def construction(self) -> Construction:
+        return Construction("symmetric, with eigenvalues from 0 to 1", 1.0, self._edges)
+
+    def _edges(self, relative: float, absolute: float) -> Iterator[Edge]:
+        fixed = absolute * (self.df1 + self.df2)
+        lower, upper = self._pivot_errors(relative) + fixed, relative * self.df1 + fixed
+        return self._beta_edges(lower, upper, self.df2 - np.arange(self.dim))
 
     # Sampling.
 

@@ -1,6 +1,7 @@
 """The matrix F distribution."""
 
 import math
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
@@ -8,6 +9,7 @@ from numpy.random import Generator
 
 from variate._kernels.linalg import whitening
 from variate._random.streams import split
+from variate._support import triangular
 from variate._support.arrays import Array, ArrayLike
 from variate._support.frozen import Unfrozen
 from variate.multivariate import _marginals, _products
@@ -27,6 +29,7 @@ from variate.multivariate._triangles import (
     log_determinants,
 )
 from variate.multivariate.base import Cdf, Expected, MatrixStats
+from variate.multivariate.construction import Construction, Edge
 from variate.scale import Scale, ScaleLike, as_scale
 
 
@@ -127,6 +130,17 @@ class MatrixF(BetaType):
         root = cholesky_each(gram_each(factors) + eye)
         rising = self.df2 - np.arange(self.dim)[::-1]
         return self._beta_scores(left_divide(root, factors), left_divide(root, eye), rising)
+
+    @property
+    def construction(self) -> Construction:
+        return Construction(edges=self._edges)
+
+    def _edges(self, relative: float, absolute: float) -> Iterator[Edge]:
+        variances = self.scale.matrix.diagonal()
+        weights = (triangular.invert_lower(self.scale.factor) * np.sqrt(variances)) ** 2
+        lower = weights @ (self._pivot_errors(relative) + absolute / variances * self.df2)
+        # A small divisor only makes its row large, which does no harm until the rows below.
+        return self._beta_edges(lower, 0.0, self.df2 - np.arange(self.dim)[::-1])
 
     # Sampling.
 

@@ -25,8 +25,17 @@ from variate.multivariate._projection import Projection
 from variate.multivariate._sampling import Emit
 from variate.multivariate._standardise import Standardiser
 from variate.multivariate.base import Cdf, LawParameter, MatrixStats
-from variate.scale import Scale, ScaleLike, as_scale, check_df, identity
-from variate.scale._entries import in_order_of, square_matrix, symmetrised
+from variate.multivariate.construction import Bartlett
+from variate.scale import (
+    Scale,
+    ScaleLike,
+    as_scale,
+    check_df,
+    identity,
+    in_order_of,
+    square_matrix,
+    symmetrised,
+)
 
 
 class Wishart(BartlettLaw):
@@ -155,6 +164,10 @@ class Wishart(BartlettLaw):
         tilted = np.linalg.solve(np.eye(size) - 2j * values @ self.scale.matrix, values)
         return central * cmath.exp(1j * np.sum(tilted * self.noncentrality.matrix))
 
+    @property
+    def construction(self) -> Bartlett:
+        return Bartlett(self.df, self.scale, False, self.noncentrality, self.scale.is_complex)
+
     # Summaries.
 
     def _stats(self) -> MatrixStats:
@@ -221,10 +234,9 @@ class Wishart(BartlettLaw):
     def _has_density(self) -> bool:
         return not self.noncentrality and self.scale.rank == self.dim and self.df > self.dim - 1
 
-    def _points(self, x: ArrayLike) -> tuple[Array, tuple[int, ...]]:
+    def _require_density(self) -> None:
         if not self._has_density:
             raise InputError("the density is known only for a law that is central and not singular")
-        return super()._points(x)
 
     def _logdet(self, log_ratio: Number) -> Number:
         return self.scale.logdet + (log_ratio + self.dim * math.log(self.df))

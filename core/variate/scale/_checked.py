@@ -68,6 +68,11 @@ class Scale:
         return 2 * math.fsum(map(math.log, self.factor.diagonal().tolist()))
 
     @property
+    def is_complex(self) -> bool:
+        """Whether it is held as complex numbers, and so is Hermitian."""
+        return self.matrix.dtype.kind == "c"
+
+    @property
     def is_diagonal(self) -> bool:
         """Whether every covariance is 0."""
         return screening.is_diagonal(self.matrix)
@@ -188,6 +193,14 @@ def as_scale(
         values = symmetrised(values, labels)
         factor, rank = _factorise(values, labels, allow_singular, rounding)
     return _sealed(values, factor, labels, rank)
+
+
+def as_real_scale(matrix: ScaleLike, *, name: str = "scale", allow_singular: bool = False) -> Scale:
+    """`as_scale`, for all that has no complex form."""
+    scale = as_scale(matrix, name=name, allow_singular=allow_singular)
+    if scale.is_complex:
+        raise InputError(f"{name} is complex, and only wishart and invwishart have a complex form")
+    return scale
 
 
 def identity(dim: int, labels: Labels = None) -> Scale:

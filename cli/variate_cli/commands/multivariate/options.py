@@ -62,6 +62,11 @@ def _options(family: str, for_density: bool) -> FamilyOptions:
     return FamilyOptions(annotations, {"{parameters}": example, "{law}": law_class(family).title})
 
 
+def law_options(name: str) -> Mapping[str, Any]:
+    """The annotation of each of a law's options, for a command that is told the law's name."""
+    return _options(name, for_density=False).annotations
+
+
 LawParameters = Annotated[Given, PerFamily(partial(_options, for_density=False))]
 DensityParameters = Annotated[Given, PerFamily(partial(_options, for_density=True))]
 

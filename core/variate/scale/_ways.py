@@ -1,0 +1,34 @@
+"""The ways in which a law's scale may be given: itself, its inverse, or the law's mean."""
+
+from collections.abc import Mapping
+
+from variate._support.wording import listed
+from variate.errors import InputError
+from variate.scale._checked import Scale, ScaleLike, as_scale
+
+
+def the_one_given(ways: Mapping[str, object]) -> str:
+    """The name of the only one of these parameters that is not None."""
+    given = [name for name, value in ways.items() if value is not None]
+    if len(given) == 1:
+        return given[0]
+    found = f", not {listed([f'`{name}`' for name in given])}" if given else ""
+    raise InputError(f"give one of {listed([f'`{name}`' for name in ways])}{found}")
+
+
+def scale_or_precision(
+    name: str,
+    matrix: ScaleLike | None,
+    precision: ScaleLike | None,
+    *,
+    allow_singular: bool = False,
+    jitter: float = 0.0,
+) -> Scale:
+    """The checked `matrix`, which messages call `name`, or else the inverse of `precision`."""
+    if matrix is not None and precision is None:
+        return as_scale(matrix, name=name, allow_singular=allow_singular, jitter=jitter)
+    the_one_given({name: matrix, "precision": precision})
+    assert precision is not None
+    # A singular precision is let through, so that the error is that it has no inverse.
+    inverse = as_scale(precision, name="precision", allow_singular=allow_singular).inverse()
+    return as_scale(inverse, name=name, jitter=jitter)
