@@ -1,7 +1,7 @@
 """Which entries of a draw are written, in what order, and under what names."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy.typing as npt
 
 from variate._support.arrays import Array
 from variate._support.triangular import packed_positions
-from variate_cli.output.numbers import SLOT, Layout, Spelling, record_pattern
+from variate_cli.output.numbers import CSV, SLOT, Layout, Spelling, record_pattern, row_pattern
 from variate_cli.output.results import Sample, axis_names
 from variate_cli.output.text import csv_line
 
@@ -22,6 +22,7 @@ class Entries:
     def __init__(self, sample: Sample) -> None:
         self.sample = sample
         self.shape = sample.draws.shape
+        self.is_complex = sample.draws.dtype is complex
         self.size = math.prod(self.shape)
         self.written = self._lower() if sample.triangle else np.arange(self.size)
 
@@ -30,6 +31,10 @@ class Entries:
 
     def select(self, block: Array, entries: npt.NDArray[np.intp]) -> Array:
         return np.take(block.reshape(len(block), self.size), entries, axis=1)
+
+    def columns(self, block: Array) -> Array:
+        """The block as a table of real numbers, under the names in `csv_header`."""
+        return self.select(block, self.written).view(float)
 
     def csv_header(self) -> bytes:
         """Such as "W[1,1]","W[1,2]",… Built a row at a time, since there may be millions."""
@@ -40,12 +45,26 @@ class Entries:
         if not name:  # A data table.
             return csv_line(labels)
         ends = [label.replace('"', '""') for label in labels]
-        starts = [f'"{name}[{end},' for end in ends] if self.shape[1:] else [f'"{name}[']
+        starts = [f"{end}," for end in ends] if self.shape[1:] else [""]
         rows = (
-            start + f']",{start}'.join(ends[: row + 1] if self.sample.triangle else ends) + ']"'
+            self._cells(start, ends[: row + 1] if self.sample.triangle else ends)
             for row, start in enumerate(starts)
         )
         return f"{','.join(rows)}\n".encode(errors="replace")
+
+    def _cells(self, start: str, ends: Sequence[str]) -> str:
+        """The names of one row of a draw."""
+        if self.is_complex:
+            return ",".join(f'"Re[{start}{end}]","Im[{start}{end}]"' for end in ends)
+        opening = f'"{self.sample.name}[{start}'
+        return opening + f']",{opening}'.join(ends) + ']"'
+
+    def table_encoder(self, mark: bytes) -> Callable[[Array], memoryview]:
+        """A function from a block of draws to the lines below `csv_header`."""
+        if not self.is_complex:
+            return self.encoder(row_pattern(len(self.written), mark), CSV)
+        layout = Layout(row_pattern(2 * len(self.written), mark), CSV)
+        return lambda block: layout.render(self.columns(block))
 
     def line_pattern(self) -> bytes:
         """A draw as a line of JSON. A row of a data table is an object, which keeps its names."""

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from variate._support.arrays import Array
-from variate_cli.framework.options import Output
-from variate_cli.output.delivery import check_format, deliver
+from variate_cli.output.delivery import Output, check_format, deliver
 from variate_cli.output.results import MatrixReport
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from variate._support.arrays import Array
 from variate.diagnostics import Summary
-from variate_cli.framework.options import Output
+from variate_cli.output.delivery import Output
 from variate_cli.output.results import Record, Table
 
 # Each field's name in the output: q2_5 becomes q2.5, which cannot be a name in Python.

@@ -75,6 +75,7 @@ class Sampler(NamedTuple):
     overflow_remedy: str | None = None
     shared_fill: Callable[[int], Fill] | None = None
     uses_blas: bool = False
+    dtype: type = float  # Or complex.
 
 
 class Draws:
@@ -94,6 +95,7 @@ class Draws:
     ) -> None:
         self.sampler = sampler
         self.shape = sampler.shape
+        self.dtype = sampler.dtype
         self.count = whole_number("n", count)
         self.start = whole_number("start", start)
         self._origin = (
@@ -134,7 +136,7 @@ class Draws:
         """
         block = self._blocks()[index]
         part = self._part(block)
-        return self._draw(block, np.empty((part.stop - part.start, *self.shape)), threads)
+        return self._draw(block, self._room(part.stop - part.start), threads)
 
     def map(
         self, convert: Callable[[Array], Result], threads: int | None = None
@@ -189,7 +191,7 @@ class Draws:
         >>> wishart.draws(3, [[1, 0], [0, 1]], 5, seed=1).collect().shape
         (5, 2, 2)
         """
-        draws, blocks = np.empty((self.count, *self.shape)), self._blocks()
+        draws, blocks = self._room(self.count), self._blocks()
         if len(blocks) == 1 and threads in (None, 1):
             return self._draw(blocks[0], draws, threads)
         workers = thread_count(threads)
@@ -204,6 +206,9 @@ class Draws:
             for _ in ordered_map(store, range(0, len(blocks), run), workers):
                 pass
         return draws
+
+    def _room(self, count: int) -> Array:
+        return np.empty((count, *self.shape), self.dtype)
 
     def _blas_limit(self) -> AbstractContextManager[None]:
         return blas.single_threaded() if self.sampler.uses_blas else nullcontext()
@@ -237,14 +242,15 @@ class Draws:
     def _draw(self, block: int, out: Array, threads: int | None) -> Array:
         first = block * self.sampler.block_size
         skipped = max(self.start - first, 0)
-        leading = np.empty((skipped + len(out), *self.shape)) if skipped else out
+        leading = self._room(skipped + len(out)) if skipped else out
         with self._blas_limit():
             self._fill_for(block, threads)(self._generator(block), leading)
         if skipped:
             out[...] = leading[skipped:]
         remedy = self.sampler.overflow_remedy
-        if remedy and (place := first_not_finite(out.reshape(-1))) >= 0:
-            number = first + skipped + place // out[0].size + 1
+        doubles = out.reshape(-1) if self.dtype is float else out.reshape(-1).view(float)
+        if remedy and (place := first_not_finite(doubles)) >= 0:
+            number = first + skipped + place * len(out) // len(doubles) + 1
             raise InputError(f"draw {number} overflows a double; {remedy}")
         return out
 

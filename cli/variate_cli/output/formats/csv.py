@@ -49,10 +49,9 @@ def write_rows(separator: Separator, rows: Rows, sink: Sink) -> None:
 
 def write_sample(separator: Separator, sample: Sample, sink: Sink) -> None:
     from variate_cli.output.draws import Entries
-    from variate_cli.output.numbers import CSV, row_pattern
 
     entries = Entries(sample)
-    encode = entries.encoder(row_pattern(len(entries.written), separator.mark), CSV)
+    encode = entries.table_encoder(separator.mark)
     header = separator.header(entries.csv_header(), sink)
     sink.stream_draws(sample.draws, sample.threads, encode, head=header)
 

@@ -21,7 +21,7 @@ def write_array(result: ArrayRows | MatrixReport, sink: Sink) -> None:
 def write_sample(sample: Sample, sink: Sink) -> None:
     entries = Entries(sample)
     shape = entries.written.shape if sample.triangle else sample.draws.shape
-    header = _header((sample.draws.count, *shape), float, sink)
+    header = _header((sample.draws.count, *shape), sample.draws.dtype, sink)
 
     def encode(block: Array) -> memoryview:
         kept = entries.select(block, entries.written) if sample.triangle else block

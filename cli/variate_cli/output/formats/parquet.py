@@ -46,7 +46,7 @@ def write_sample(sample: Sample, sink: Sink) -> None:
 
     entries = Entries(sample)
     names = map(clean_label, next(csv.reader([entries.csv_header().decode()])))
-    blocks = entries.blocks(lambda block: _typed(entries.select(block, entries.written).T))
+    blocks = entries.blocks(lambda block: _typed(entries.columns(block).T))
     _write(list(names), blocks, sink, sample.draws.count)
 
 
