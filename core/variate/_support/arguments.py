@@ -161,8 +161,11 @@ def as_numbers(name: str, given: object) -> Numbers:
     return array if array.ndim else float(array)
 
 
-def real_array(values: object, contiguous: bool = True) -> Array:
-    """`values` as doubles, without a copy if they are that already. A missing value becomes NaN."""
+def real_array(values: object, contiguous: bool = True, allow_complex: bool = False) -> Array:
+    """`values` as doubles, without a copy if they are that already. A missing value becomes NaN.
+
+    With `allow_complex`, complex values stay so.
+    """
     import numpy as np
 
     try:
@@ -171,11 +174,13 @@ def real_array(values: object, contiguous: bool = True) -> Array:
             array = np.where(np.ma.getmaskarray(values), np.nan, array)  # type: ignore[call-overload]
         elif array.dtype == object and hasattr(values, "isna"):  # pandas, which may hold pd.NA.
             array = np.where(values.isna(), np.nan, array)
-        if array.dtype.kind != "c":
-            return np.asarray(array, dtype=float, order="C" if contiguous else "K")
+        kind = complex if array.dtype.kind == "c" else float
+        array = np.asarray(array, dtype=kind, order="C" if contiguous else "K")
     except (TypeError, ValueError, OverflowError):
-        pass
-    raise InputError("expected real numbers, in rows of equal length")
+        raise InputError("expected real numbers, in rows of equal length") from None
+    if kind is complex and not allow_complex:
+        raise InputError("expected real numbers, not complex ones")
+    return array
 
 
 def _is_one_real(value: object) -> bool:

@@ -55,14 +55,21 @@ def _spelled(index: Any) -> Labels:
     return None if index is None else tuple(map(str, index))
 
 
-def matched(values: NamedArrayLike, name: str, *wanted: Sequence[str] | None, to: str) -> Array:
+def matched(
+    values: NamedArrayLike,
+    name: str,
+    *wanted: Sequence[str] | None,
+    to: str,
+    allow_complex: bool = False,
+) -> Array:
     """`values` as an array, with the labels of each axis put in the order `wanted` for that axis.
 
     `name` and `to` are what a message calls the two inputs. A symmetric matrix that has labels on
     its columns alone has them on its rows too, and a table of one row or column may be a vector.
     """
+    entries = list(values.values()) if isinstance(values, Mapping) else values
     with about(name):
-        array = real_array(list(values.values()) if isinstance(values, Mapping) else values)
+        array = real_array(entries, allow_complex=allow_complex)
     axes = axes_of(values)
     if len(wanted) == 1 and len(axes) == 2 and 1 in array.shape:
         axes, array = (axes[0] if len(array) > 1 else axes[1],), array.ravel()
