@@ -98,6 +98,13 @@ variate.validate.matrix.validate_matrix
 
 
 def test_a_verb_that_solves_for_the_last_parameter_shows_the_others():
-    assert list(inspect.signature(ncbeta.ncp).parameters) == ["x", "a", "b", "p", "threads"]
-    assert re.findall(r"^(\w+) :", ncbeta.ncp.__doc__, re.M) == ["x", "a", "b", "p", "threads"]
+    assert list(inspect.signature(ncbeta.ncp).parameters) == ["x", "a", "b", "p", "sf", "threads"]
+    assert re.findall(r"^(\w+) :", ncbeta.ncp.__doc__, re.M) == [
+        "x",
+        "a",
+        "b",
+        "p",
+        "sf",
+        "threads",
+    ]
     assert pickle.loads(pickle.dumps(ncbeta.interval)) is ncbeta.interval

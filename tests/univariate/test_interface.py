@@ -248,15 +248,14 @@ def test_an_infinite_denominator_gives_the_limit(law, limit):
     assert stats.kstest(law.sample(20_000, seed=1), limit.cdf).pvalue > 1e-3
 
 
-def test_series_in_different_orders_are_not_paired_by_position():
+def test_series_in_different_orders_are_matched_by_name():
     x, df = pd.Series({"a": 1.0, "b": 9.0}), pd.Series({"b": 2.0, "a": 5.0})
-    assert ncx2(df, 0).cdf(x) == pytest.approx(stats.chi2.cdf([1, 9], [5, 2]))
-    for call in (
-        lambda: ncx2.cdf(x, df, 0),
-        lambda: ncx2.ncp(x, df, 0.01),
-        lambda: ncx2.cdf(x, pd.Series([1, 1]), df),
-        lambda: ncx2.cdf(pd.DataFrame([x, x]), df, 0),
-    ):
-        with pytest.raises(InputError, match="different orders"):
-            call()
+    expected = stats.chi2.cdf([1, 9], [5, 2])
+    assert ncx2.cdf(x, df, 0) == pytest.approx(expected)
+    assert ncx2.cdf(pd.DataFrame([x, x]), df, 0)[1] == pytest.approx(expected)
+    assert stats.ncx2.cdf(x, [5, 2], ncx2.ncp(x, df, 0.01)) == pytest.approx([0.01, 0.01])
+    upper = ncx2.interval(x, 1, level=pd.Series({"b": 0.5, "a": 0.9})).upper
+    assert stats.ncx2.cdf(x, 1, upper) == pytest.approx([0.05, 0.25])
+    with pytest.raises(InputError, match="do not match"):
+        ncx2.cdf(x, df.rename({"a": "c"}), 0)
     assert ncx2.cdf(x, df.reindex(x.index), 0) == pytest.approx(stats.chi2.cdf([1, 9], [5, 2]))

@@ -94,7 +94,9 @@ def test_ncp_and_interval_take_tables():
         ("ncp 9 -1 --df 2 --p 0.5,2", "", "error: p must lie strictly"),
         ("ppf 0.5 2 --df 2,3 --ncp 0", "", "value 2: df = 2: p must"),
         ("cdf --df 1:2000 --ncp 1:2000", "", "4,000,000 combinations"),
-        ("cdf --df 2,3 --ncp 0 --input -", "x\n1\n", "--df takes one value"),
+        ("cdf 1 --df -2,-1 --ncp 0", "", "error: df must lie"),
+        ("ncp 1 --df 2 --p 0.1 --sf 0.9", "", "give either --p"),
+        ("interval --df 2 --input -", "x,conf_level\n1,0.9\n", "conf_level looks like level"),
         ("cdf --df 2 --ncp 0 --input -", "x,lambda\n1,2\n", "given twice"),
     ],
 )

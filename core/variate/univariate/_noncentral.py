@@ -13,19 +13,21 @@ from variate._kernels.mixture.verbs import (
     evaluate_all,
     evaluate_if_numbers,
 )
+from variate._support.arguments import PROBABILITY, as_numbers
 from variate._support.arrays import Array, ArrayLike
+from variate._support.broadcasting import in_one_order
 from variate._support.frozen import Shortcut
+from variate._support.labels import indexes_of
 from variate._support.parallel import thread_count
 from variate.errors import InputError, NoSolutionError
-from variate.univariate._parameters import as_numbers, check_argument, shared_labels
+from variate.univariate._parameters import check_argument
 from variate.univariate._verbs import Interval
 from variate.univariate.base import Parameter, ScalarLaw, Values
 
 Shapes: TypeAlias = tuple[ArrayLike, ...]
 
 VERBS = {"cdf": verbs.CDF, "sf": verbs.SF, "pdf": verbs.PDF, "ppf": verbs.PPF, "isf": verbs.ISF}
-PROBABILITY = Parameter("p", 0, 1, ends="()")
-LEVEL = Parameter("level", 0, 1, ends="()")
+TAIL_NAMES = {NCP_OF_CDF: "p", NCP_OF_SF: "sf"}
 
 
 def shape(name: str, example: str, also: float = math.nan) -> Parameter:
@@ -51,9 +53,15 @@ class Noncentral(ScalarLaw):
 
     @classmethod
     def ncp(
-        cls, x: ArrayLike, shapes: Shapes, p: ArrayLike, *, threads: int | None = None
+        cls,
+        x: ArrayLike,
+        shapes: Shapes,
+        p: ArrayLike | None = None,
+        *,
+        sf: ArrayLike | None = None,
+        threads: int | None = None,
     ) -> Values:
-        """The noncentrality at which the cdf at x is p.
+        """The noncentrality at which the cdf at x is p, or the upper tail is sf.
 
         Parameters
         ----------
@@ -61,8 +69,10 @@ class Noncentral(ScalarLaw):
             The point.
         shapes : tuple of array_like
             The other parameters.
-        p : array_like
+        p : array_like, optional
             The cdf that is wanted there.
+        sf : array_like, optional
+            The upper tail that is wanted there, in place of p. A small one keeps its digits.
         threads : int, optional
             By default, every usable CPU.
 
@@ -76,6 +86,10 @@ class Noncentral(ScalarLaw):
         >>> round(ncf.ncp(2.7, 3, 76, 0.2), 4)
         11.3789
         """
+        if (p is None) == (sf is None):
+            raise InputError("give either `p`, for the cdf at x, or `sf`, for the upper tail")
+        if p is None:
+            return cls._solve(NCP_OF_SF, x, shapes, sf, threads, as_limit=False)
         return cls._solve(NCP_OF_CDF, x, shapes, p, threads, as_limit=False)
 
     @classmethod
@@ -108,7 +122,10 @@ class Noncentral(ScalarLaw):
         >>> [round(limit, 4) for limit in ncf.interval(5, 3, 76, level=0.95)]
         [1.8666, 32.5631]
         """
-        tail = (1 - LEVEL.checked(level)) / 2
+        if indexes_of(level):
+            x, *ordered, level = cls._in_one_order(x, shapes, "level", level).values()
+            shapes = tuple(ordered)
+        tail = (1 - PROBABILITY.each("level", level)) / 2
         lower = cls._solve(NCP_OF_SF, x, shapes, tail, threads, as_limit=True)
         if cls.family.allows_zero_df:  # Its atom at 0 agrees with every ncp down to 0.
             lower *= as_numbers("x", x) > 0
@@ -141,7 +158,8 @@ class Noncentral(ScalarLaw):
             x: Values, first: Values, second: Values, ncp: Values, log: bool, threads: int | None
         ) -> Values:
             given = (first, second, ncp) if len(cls.parameters) == 3 else (first, ncp)
-            shared_labels([x, *given])
+            if any(map(indexes_of, given)):
+                return cls(*given)._evaluate(verb, x, log, threads)
             values = [as_numbers(p.name, v) for p, v in zip(cls.parameters, given, strict=True)]
             law = object.__new__(cls)._hold(values)
             return (law if law.shape else cls(*values))._evaluate(verb, x, log, threads)
@@ -166,9 +184,8 @@ class Noncentral(ScalarLaw):
         ncp = evaluate_if_numbers(family, code, x, shapes[0], shapes[-1], p, False)
         if math.isfinite(ncp) and (threads is None or threads == 1):
             return ncp
-        shared_labels([x, *shapes, p])
-        names = "x", *(each.name for each in cls.parameters[:-1]), "p"
-        columns = list(map(as_numbers, names, (x, *shapes, p)))
+        ordered = cls._in_one_order(x, shapes, TAIL_NAMES[code], p)
+        columns = {name: as_numbers(name, value) for name, value in ordered.items()}
         stops_at_zero = as_limit and family.least_ncp == 0
 
         def single(x: float, *row: float) -> float:
@@ -176,7 +193,7 @@ class Noncentral(ScalarLaw):
             if stops_at_zero and ncp == -math.inf and x >= family.lowest:
                 return 0.0
             if not math.isfinite(ncp):
-                raise cls._no_ncp(x, row[:-1], row[-1], ncp, as_limit)
+                raise cls._no_ncp(code, x, row[:-1], row[-1], ncp, as_limit)
             return ncp
 
         def fill(columns: list[Array], out: Array) -> None:
@@ -185,29 +202,39 @@ class Noncentral(ScalarLaw):
                 out[(out == -math.inf) & (columns[0] >= family.lowest)] = 0.0
             out[abs(out) == math.inf] = math.nan
 
-        if all(isinstance(column, float) for column in columns):
+        if all(isinstance(column, float) for column in columns.values()):
             if threads is not None:
                 thread_count(threads)
-            return single(*columns)
+            return single(*columns.values())
         from variate.univariate._rows import fill_rows
 
         return fill_rows(fill, single, columns, cls._least_task // 8, threads)
 
     @classmethod
+    def _in_one_order(cls, x: Values, shapes: Shapes, name: str, last: Values) -> dict[str, Values]:
+        names = "x", *(each.name for each in cls.parameters[:-1]), name
+        return in_one_order(dict(zip(names, (x, *shapes, last), strict=True)))
+
+    @classmethod
     def _no_ncp(
-        cls, x: float, shapes: tuple[float, ...], p: float, found: float, as_limit: bool
+        cls, code: int, x: float, shapes: tuple[float, ...], p: float, found: float, as_limit: bool
     ) -> InputError | NoSolutionError:
         """Why the kernel `found` NaN, or an infinity for an ncp beyond that end of its range."""
         end = cls.family.greatest_ncp if found > 0 else cls.family.least_ncp
         law = cls(*shapes, end)
         check_argument("cdf", x, log=False)
-        PROBABILITY.checked(p)
+        PROBABILITY.one(TAIL_NAMES[code], p)
         if math.isnan(found):
             return NoSolutionError(f"the search for the ncp at {x!r} did not converge")
         if not as_limit:
-            trend = "it only falls as ncp grows" if end == 0 else "there the supported range ends"
-            reason = f"the cdf at {x:.15g} is {law.cdf(x):.15g} when ncp is {end:g}, and {trend}"
-            return NoSolutionError(f"no ncp gives p = {p:.15g}: {reason}")
+            tail, trend = ("cdf", "falls") if code == NCP_OF_CDF else ("sf", "rises")
+            beyond = (
+                f"it only {trend} as ncp grows" if end == 0 else "there the supported range ends"
+            )
+            reached = f"the {tail} at {x:.15g} is {getattr(law, tail)(x):.15g} when ncp is {end:g}"
+            return NoSolutionError(
+                f"no ncp gives {TAIL_NAMES[code]} = {p:.15g}: {reached}, and {beyond}"
+            )
         if not cls._bounds[0] <= x <= cls._bounds[1]:
             return InputError(Parameter("x", *cls._bounds).complaint(x))
         reason = f"the interval at {x:.15g} reaches past the largest supported ncp"

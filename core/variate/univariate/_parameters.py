@@ -1,7 +1,6 @@
 """The parameters of scalar laws, and their ranges. Only an array makes this import NumPy."""
 
 import math
-from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from variate._support.arguments import NUMBER, Ends, Range, switch
@@ -64,18 +63,6 @@ class Parameter(NamedTuple):
                 where = f" (entry {place})" if len(values) > 1 else ""
                 raise InputError(self.complaint(value) + where)
         return tuple(values)
-
-
-def shared_labels(given: Sequence[Any], earlier: tuple[Any, ...] = ()) -> tuple[Any, ...]:
-    """The axes of the pandas arguments. Values go by position, so a reordered axis is refused."""
-    for axes in (each.axes for each in given if hasattr(each, "iloc")):
-        if any(not a.equals(b) and set(a) == set(b) for a in axes for b in earlier):
-            raise InputError(
-                "two arguments have the same labels in different orders; put them in one order "
-                "with reindex, or pass arrays to pair them by position"
-            )
-        earlier += tuple(axes)
-    return earlier
 
 
 def check_argument(verb: str, x: float, log: bool) -> None:

@@ -1,7 +1,7 @@
 """A calculation over arrays that broadcast together, on threads."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from variate._support import broadcasting
 from variate._support.arrays import Array
 from variate._support.broadcasting import flattened as flattened
 from variate._support.parallel import ordered_map, thread_count
+from variate._support.progress import tracked
 from variate.errors import at_row
 from variate.univariate._parameters import Values
 
@@ -21,7 +22,7 @@ def common_shape(columns: Sequence[Values]) -> tuple[int, ...]:
 def fill_rows(
     fill: Callable[[list[Array], Array], None],
     single: Callable[..., object],
-    columns: Sequence[Values],
+    columns: Mapping[str, Values],
     least_task: int,
     threads: int | None,
 ) -> Array:
@@ -29,22 +30,28 @@ def fill_rows(
 
     That leaves NaN where it fails. `single(*row)` then raises the error that says why.
     """
-    shape = common_shape(columns)
-    flat = flattened(columns, shape)
+    shape = broadcasting.common_shape(
+        {name: getattr(c, "shape", ()) for name, c in columns.items()}
+    )
+    flat = flattened(list(columns.values()), shape)
     out = np.empty(len(flat[0]))
     workers = 1 if threads is None and len(out) <= least_task else thread_count(threads)
     # An interrupt is heard only between tasks, so they stay short.
     size = min(max(len(out) // (8 * workers), least_task), 4 * least_task)
 
-    def work(start: int) -> int | None:
+    def work(start: int) -> None:
         part = slice(start, start + size)
         fill([column[part] for column in flat], out[part])
-        first = start + int(out[part].argmax())  # A NaN counts as the largest.
-        return first if math.isnan(out[first]) else None
+        row = start + int(out[part].argmax())  # A NaN counts as the largest.
+        if math.isnan(out[row]):
+            with at_row(row):
+                single(*(float(column[row]) for column in flat))
+            raise AssertionError(f"row {row + 1} failed among others, but not by itself")
 
-    for index in ordered_map(work, range(0, len(out), size), workers):
-        if index is not None:
-            with at_row(index):
-                single(*(float(column[index]) for column in flat))
-            raise AssertionError(f"row {index + 1} failed among others, but not by itself")
+    if 0 < len(out) <= size:
+        work(0)
+    else:
+        with tracked("values", len(out)) as advance:
+            for _ in ordered_map(work, range(0, len(out), size), workers):
+                advance(size)
     return out.reshape(shape)

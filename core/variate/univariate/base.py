@@ -19,14 +19,14 @@ from variate.univariate._moments import Moments, from_tails
 from variate.univariate._parameters import Parameter, Values, check_argument
 from variate.univariate._quantile import find_quantile, normal_score
 from variate.univariate._tails import Tail, log_complement, smaller
-from variate.univariate._verbs import ScalarVerbs
+from variate.univariate._verbs import ScalarStats, ScalarVerbs
 
 if TYPE_CHECKING:
     from numpy.random import Generator
 
     from variate._random.streams import Sampler
 
-__all__ = ["Moments", "Parameter", "ScalarLaw", "Tail", "Unfrozen", "Values"]
+__all__ = ["Moments", "Parameter", "ScalarLaw", "ScalarStats", "Tail", "Unfrozen", "Values"]
 
 DRAWS_PER_BLOCK = 1 << 14
 SHARED_BY_ROWS = (tuple, bool)  # A vector or a switch is the same for every row.
@@ -185,13 +185,13 @@ class ScalarLaw(ScalarVerbs):
         from variate.univariate._rows import fill_rows
 
         law = self._in_order_of(name, x)
-        common_shape({name: getattr(points, "shape", ()), "the parameters": self.shape})
+        columns = {"x": points, **law._columns()}
 
         def single(point: float, *row: float) -> float:
             return type(self)(**self._arguments(row))._answer(verb, point, log)
 
         fill = partial(law._fill, verb, log)
-        return fill_rows(fill, single, [points, *law._columns()], self._least_task, threads)
+        return fill_rows(fill, single, columns, self._least_task, threads)
 
     def _in_order_of(self, name: str, x: ArrayLike) -> Self:
         """This law, with its labelled parameters in the order of a labelled x."""
@@ -226,7 +226,11 @@ class ScalarLaw(ScalarVerbs):
         from variate._random.streams import split
 
         if kernel := type(self)._variates:
-            rows = np.stack(self._flat_columns(), 1) if self.shape else np.array([self._columns()])
+            rows = (
+                np.stack(self._flat_columns(), 1)
+                if self.shape
+                else np.array([[*self._columns().values()]])
+            )
             kernel(Bits(rng.bit_generator), rows, out.reshape(-1))
         elif self.shape:
             column, table = np.empty(len(out)), out.reshape(len(out), -1)
@@ -268,11 +272,13 @@ class ScalarLaw(ScalarVerbs):
         values = self._values if row is None else self._with_vectors(row)
         return {each.name: value for each, value in zip(self.parameters, values, strict=True)}
 
-    def _columns(self) -> list[Values]:
-        return [value for value in self._values if not isinstance(value, SHARED_BY_ROWS)]
+    def _columns(self) -> dict[str, Values]:
+        """The parameters that may differ from row to row."""
+        pairs = zip(self.parameters, self._values, strict=True)
+        return {each.name: value for each, value in pairs if not isinstance(value, SHARED_BY_ROWS)}
 
     def _flat_columns(self) -> list[Array]:
-        return flattened(self._columns(), self.shape)
+        return flattened(list(self._columns().values()), self.shape)
 
     def _with_vectors(self, row: Sequence[float]) -> list[Values]:
         numbers = iter(row)

@@ -40,15 +40,25 @@ class Settings(NamedTuple):
 
     @classmethod
     def of(cls, law: Any, given: Given, *others: Parameter, **other_defaults: float) -> "Settings":
-        """A bad option is refused here, before any input is read, so that no row is blamed."""
+        """A bad option is refused here, before any input is read, so that no row is blamed.
+
+        A law's parameter is bad only if none of its values is allowed. In a range, such as a df
+        from 0 up, the others still have answers.
+        """
         known = {each.name: each for each in (*law.frozen.parameters, *others)}
         given = {
             name: Choices([bool(choices)]) if known[name].switch else choices
             for name, choices in given.items()
         }
         for name, choices in given.items():
-            for value in choices or ():
-                known[name].checked(value)
+            parameter, values = known[name], choices or ()
+            if (
+                parameter in others
+                or len(values) == 1
+                or not any(map(parameter.range.allows, values))
+            ):
+                for value in values:
+                    parameter.checked(value)
         defaults = Arguments.of(law.frozen.__init__).defaults | other_defaults
         return cls([known[name] for name in given], _in_one_order(given), defaults)
 

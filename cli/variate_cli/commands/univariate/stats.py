@@ -3,10 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from variate._support.progress import tracked
 from variate.errors import InputError, VariateError
+from variate.univariate.base import ScalarStats
 from variate_cli.commands.univariate.options import Parameters, Settings, distribution, spelled
 from variate_cli.framework.options import Count, Plot, Seed, Start, Threads
 from variate_cli.output.console import note_seed
+from variate_cli.output.gaps import Gaps
 from variate_cli.output.results import Record, Report, Sample, Section, Table, record_table
 
 LISTED_DRAWS = 50  # A table of more is a summary.
@@ -25,25 +28,42 @@ def stats(family: str, parameters: Parameters, plot: Plot = None) -> Report:
     combinations, varying = settings.combinations(), settings.varying
     fixed = spelled(combinations[0], [name for name in parameters if name not in varying])
     title = f"{family}: {fixed}" if fixed else family
+    records, possible = _stats_records(law, combinations, varying)
     if plot:
         from variate_cli.output.figures.density import save_densities
 
-        save_densities(plot, title, {spelled(each, varying): law(**each) for each in combinations})
-    records = [_stats_record(law, each, varying) for each in combinations]
+        save_densities(plot, title, {spelled(each, varying): law(**each) for each in possible})
 
     def view() -> Iterator[Section]:
         shown = [{_in_words(key): value for key, value in each.items()} for each in records]
         yield record_table(shown, title) if varying else Table([], [*shown[0].items()], title)
 
-    return Report(records if varying else records[0], records=lambda: records, view=view)
+    document = records if varying else records[0]
+    return Report(document, records=lambda: records, view=view, ok=len(possible) == len(records))
 
 
-def _stats_record(law: Any, values: Record, varying: Sequence[str]) -> Record:
-    try:
-        found: Record = law.stats(**values)._asdict()
-    except VariateError as error:
-        raise type(error)(f"{spelled(values, varying)}: {error}".removeprefix(": ")) from error
-    return {**{name: values[name] for name in varying}, **found}
+def _stats_records(
+    law: Any, combinations: Sequence[Record], varying: Sequence[str]
+) -> tuple[list[Record], list[Record]]:
+    """A record for each combination, and those combinations that have an answer."""
+    records: list[Record] = []
+    possible, gaps, first_error = [], Gaps(), None
+    with tracked("rows", len(combinations)) as advance:
+        for values in combinations:
+            try:
+                found = law.stats(**values)._asdict()
+                possible.append(values)
+            except VariateError as error:
+                reason = f"{spelled(values, varying)}: {error}" if varying else str(error)
+                first_error = first_error or type(error)(reason)
+                gaps.add(reason)
+                found = dict.fromkeys(ScalarStats._fields)
+            records.append({name: values[name] for name in varying} | found)
+            advance(1)
+    if first_error and not possible:
+        raise first_error
+    gaps.report(len(records))
+    return records, possible
 
 
 def _in_words(key: str) -> str:

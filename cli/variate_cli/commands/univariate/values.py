@@ -1,111 +1,114 @@
 """Answers for values on the command line or on standard input. A few of them need no NumPy."""
 
 import os
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from variate._support.parallel import ordered_map
-from variate.errors import VariateError, located
-from variate_cli.commands.univariate.options import Settings, spelled
+from variate.errors import located
+from variate_cli.commands.univariate.grid import (
+    BLOCK_CELLS,
+    Failure,
+    Grid,
+    GridRows,
+    Part,
+    VerbCall,
+)
 from variate_cli.input.options import ReadOptions
 from variate_cli.output.console import note
-from variate_cli.output.results import Cells, Converted, RowBlock, Rows
+from variate_cli.output.results import Cells, Rows
 
-FEW = 4000  # Answering this many one by one takes as long as importing NumPy.
-BLOCK_ROWS = 1 << 17
-
-
-class VerbCall(NamedTuple):
-    """A verb of the library, called with the argument and then the parameters by name."""
-
-    function: Callable[..., Any]
-    argument: str  # "x" or "p".
-    settings: Settings
-    answers: tuple[str, ...]  # The names of its results.
-
-    def ask(self, x: Any, *parameters: Any) -> tuple[Any, ...]:
-        """The results, on this thread."""
-        named = dict(zip(self.settings.given, parameters, strict=True))
-        result = self.function(x, **named, threads=1)
-        return result if isinstance(result, tuple) else (result,)
+# Importing NumPy takes as long as this many quick answers one by one, or about this many seconds.
+FEW, PATIENCE = 4000, 0.1
 
 
 class Piece(NamedTuple):
-    """Some of the values, and the words that place each of them in a message."""
+    """Some of the cells of a run of values, and the words that place a value in a message."""
 
     values: Sequence[float]
     place: Callable[[int], str]
-    start: int = 0
+    cells: range
 
 
 def answer_values(call: VerbCall, values: Sequence[float], threads: int | None) -> Rows:
-    whole = Piece(values, lambda index: f"value {index + 1}" if len(values) > 1 else "")
-    return _rows(call, [whole], threads, len(values))
+    def place(index: int) -> str:
+        return f"value {index + 1}" if len(values) > 1 else ""
+
+    grid = Grid(call, call.settings)
+    pieces = [Piece(values, place, cells) for cells in grid.spans(len(values))]
+    return _rows(grid, pieces, threads, len(values) * len(grid.combinations))
 
 
 def answer_stream(call: VerbCall, reading: ReadOptions, threads: int | None) -> Rows:
     from variate_cli.input.shapes.values import Values, read_values
 
-    def piece(batch: Values) -> Piece:
-        return Piece(batch.values, lambda index: f"{batch.name}, line {batch.lines[index]}")
+    def place(batch: Values, index: int) -> str:
+        return f"{batch.name}, line {batch.lines[index]}"
 
-    rows = _rows(call, map(piece, read_values("-", reading)), threads, None)
+    grid = Grid(call, call.settings)
+    pieces = (
+        Piece(batch.values, partial(place, batch), cells)
+        for batch in read_values("-", reading)
+        for cells in grid.spans(len(batch.values))
+    )
     if os.isatty(0):
         note("Type the values, one per line, and end with Ctrl-D.")
-    return rows
+    return _rows(grid, pieces, threads, None)
 
 
-def _rows(call: VerbCall, pieces: Iterable[Piece], threads: int | None, count: int | None) -> Rows:
-    """A row for each value and each combination of the options. A lone combination can go bare."""
-    combinations, varying = call.settings.combinations(), call.settings.varying
-    size = max(BLOCK_ROWS // len(combinations), 1)
+def _rows(grid: Grid, pieces: Iterable[Piece], threads: int | None, total: int | None) -> Rows:
+    """If no option varies, the answers need no other column, and a pipe gets them alone."""
+    columns = [grid.call.argument, *grid.varying, *grid.call.answers]
+    is_one_block = total is not None and total <= BLOCK_CELLS
+    work = partial(_part, grid, threads if is_one_block else 1)
+    return GridRows(columns, pieces, work, threads, total, may_be_bare=not grid.varying)
 
-    def blocks(bare: bool, convert: Callable[[RowBlock], Converted]) -> Iterator[Converted]:
-        parts = (
-            Piece(values[start : start + size], place, start)
-            for values, place, _ in pieces
-            for start in range(0, len(values), size)
-        )
-        tasks = parts if count is None else list(parts)
-        return ordered_map(
-            lambda piece: convert(_block(call, combinations, piece, bare)), tasks, threads
-        )
 
-    return Rows(
-        [call.argument, *varying, *call.answers],
-        partial(blocks, False),
-        None if varying else partial(blocks, True),
-        count and count * len(combinations),
+def _part(grid: Grid, threads: int | None, piece: Piece, bare: bool) -> Part:
+    place = partial(grid.place, piece.place)
+    with located(place):
+        if len(piece.cells) <= FEW:
+            rows, failures = _few(grid, piece, threads)
+            return Part(Cells([row[1:] for row in rows] if bare else rows), failures, place)
+        columns, failures = _many(grid, piece, threads)
+    from variate_cli.output.numbers import Numbers
+
+    return Part(Numbers(*(columns[1:] if bare else columns)), failures, place)
+
+
+def _few(grid: Grid, piece: Piece, threads: int | None) -> tuple[list[Any], list[Failure]]:
+    """The rows, one by one. If the law proves slow, the rest go together, on threads."""
+    count = len(grid.combinations)
+    cells = [(piece.values[cell // count], grid.combinations[cell % count]) for cell in piece.cells]
+    deadline = time.monotonic() + PATIENCE
+
+    def asked() -> Iterator[tuple[int, Sequence[Any]]]:
+        for cell, (value, combination) in zip(piece.cells, cells, strict=True):
+            yield cell, (value, *combination.values())
+            if time.monotonic() > deadline:
+                return
+
+    answers, failures = grid.one_by_one(asked())
+    if rest := piece.cells[len(answers) :]:
+        columns, later = _many(grid, piece._replace(cells=rest), threads)
+        answers += zip(*(c.tolist() for c in columns[-len(grid.call.answers) :]), strict=True)
+        failures += later
+    rows = [
+        (value, *(combination[name] for name in grid.varying), *answer)
+        for (value, combination), answer in zip(cells, answers, strict=True)
+    ]
+    return rows, failures
+
+
+def _many(grid: Grid, piece: Piece, threads: int | None) -> tuple[list[Any], list[Failure]]:
+    """The columns of the value, of the options that vary, and of the answers."""
+    import numpy as np
+
+    rows = grid.value_rows(piece.cells)
+    x = np.asarray(piece.values[rows[0] : rows[-1] + 1])[rows - rows[0]]
+    swept = grid.swept(piece.cells)
+    answers, failures = grid.answers(
+        [x, *(grid.combinations[0] | swept).values()], piece.cells, threads
     )
-
-
-def _block(
-    call: VerbCall, combinations: Sequence[dict[str, Any]], piece: Piece, bare: bool
-) -> RowBlock:
-    varying = call.settings.varying
-
-    def place(row: int) -> str:
-        value, combination = divmod(row, len(combinations))
-        parts = piece.place(piece.start + value), spelled(combinations[combination], varying)
-        return "".join(f"{part}: " for part in parts if part)
-
-    if len(piece.values) * len(combinations) > FEW:
-        import numpy as np
-
-        from variate_cli.output.numbers import Numbers
-
-        x = np.asarray(piece.values).repeat(len(combinations))
-        swept = {n: np.resize([float(each[n]) for each in combinations], len(x)) for n in varying}
-        with located(place):
-            results = call.ask(x, *(combinations[0] | swept).values())
-        return Numbers(*(x, *swept.values(), *results)[bare:])
-    rows: list[tuple[float, ...]] = []
-    try:
-        for value in piece.values:
-            for each in combinations:
-                row = (value, *map(each.__getitem__, varying), *call.ask(value, *each.values()))
-                rows.append(row[bare:])
-    except VariateError as error:
-        raise type(error)(f"{place(len(rows))}{error.reason}") from error
-    return Cells(rows)
+    return [x, *swept.values(), *answers], failures

@@ -1,13 +1,15 @@
 """The verbs of the scalar laws that answer for each value: cdf, ppf, interval and the rest."""
 
+import math
 from collections.abc import Callable
 from functools import partial
-from typing import Annotated, NamedTuple
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from typer import Argument, Option
 
 from variate.errors import InputError
-from variate.univariate._noncentral import LEVEL, PROBABILITY
+from variate.univariate.base import Parameter
+from variate_cli.commands.univariate.grid import VerbCall
 from variate_cli.commands.univariate.options import (
     Choices,
     Parameters,
@@ -16,11 +18,15 @@ from variate_cli.commands.univariate.options import (
     choices_option,
     distribution,
 )
-from variate_cli.commands.univariate.values import VerbCall, answer_stream, answer_values
+from variate_cli.commands.univariate.values import answer_stream, answer_values
 from variate_cli.framework.options import Threads
 from variate_cli.input.options import ReadOptions
 from variate_cli.input.sweep import read_sweep
+from variate_cli.output.delivery import Output, chosen_format
 from variate_cli.output.results import Report, Rows
+
+if TYPE_CHECKING:
+    from variate_cli.input.table import InputTable
 
 DEFAULT_LEVEL = 0.95
 
@@ -41,7 +47,7 @@ class Points(NamedTuple):
             "--input",
             metavar="FILE",
             help="A table with a column x (or p), and columns named like the options that are "
-            "not given. Its rows are copied out with the answer beside them.",
+            "not given. Its rows are copied out with the answers beside them.",
         ),
     ] = None
     threads: Threads = None
@@ -58,14 +64,21 @@ class Points(NamedTuple):
             values += map(float, read_sweep(text, finite=False))
         return values
 
-
-def _answer(call: VerbCall, points: Points) -> Rows:
-    if points.input is not None:
-        if points.x:
+    def table(self) -> "InputTable | None":
+        if self.input is None:
+            return None
+        if self.x:
             raise InputError("give the values either as arguments or with --input, not both")
+        from variate_cli.input.table import open_table
+
+        return open_table(self.input, self.reading)
+
+
+def _answer(call: VerbCall, points: Points, table: "InputTable | None" = None) -> Rows:
+    if table := table or points.table():
         from variate_cli.commands.univariate.rows import answer_table
 
-        return answer_table(call, points.input, points.reading, points.threads)
+        return answer_table(call, table, points.threads)
     if points.x:
         return answer_values(call, points.values(), points.threads)
     return answer_stream(call, points.reading, points.threads)
@@ -86,7 +99,10 @@ def _verb(verb: str, argument: str, summary: str) -> Callable[..., Rows]:
         law = distribution(family)
         function = partial(getattr(law, verb), log=log)
         name = f"log{verb}" if log and argument == "x" else verb
-        return _answer(VerbCall(function, argument, Settings.of(law, parameters), (name,)), points)
+        call = VerbCall(function, argument, Settings.of(law, parameters), (name,))
+        if argument == "p":
+            call = call._replace(domain=(-math.inf, 0) if log else (0, 1))
+        return _answer(call, points)
 
     command.__doc__ = f"{summary}\n\nExample: variate {{family}} {verb} 0.25 0.5 {{parameters}}"
     return command
@@ -103,16 +119,30 @@ def ncp(
     family: str,
     shapes: Shapes,
     p: Annotated[Choices | None, choices_option("p", "The cdf's value.")] = None,
+    sf: Annotated[
+        Choices | None, choices_option("sf", "The upper tail's value, in place of --p.")
+    ] = None,
     *,
     points: Points,
 ) -> Rows:
-    """The noncentrality at which the cdf at X is --p.
+    """The noncentrality at which the cdf at X is --p, or the upper tail is --sf.
 
     Example: variate {family} ncp 0.9 {parameters} --p 0.01
     """
-    law = distribution(family)
-    settings = Settings.of(law, {**shapes, "p": p}, PROBABILITY)
-    return _answer(VerbCall(law.ncp, "x", settings, ("ncp",)), points)
+    table = points.table()
+    if table and not (p or sf):
+        is_upper = table.find("p") is None and table.find("sf") is not None
+    elif bool(p) == bool(sf):
+        raise InputError("give either --p, for the cdf at X, or --sf, for the upper tail")
+    else:
+        is_upper = bool(sf)
+    law, name = distribution(family), "sf" if is_upper else "p"
+    settings = Settings.of(law, {**shapes, name: p or sf}, _probability(name))
+    return _answer(VerbCall(law.ncp, "x", settings, ("ncp",)), points, table)
+
+
+def _probability(name: str) -> Parameter:
+    return Parameter(name, 0, 1, ends="()")
 
 
 def interval(
@@ -123,14 +153,19 @@ def interval(
     ] = None,
     *,
     points: Points,
+    output: Output,
 ) -> Report | Rows:
     """A confidence interval for the noncentrality, having observed X.
 
     Example: variate {family} interval 0.9 {parameters}
     """
     law = distribution(family)
-    settings = Settings.of(law, {**shapes, "level": level}, LEVEL, level=DEFAULT_LEVEL)
+    settings = Settings.of(
+        law, {**shapes, "level": level}, _probability("level"), level=DEFAULT_LEVEL
+    )
     call = VerbCall(law.interval, "x", settings, ("lower", "upper"))
-    if len(values := points.values()) == 1 and points.input is None and not settings.varying:
+    values = points.values()
+    is_one_answer = len(values) == 1 and points.input is None and not settings.varying
+    if is_one_answer and chosen_format(output) == "json":  # An object, as `stats` and `power` give.
         return Report(law.interval(*values, **settings.combinations()[0])._asdict())
     return _answer(call, points)
