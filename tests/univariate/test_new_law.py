@@ -136,3 +136,39 @@ def test_the_search_retreats_from_points_that_cannot_be_evaluated():
 def test_the_density_at_an_end_is_its_limit():
     found = [Counted(stats.beta(2, b)).pdf(1) for b in (0.5, 1, 1.5)]
     assert found == pytest.approx([math.inf, 2, 0])
+
+
+class Exponential(ScalarLaw):
+    """Its support moves with a parameter, and its tails come in columns."""
+
+    parameters = (Parameter("start"), Parameter("mirrored", switch=True))
+
+    def __init__(self, start, *, mirrored=False):
+        super().__init__(start, mirrored)
+
+    def _check(self):
+        self._freeze(_bounds=(-math.inf, self.start) if self.mirrored else (self.start, math.inf))
+
+    def _tail(self, x):
+        return not self.mirrored, -abs(x - self.start), -abs(x - self.start)
+
+    def _tails(self, columns):
+        x, start = columns
+        return np.full(len(x), not self.mirrored), -abs(x - start), -abs(x - start)
+
+
+@pytest.mark.parametrize("verb", ["cdf", "sf", "pdf", "logcdf", "logsf", "ppf", "isf"])
+def test_tails_in_columns_give_every_verb_with_the_bits_of_single_calls(verb):
+    x, start = np.linspace(0, 1, 450), np.array([[-2.0], [0.3]])
+    found = getattr(Exponential(start), verb)(x)
+    np.testing.assert_allclose(found, getattr(stats.expon(start), verb)(x), rtol=1e-11, atol=1e-15)
+    assert found[1].tolist() == [getattr(Exponential(0.3), verb)(point) for point in x]
+
+
+def test_a_switch_holds_for_every_row_and_survives_a_pickle():
+    law = pickle.loads(pickle.dumps(Exponential([0, 1], mirrored=True)))
+    assert law.ppf(0.5) == pytest.approx([-math.log(2), 1 - math.log(2)])
+    with pytest.raises(InputError, match="row 2: p must"):
+        law.ppf([0.5, 2])
+    with pytest.raises(InputError, match="True or False"):
+        Exponential(0, mirrored="no")

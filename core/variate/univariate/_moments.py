@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from variate._kernels.libm import exp
+from variate._kernels.search.line import Line
 from variate.errors import NoSolutionError
-from variate.univariate._line import Line
 
 if TYPE_CHECKING:
     from decimal import Decimal

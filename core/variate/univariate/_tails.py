@@ -4,6 +4,7 @@ import math
 from typing import TYPE_CHECKING, TypeAlias
 
 from variate._kernels.libm import log
+from variate._kernels.search.from_tails import log_of_complement, score_of_tail
 
 if TYPE_CHECKING:
     from variate._kernels.inversion.contour import Cumulants
@@ -11,19 +12,17 @@ if TYPE_CHECKING:
 # Whether the tail is the upper one, its logarithm, and the logarithm of the density.
 Tail: TypeAlias = tuple[bool, float, float]
 
-LOG_HALF = -math.log(2)
+log_complement = log_of_complement
 
 
-def log_complement(log_p: float) -> float:
-    """log(1 - p), by Mächler's (2012) rule."""
-    if log_p >= 0:
-        return -math.inf
-    return math.log(-math.expm1(log_p)) if log_p > LOG_HALF else math.log1p(-math.exp(log_p))
-
-
-def smaller(upper: bool, log_tail: float) -> tuple[bool, float]:
-    """A tail, or its complement if that is smaller."""
-    return (not upper, log_complement(log_tail)) if log_tail > LOG_HALF else (upper, log_tail)
+def quantile_score(verb: str, p: float, as_log: bool) -> float:
+    """The normal score of the x that "ppf" or "isf" gives for p."""
+    upper = verb == "isf"
+    if as_log:
+        return score_of_tail(upper, p)
+    if p > 0.5:  # The complement is exact.
+        p, upper = 1 - p, not upper
+    return score_of_tail(upper, log(p))
 
 
 def inverted_tail(cumulants: "Cumulants", x: float, with_density: bool = True) -> Tail:

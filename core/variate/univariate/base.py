@@ -1,12 +1,15 @@
 """The base of the scalar laws, which turns a tail and a density into every verb."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import repeat
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from variate._kernels.libm import exp
+from variate._kernels.search.from_tails import log_of_complement, quantiles_from_tails
+from variate._kernels.search.line import Line
 from variate._support.arguments import as_numbers
 from variate._support.arrays import Array, ArrayLike
 from variate._support.broadcasting import common_shape, flattened, in_one_order
@@ -14,11 +17,9 @@ from variate._support.frozen import Unfrozen, read_only
 from variate._support.labels import Labelled, indexes_of
 from variate._support.parallel import thread_count
 from variate.errors import NoSolutionError, VariateError
-from variate.univariate._line import Line
 from variate.univariate._moments import Moments, from_tails
 from variate.univariate._parameters import Parameter, Values, check_argument
-from variate.univariate._quantile import find_quantile, normal_score
-from variate.univariate._tails import Tail, log_complement, smaller
+from variate.univariate._tails import Tail, quantile_score
 from variate.univariate._verbs import ScalarStats, ScalarVerbs
 
 if TYPE_CHECKING:
@@ -58,8 +59,7 @@ class ScalarLaw(ScalarVerbs):
             self._check()
             return
         self._hold_in_order(values)
-        if type(self)._check is not ScalarLaw._check:
-            self._facts(lambda _: (), 0)
+        self._check_rows()
 
     def __reduce__(self) -> tuple[Callable[[], Self], tuple[()]]:
         return partial(type(self), **self._arguments() | dict(self._labelled)), ()
@@ -89,13 +89,25 @@ class ScalarLaw(ScalarVerbs):
         It runs once for each law, so it may also `_freeze` what every evaluation needs.
         """
 
+    def _check_rows(self) -> None:
+        """`_check` for arrays of parameters. The error has the first row that is at fault."""
+        if type(self)._check is not ScalarLaw._check:
+            self._facts(lambda _: (), 0)
+
+    def _tails(self, columns: list[Array]) -> Sequence[Any]:
+        """The three parts of `_tail` as arrays, for a column of x and one of each parameter.
+
+        It spares arrays a call for each row, in every verb. Vectors and switches are no columns.
+        """
+        raise NotImplementedError
+
     def _guess(self, score: float) -> float:
         """Roughly the quantile that has this normal score. A good guess saves evaluations."""
         return Line(*self._bounds).point(0.0)
 
     def _moments(self) -> Moments:
         """The mean, variance, skewness and excess kurtosis, as far as they exist."""
-        quartiles = [self._quantile(math.log(p), upper=False) for p in (0.25, 0.5, 0.75)]
+        quartiles = [self._answer("ppf", p, log=False) for p in (0.25, 0.5, 0.75)]
         return from_tails(self._log_tail, self._line(), quartiles)
 
     def _draw(self, rng: "Generator", out: Array) -> None:
@@ -116,24 +128,39 @@ class ScalarLaw(ScalarVerbs):
     def _fill(self, verb: str, log: bool, columns: list[Array], out: Array) -> None:
         """Answer many rows, and leave NaN at the first that fails. A batch kernel goes here.
 
-        The columns are x and then each parameter that is neither a vector nor a switch.
+        The columns are those of `_tails`, but x may be anything.
         """
-        x, *parameters = columns
+        import numpy as np
+
         out[:] = math.nan
+        if type(self)._tails is not ScalarLaw._tails:
+            self._fill_from_tails(verb, log, columns, out)
+        rest = np.flatnonzero(np.isnan(out))
+        x, *parameters = (column[rest] for column in columns)
         with suppress(VariateError):
-            laws = self._rows(parameters) if self.shape else [self] * len(x)
-            for index, (law, point) in enumerate(zip(laws, x.tolist(), strict=True)):
-                out[index] = law._answer(verb, point, log)
+            laws = self._row_laws(parameters, len(rest))
+            for row, law, point in zip(rest.tolist(), laws, x.tolist(), strict=True):
+                out[row] = law._answer(verb, point, log)
+
+    def _fill_from_tails(self, verb: str, log: bool, columns: list[Array], out: Array) -> None:
+        import numpy as np
+
+        from variate.univariate._batches import fill_probabilities, fill_quantiles
+
+        laws = self._row_laws(columns[1:], len(out))
+        if verb in ("ppf", "isf"):
+            fill_quantiles(self._tails, list(laws), verb, log, columns, out)
+            return
+        has_one_support = not self.shape or type(self)._bounds is not ScalarLaw._bounds
+        bounds: Any = self._bounds if has_one_support else np.array([law._bounds for law in laws]).T
+        fill_probabilities(self._tails, bounds, verb, log, columns, out)
 
     # One row.
 
     def _answer(self, verb: str, x: float, log: bool) -> float:
         check_argument(verb, x, log)
         if verb in ("ppf", "isf"):
-            upper = verb == "isf"
-            if not log and x > 0.5:  # The complement is exact.
-                x, upper = 1 - x, not upper
-            return self._quantile(x if log else math.log(x) if x else -math.inf, upper)
+            return self._quantile(quantile_score(verb, x, log))
         logarithm = self._log_density(x) if verb == "pdf" else self._log_tail(x, verb == "sf")
         return logarithm if log else exp(logarithm)
 
@@ -142,7 +169,7 @@ class ScalarLaw(ScalarVerbs):
         if not lowest < x < highest:
             return 0.0 if upper == (x <= lowest) else -math.inf
         found, log_tail, _ = self._checked_tail(x)
-        return log_tail if found == upper else log_complement(log_tail)
+        return log_tail if found == upper else log_of_complement(log_tail)
 
     def _log_density(self, x: float) -> float:
         lowest, highest = self._bounds
@@ -150,18 +177,30 @@ class ScalarLaw(ScalarVerbs):
             return self._checked_tail(x)[2]
         return self._edge_log_density(x) if x in self._bounds and math.isfinite(x) else -math.inf
 
-    def _quantile(self, log_p: float, upper: bool) -> float:
-        upper, log_p = smaller(upper, log_p)
-        if log_p == -math.inf:
-            return self._bounds[upper]
-        score = normal_score(upper, log_p)
-        return find_quantile(self._checked_tail, self._line(), score, self._guess(score))
+    def _quantile(self, score: float) -> float:
+        """The x that has this normal score."""
+        if math.isinf(score):
+            return self._bounds[score > 0]
+        failure = NoSolutionError("the search for the quantile did not converge")
+
+        def tails(_rows: list[int], points: list[float]) -> list[Tail]:
+            nonlocal failure
+            try:
+                return [self._checked_tail(points[0])]
+            except NoSolutionError as error:
+                failure = error
+                return [(False, math.nan, math.nan)]
+
+        (x,) = quantiles_from_tails(tails, [self._line()], [score], [self._guess(score)])
+        if math.isnan(x):
+            raise failure
+        return x
 
     def _line(self) -> Line:
         """The coordinate for searches. On the whole real line, its unit is the guessed spread."""
         line = Line(*self._bounds)
         if line.is_unbounded() and 1e-300 < (spread := self._guess(1) - self._guess(-1)) < math.inf:
-            return line._replace(unit=spread)
+            return Line(*self._bounds, spread)
         return line
 
     def _checked_tail(self, x: float) -> Tail:
@@ -283,6 +322,9 @@ class ScalarLaw(ScalarVerbs):
     def _with_vectors(self, row: Sequence[float]) -> list[Values]:
         numbers = iter(row)
         return [v if isinstance(v, SHARED_BY_ROWS) else next(numbers) for v in self._values]
+
+    def _row_laws(self, columns: Sequence[Array], count: int) -> Iterable[Self]:
+        return self._rows(columns) if self.shape else repeat(self, count)
 
     def _rows(self, columns: Sequence[Array]) -> Iterator[Self]:
         """A law for each row of the columns. Neighbours that are equal share one."""

@@ -6,19 +6,17 @@ cdef double quantile_outside(
 ) noexcept nogil
 @cython.locals(attempt=int)
 cdef void find_quantiles(Family family, LawPoints asked, bint upper, bint as_log) noexcept nogil
+cdef inline void _aim_searches(
+    QuantileTargets targets, LawPoints asked, bint upper, bint as_log
+) noexcept nogil
 cdef inline void _start_searches(
-    Family family, QuantileSearches searches, LawPoints trials, LawPoints asked, bint upper,
-    bint as_log,
+    Family family, QuantileSearches searches, QuantileTargets targets, LawPoints trials,
+    LawPoints asked,
 ) noexcept nogil
 cdef inline double _rough_score(double log_tail) noexcept nogil
 cdef inline void _choose_step(
-    QuantileSearches searches, LawPoints trials, Py_ssize_t k
+    QuantileSearches searches, QuantileTargets targets, LawPoints trials, Py_ssize_t k
 ) noexcept nogil
-@cython.locals(is_short=bint, is_slow=bint)
-cdef inline bint _stays_open(
-    QuantileSearches searches, Py_ssize_t k, double x, int attempt
+cdef inline void _keep_target(
+    QuantileTargets targets, Py_ssize_t k, Py_ssize_t place
 ) noexcept nogil
-cdef inline void _keep_search(
-    QuantileSearches searches, Py_ssize_t k, Py_ssize_t place
-) noexcept nogil
-cdef double _halve_bracket(double low, double high) noexcept nogil

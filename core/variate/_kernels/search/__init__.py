@@ -1,0 +1,1 @@
+"""The search for a quantile, which every law of one number shares."""
