@@ -172,3 +172,18 @@ def test_a_switch_holds_for_every_row_and_survives_a_pickle():
         law.ppf([0.5, 2])
     with pytest.raises(InputError, match="True or False"):
         Exponential(0, mirrored="no")
+
+
+@pytest.mark.parametrize(
+    "peer",
+    [stats.chi2(0.22), stats.chi2(0.01), stats.beta(2.5, 0.05), stats.beta(0.005, 0.005)],
+    ids=["chi2 0.22", "chi2 0.01", "a spike at 1", "a spike at each end"],
+)
+def test_moments_are_found_beside_a_spike_at_an_end(peer):
+    assert Counted(peer)._moments() == pytest.approx(peer.stats("mvsk"), rel=1e-9, abs=1e-12)
+
+
+def test_stats_of_the_largest_eigenvalue_with_a_fraction_of_a_degree_of_freedom():
+    assert variate.maxeig.stats(1, 0.22)[:4] == pytest.approx(
+        stats.chi2.stats(0.22, moments="mvsk")
+    )

@@ -15,11 +15,15 @@ if TYPE_CHECKING:
 Moments: TypeAlias = Sequence[float]
 
 ORDERS = range(1, 5)
+NORMAL_SHAPE = {3: 0, 4: 3}  # The normal law's third and fourth moments.
 NEGLIGIBLE = 1e-16
 # Halving the step of a double-exponential rule doubles its digits.
 AGREEMENT = 1e-8
-STEPS = (1 / 4, 1 / 8, 1 / 16, 1 / 32, 1 / 64)
+STEPS = tuple(0.5**halvings for halvings in range(2, 9))
 FIRST_NODE = -3.75  # Its distance from the centre is 1e-20 of the spread.
+QUARTILE, FAR_SCORE = 0.6745, 6.0  # The normal scores of tails of a quarter, and of 1e-9.
+WIDEST_SPREAD = 3.0  # Between the quartiles, along the line. A chi-square's on 1 df is 2.6.
+LEAST_MARGIN = 1e-6  # From the centre to an end, as a share of the width between the far scores.
 
 
 def completed(moments: Moments, lowest: float, highest: float) -> Moments:
@@ -59,7 +63,7 @@ def standardised(raw: Sequence[Any]) -> Moments:
     if not variance:
         return [float(raw[0]), 0.0]
     sd = variance.sqrt() if hasattr(variance, "sqrt") else math.sqrt(variance)
-    shape = [moment / sd**k - 3 * (k == 4) for k, moment in enumerate(higher, start=3)]
+    shape = [moment / sd**k - NORMAL_SHAPE[k] for k, moment in enumerate(higher, start=3)]
     return [float(value) for value in (raw[0], variance, *shape)]
 
 
@@ -74,17 +78,14 @@ def in_decimals(raw: Callable[..., Sequence["Decimal"]], *parameters: float) -> 
 
 
 def from_tails(
-    log_tail: Callable[[float, bool], float], line: Line, quartiles: Sequence[float]
+    log_tail: Callable[[float, bool], float], quantile: Callable[[float], float], line: Line
 ) -> Moments:
-    """E (X - m)^k is the integral of k (x - m)^(k - 1) times the tail beyond x, for the median m.
+    """E (X - c)^k is the integral of k (x - c)^(k - 1) times the tail beyond x, for any centre c.
 
-    Unlike the density, a tail has no pole at an end of the support.
+    Unlike the density, a tail has no pole at an end of the support. `quantile` takes a score.
     """
-    low, median, high = map(line.inside, quartiles)
-    if not low < median < high:
-        raise NoSolutionError("the law is too narrow for its moments to be found in doubles")
-    spread, unit = line.place(high) - line.place(low), high - low
-    terms = [_terms(log_tail, line, median, side * spread, unit) for side in (-1, 1)]
+    centre, spread, unit = _frame_of(quantile, line)
+    terms = [_terms(log_tail, line, centre, side * spread, unit) for side in (-1, 1)]
     before: list[float] = []
     for step in STEPS:
         below, above = (_integrals(term, step) for term in terms)
@@ -94,14 +95,34 @@ def from_tails(
             abs(a - b) <= AGREEMENT * size for a, b, size in zip(raw, before, sizes, strict=True)
         ):
             moments = list(standardised(raw))
-            scaled = [median + unit * mean for mean in moments[:1]]
+            scaled = [centre + unit * mean for mean in moments[:1]]
             return scaled + [unit * unit * variance for variance in moments[1:2]] + moments[2:]
         before = raw
     raise NoSolutionError("the integrals for the moments did not converge")
 
 
+def _frame_of(quantile: Callable[[float], float], line: Line) -> tuple[float, float, float]:
+    """The centre of the integrals, their spread along the line, and a unit for x.
+
+    The centre is the median, unless the law has a spike at an end of its support. The median then
+    lies so many orders of magnitude from the rest that no rule would resolve both.
+    """
+    low, median, high = (line.inside(quantile(score)) for score in (-QUARTILE, 0.0, QUARTILE))
+    spread = line.place(high) - line.place(low)
+    if low < median < high and spread <= WIDEST_SPREAD:
+        return median, spread, high - low
+    width = line.inside(quantile(FAR_SCORE)) - line.inside(quantile(-FAR_SCORE))
+    margin = LEAST_MARGIN * width
+    centre = min(max(median, line.lowest + margin), line.highest - margin)
+    unit = max(high - low, abs(centre - median))
+    is_resolved = spread > WIDEST_SPREAD or centre != median
+    if not (is_resolved and line.lowest < centre < line.highest):
+        raise NoSolutionError("the law is too narrow for its moments to be found in doubles")
+    return centre, WIDEST_SPREAD, unit
+
+
 def _terms(
-    log_tail: Callable[[float, bool], float], line: Line, median: float, spread: float, unit: float
+    log_tail: Callable[[float, bool], float], line: Line, centre: float, spread: float, unit: float
 ) -> Callable[[float], list[float] | None]:
     """The integrands on one side, at a node t of Takahasi and Mori's (1974) exp(t - exp(-t)).
 
@@ -112,13 +133,13 @@ def _terms(
     @cache
     def terms(t: float) -> list[float] | None:
         step = spread * math.exp(t - math.exp(-t))
-        x = line.moved(median, step)
+        x = line.moved(centre, step)
         if math.isinf(x):
             return None
         if not line.lowest < x < line.highest:
             return [0.0 for _ in ORDERS]
         log_weight = log_tail(x, spread > 0) + math.log(line.stretch(x)) - math.log(unit)
-        log_distance = math.log(abs(x - median) or math.ulp(0)) - math.log(unit)
+        log_distance = math.log(abs(x - centre) or math.ulp(0)) - math.log(unit)
         slope, sign = abs(step) * (1 + math.exp(-t)), math.copysign(1, spread)
         return [k * sign**k * slope * exp(log_weight + (k - 1) * log_distance) for k in ORDERS]
 

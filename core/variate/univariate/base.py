@@ -107,8 +107,7 @@ class ScalarLaw(ScalarVerbs):
 
     def _moments(self) -> Moments:
         """The mean, variance, skewness and excess kurtosis, as far as they exist."""
-        quartiles = [self._answer("ppf", p, log=False) for p in (0.25, 0.5, 0.75)]
-        return from_tails(self._log_tail, self._line(), quartiles)
+        return from_tails(self._log_tail, self._quantile, self._line())
 
     def _draw(self, rng: "Generator", out: Array) -> None:
         """Fill `out` with draws. The first of them must not depend on how many there are."""
