@@ -95,7 +95,7 @@ def test_a_text_column_is_left_out_with_a_note():
 @pytest.mark.parametrize(
     ("arguments", "stdin", "message"),
     [
-        (["gibbs", "regression", DATA / "mtcars.csv", "--y", "wt", "--x", "wt"], "", "only once"),
+        (["gibbs", "regression", DATA / "mtcars.csv", "--y", "wt", "--x", "wt"], "", "a response"),
         (["gibbs", "normal", "--cov", 1, "--draws", "draws.xml"], "", "cannot write junit"),
     ],
 )
@@ -150,8 +150,7 @@ def test_rows_may_come_in_any_order(tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("chain,draw,x\n1,1,5\n1,2,6\n2,1,7\n", "chain 2 of .* has 1 draws"),
-        ("draw,x\n1,5\n2,6\n1,7\n2,8\n", "draw 1 twice; add a .chain column"),
+        ("draw,x\n1,5\n2,6\n1,7\n2,8\n", "draw 1 twice; .*chain_column"),
         ("chain,draw\n1,1\n", "no variable"),
     ],
 )

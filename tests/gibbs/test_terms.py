@@ -10,7 +10,7 @@ from scipy import stats
 
 from command import run, run_json
 from variate import InputError, gibbs
-from variate._support.terms import model_columns
+from variate.tables import model_columns
 
 CARS = pd.read_csv(Path(__file__).parents[2] / "examples" / "data" / "mtcars.csv")
 CARS["box"] = np.array(["three", "four", "five"])[CARS["gear"] - 3]
@@ -52,10 +52,10 @@ def test_categories_keep_their_order_and_a_colon_may_be_part_of_a_name():
 @pytest.mark.parametrize(
     ("table", "terms", "message"),
     [
-        (TABLE, ["w:z"], "w:z needs a column"),
+        (TABLE, ["w:z"], "no column z for the term w:z"),
         (TABLE, ["g:w", "w:g"], "given twice"),
         ({"g": ["a", "a"]}, None, "g has 1 level"),
-        ({"w": [1, "n/a", 3]}, None, "both numbers and text"),
+        ({"w": [1, "high", 3]}, None, "also 'high'"),
         ({"w": [1, 2], "v": [1]}, None, "same number of rows"),
         ({"day": pd.date_range("2020", periods=3)}, None, "holds dates"),
         ({"id": [f"r{i}" for i in range(3000)]}, None, "2,999 of them for id"),

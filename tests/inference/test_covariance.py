@@ -171,7 +171,7 @@ def test_masks_and_pandas_na_are_gaps():
         ([[1, NAN], [2, NAN], [4, NAN], [NAN, 1], [NAN, 2], [NAN, 4]], {}, "no row has both"),
         ([[1, 2], [2, 4], [4, 8], [3, NAN], [NAN, 5]], {}, "singular.*shrink"),
         (simulate(0, 20, 32, gaps=0.03).returns, {}, "singular.*shrink"),
-        ([[1, 2], [1, 3]], {"correlation": True}, "leave out 1"),
+        ([[1, 2], [1, 3]], {"correlation": True}, 'exclude="1"'),
         ([[1e200, 2], [-1e200, 3]], {}, "change its units"),
         ([[1e-200, 2], [-1e-200, 3]], {}, "change its units"),
         ([[1, 2], [np.inf, 3]], {}, "row 2: column 1 holds inf"),

@@ -8,13 +8,17 @@ import openpyxl
 import pandas as pd
 import pytest
 
+from loading import load, load_blocks
 from variate import InputError
-from variate_cli.commands.data_sets import load, load_blocks
 from variate_cli.input.options import ReadOptions
-from variate_cli.input.shapes import dataset
+from variate_cli.input.shapes.dataset import FileTable
 
 DATA = Path(__file__).parents[2] / "examples" / "data"
 NORMAL = np.random.default_rng(4).normal(5, 1, (40, 2)).round(3)
+
+
+def cells(factor):
+    return [factor.levels[code] if code >= 0 else None for code in factor.codes]
 
 
 def as_text(rows, header="a,b"):
@@ -40,7 +44,9 @@ def test_missing_values_in_the_first_rows_are_not_a_header(corner, saved):
 def test_columns_that_are_not_measurements_are_left_out(saved):
     text = ",Date,who,a,b,c,\n1,2024-03-01,x,1,NA,,\n2,2024-02-01,y,5,2,,\n3,2024-01-01,z,2,,,\n"
     data = load(saved(text), ReadOptions())
-    assert data.notes == ["left out column 1 (row numbers), Date (dates), who (text) and c (empty)"]
+    assert data.notes == (
+        "left out column 1 (row labels), Date (dates), who (text) and c (empty); used a and b",
+    )
     np.testing.assert_array_equal(data.values, [[1, math.nan], [5, 2], [2, math.nan]])
     assert load(saved(text), ReadOptions(), ["B", "a"]).columns == ("b", "a")
 
@@ -74,7 +80,7 @@ def test_headers_and_spellings(text, columns, saved):
     [
         ("a,b\n1,2\n3,4x\n5,6\n", "line 3, column b: '4x'"),
         ("a,b\n1,(2)\n3,(4)\n", "line 2, column b"),
-        ("a,b\n1,2\n3,inf\n", "line 3, column b"),
+        ("a,b\n1,2\n3,inf\n", "line 3: column b holds inf.*--na inf"),
         ("s,a\nx,1\ny,4\nTotal,3\n", "line 4: this row sums up"),
         ("a,b\n" + "1.5,2\n" * 6 + "9,12\n", "line 8: this row sums up"),
         ("s,a\nx,1\ny,4\nx Total,5\nz,3\nw,3\n", "line 4: this row sums up"),
@@ -82,7 +88,7 @@ def test_headers_and_spellings(text, columns, saved):
         ("a,b\n5,2\n3,4\na,b\n5,6\n", "line 4.*--table"),
         ("a,b\n1,2\nn.d.,n.d.\n5,6\n6,1\n", "line 3, column a.*--na"),
         ("  a ... z\n0 0.5 ... 0.2\n1 0.1 ... 0.7\n", "printout is shortened"),
-        ("Index,b\n100,2\n104,3\n111,1\n", "Index counts up.*--columns"),
+        ("Index,b\n100,2\n104,3\n111,1\n", "Index rises.*--columns"),
         ("a,b\n", "no rows"),
         ("a,b\nx,y\n", "no numeric column"),
     ],
@@ -136,8 +142,8 @@ def test_a_code_for_missing_is_asked_about(code, count, saved):
 def test_measurements_that_resemble_times_counters_and_codes(saved):
     rows = np.column_stack([2e8 * 1.01 ** np.arange(40), np.arange(40) % 30 + 1, NORMAL + 45])
     rows[::3, 2] = 0
-    data = load(saved(as_text(rows.round(2), "people,day,rain,b")), ReadOptions())
-    assert data.columns == ("people", "day", "rain", "b")
+    data = load(saved(as_text(rows.round(2), "people,days,rain,b")), ReadOptions())
+    assert data.columns == ("people", "days", "rain", "b")
 
 
 def test_each_of_several_tables(saved):
@@ -152,8 +158,8 @@ def test_factors_and_groups(saved):
     text = "y,dose,sick,site\n1.5,none,TRUE,01\n2.5,low,FALSE,02\n0.5,NA,TRUE,01\n"
     data = load(saved(text), ReadOptions(), (), ["dose", "sick"], "site")
     assert data.columns == ("y",)
-    assert data.predictors["dose"].tolist() == ["none", "low", None]
-    assert (data.predictors["sick"][0], data.groups.tolist()) == ("TRUE", ["01", "02", "01"])
+    assert cells(data.predictors["dose"]) == ["none", "low", None]
+    assert (cells(data.predictors["sick"])[0], cells(data.groups)) == ("TRUE", ["01", "02", "01"])
     with pytest.raises(InputError, match="both 'north' and 'North'"):
         load(saved("y,g\n5,north\n2,north\n3,North\n"), ReadOptions(), ["y"], ["g"])
 
@@ -163,21 +169,21 @@ def test_merged_cells_and_formulas(tmp_path):
     header = [["site", "left", None, "right", None], [None, "x", "y", "x", "y"]]
     for row in [*header, ["n", 5, 2, 3, 4], [None, 6, 7, 8, 1], ["s", 2, 2, 9, "=B5+1"]]:
         book.active.append(row)
-    for cells in ("A1:A2", "B1:C1", "D1:E1", "A3:A4"):
-        book.active.merge_cells(cells)
+    for span in ("A1:A2", "B1:C1", "D1:E1", "A3:A4"):
+        book.active.merge_cells(span)
     book.save(path)
     data = load(path, ReadOptions(), ["left y", "right x"], by="site")
-    assert (data.values.tolist(), data.groups.tolist()) == ([[2, 3], [7, 8], [2, 9]], [*"nns"])
+    assert (data.values.tolist(), cells(data.groups)) == ([[2, 3], [7, 8], [2, 9]], [*"nns"])
     with pytest.raises(InputError, match="row 5, column right y: this formula has no stored value"):
         load(path, ReadOptions())
 
 
 @pytest.mark.usefixtures("any_chunking")
 def test_blocks_are_the_whole_and_are_checked_too(saved, monkeypatch):
-    monkeypatch.setattr(dataset, "BLOCK_CELLS", 40)
-    blocks = load_blocks(saved(as_text(NORMAL)), ReadOptions()).blocks
+    monkeypatch.setattr(FileTable, "block_cells", 40)
+    blocks = load_blocks(saved(as_text(NORMAL)), ReadOptions())
     assert np.array_equal(np.concatenate(list(blocks)), NORMAL)
     total = NORMAL.sum(axis=0).round(3)
     for rows in ([*NORMAL, total], [total, *NORMAL]):
         with pytest.raises(InputError, match="sums up"):
-            list(load_blocks(saved(as_text(rows)), ReadOptions()).blocks)
+            load_blocks(saved(as_text(rows)), ReadOptions())

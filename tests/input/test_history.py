@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from loading import load, load_returns
 from variate import InputError
-from variate_cli.commands.data_sets import load, load_returns
 from variate_cli.input.options import ReadOptions
 
 RNG = np.random.default_rng(6)
@@ -49,7 +49,7 @@ def test_any_spelling_in_any_order(dates, returns_of):
         data = returns_of(frame)
         assert data.columns == ("A", "B")
         assert np.array_equal(data.values, RETURNS)
-        assert np.array_equal(data.last_prices, PRICES[-1])
+        assert np.array_equal(data.latest_prices(), PRICES[-1])
 
 
 def test_dates_that_read_two_ways_need_their_format(returns_of):
@@ -57,7 +57,7 @@ def test_dates_that_read_two_ways_need_their_format(returns_of):
     shuffled = table(dates).sample(frac=1, random_state=1)
     with pytest.raises(InputError, match=r"two ways.*--date-format"):
         returns_of(shuffled)
-    assert np.array_equal(returns_of(shuffled, date_format="%d/%m/%Y").last_prices, PRICES[-1])
+    assert np.array_equal(returns_of(shuffled, date_format="%d/%m/%Y").latest_prices(), PRICES[-1])
 
 
 @pytest.mark.parametrize("spelling", ["Week {}", "09:{:02}", "{}"])
@@ -164,7 +164,7 @@ def test_the_dates_of_a_json_index(orient, returns_of):
 def test_the_last_price_is_the_latest_known(returns_of):
     frame = table()
     frame.loc[29, "A"] = np.nan
-    assert returns_of(frame).last_prices.tolist() == [PRICES[28, 0], PRICES[29, 1]]
+    assert returns_of(frame).latest_prices().tolist() == [PRICES[28, 0], PRICES[29, 1]]
 
 
 @pytest.mark.parametrize(

@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.lib import format as npy
 
+from loading import load, load_returns
 from variate import InputError
-from variate_cli.commands.data_sets import load, load_returns
 from variate_cli.input import limits, source
 from variate_cli.input.options import ReadOptions
 from variate_cli.input.shapes.chains import read_chains

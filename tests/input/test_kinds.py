@@ -6,9 +6,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from loading import load, load_returns
 from variate import InputError
 from variate.tables import DataError
-from variate_cli.commands.data_sets import column_names, load, load_returns
+from variate_cli.commands.data_sets import column_names
 from variate_cli.input.options import ReadOptions
 from variate_cli.input.shapes.chains import read_chains
 from variate_cli.input.shapes.matrix import read_matrix, read_rectangle
@@ -124,5 +125,6 @@ def test_a_first_row_like_the_header_of_pandas_is_not_guessed():
 
 def test_a_text_predictor_is_a_factor():
     data = load(str(FILES / "categorical_a.csv"), ReadOptions(), ["crop"], ["water:plot"])
-    assert data.predictors["plot"][:3].tolist() == ["north", "south", "west"]
+    levels, codes = data.predictors["plot"]
+    assert [levels[code] for code in codes[:3]] == ["north", "south", "west"]
     assert data.predictors["water"][:3].tolist() == [8.9, 10.5, 11.5]

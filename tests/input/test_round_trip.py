@@ -13,8 +13,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from loading import load_returns
 from variate import InputError
-from variate_cli.commands.data_sets import load_returns
 from variate_cli.input import frame as framing
 from variate_cli.input.options import ReadOptions
 from variate_cli.input.shapes.chains import read_chains

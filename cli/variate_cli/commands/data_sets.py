@@ -1,121 +1,176 @@
-"""Loading a data set for a model, and reporting its faults under its name."""
+"""The options by which a command is told what a table means, and the opening of that table.
+
+The library decides the meaning. These only hand it the file and the user's choices.
+"""
 
 import csv
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
-import numpy as np
+from typer import Option
 
-from variate._support.arrays import Array
-from variate._support.wording import counted, listed
 from variate.errors import InputError
-from variate.tables import DataError
+from variate_cli.framework.options import count_option
 from variate_cli.input.options import ReadOptions
-from variate_cli.input.shapes.dataset import Dataset, Observations, read_blocks, read_dataset
-from variate_cli.input.shapes.history import is_long_form, read_history
-from variate_cli.input.shapes.timeline import holes
 from variate_cli.output.console import note
 
-LONGEST_WINNING_STREAK = 20  # Values. Past it, a table with hardly a loss is taken for prices.
+if TYPE_CHECKING:
+    from variate.tables import Choices
+
+Columns = Annotated[
+    str | None,
+    Option(metavar="A,B", help="The columns to use, or patterns: 'Q*'. Default: all measurements."),
+]
+Exclude = Annotated[str | None, Option(metavar="A,B", help="Columns to leave out, or patterns.")]
+Numeric = Annotated[
+    str | None, Option(metavar="A,B", help="These are measurements, although they look like codes.")
+]
+TrustRows = Annotated[
+    bool,
+    Option("--trust-rows", help="Each row is an independent observation, whatever it looks like."),
+]
+Total = Annotated[
+    int | None,
+    count_option("--total", least=2, help="DATA is a covariance or correlation matrix of N rows."),
+]
 
 
-class DataBlocks(NamedTuple):
-    name: str
-    columns: tuple[str, ...]
-    blocks: Iterator[Array]
+class DataOptions(NamedTuple):
+    """For a command that takes a table's measurements."""
 
-    def place(self, row: int) -> str:
-        return f"{self.name}, data row {row + 1}"
+    reading: ReadOptions
+    columns: Columns = None
+    exclude: Exclude = None
+    numeric: Numeric = None
+    prices: Annotated[
+        bool | None,
+        Option(
+            "--prices/--no-prices",
+            " /--returns",
+            help="Whether the columns are prices, whose log returns are to be used.",
+        ),
+    ] = None
+    trust_prices: Annotated[
+        bool, Option("--trust-prices", help="A jump or a frozen price is real.")
+    ] = False
+    trust_rows: TrustRows = False
+
+    @property
+    def choices(self) -> "Choices":
+        return _choices(self)
+
+    def opened(self, source: str, total: int | None = None) -> AbstractContextManager[Any]:
+        return opened(source, self.reading, total)
+
+
+class ModelOptions(NamedTuple):
+    """For a command whose responses and terms are all named."""
+
+    reading: ReadOptions
+    factors: Annotated[
+        str | None, Option(metavar="A,B", help="These predictors' numbers are codes of categories.")
+    ] = None
+    numeric: Numeric = None
+    trust_rows: TrustRows = False
+
+    @property
+    def choices(self) -> "Choices":
+        return _choices(self)
+
+    def opened(self, source: str) -> AbstractContextManager[Any]:
+        return opened(source, self.reading)
+
+
+class ChainOptions(NamedTuple):
+    """For a command that takes the draws of Markov chains."""
+
+    chain_column: Annotated[
+        str | None, Option(metavar="NAME", help="The column that tells the chains apart.")
+    ] = None
+    weight_column: Annotated[
+        str | None, Option(metavar="NAME", help="The column that says how often a row was drawn.")
+    ] = None
+    columns: Annotated[
+        str | None, Option(metavar="A,B", help="The variables to check, or patterns: 'beta*'.")
+    ] = None
+    exclude: Exclude = None
+    numeric: Numeric = None
+
+    @property
+    def choices(self) -> dict[str, Any]:
+        return self._asdict()
+
+
+@contextmanager
+def opened(source: str, reading: ReadOptions, total: int | None = None) -> Iterator[Any]:
+    """The file as the library's `data`: a table, or with a `total` a matrix.
+
+    Notes on it are printed, and a fault in it is reported under its name and line.
+    """
+    if total is None:
+        from variate_cli.input.shapes.dataset import FileTable
+
+        table = FileTable.open(source, reading, lambda remark: note(f"note: {remark}"))
+        with table.blamed():
+            yield table
+        return
+    from variate._support.labels import Labelled
+    from variate.tables import DataError
+    from variate_cli.input.shapes.matrix import read_matrix
+
+    class NamedMatrix(Labelled):
+        name: str
+
+    file = read_matrix(source, reading)
+    matrix = NamedMatrix(file.as_scale(allow_singular=True).matrix, file.labels, file.labels)
+    matrix.name = file.name
+    try:
+        yield matrix
+    except DataError as fault:
+        raise InputError(f"{file.name}: {fault.reason}") from None
+
+
+def new_rows(
+    source: str, reading: ReadOptions, predictors: Mapping[str, Any], by: str | None = None
+) -> tuple[str, dict[str, Any] | None, Any]:
+    """The name, predictors and groups of rows to predict. A row's group may be None.
+
+    Each predictor is read as it is in `predictors`: as numbers, or as text whatever it looks like.
+    """
+    from variate.tables import rows_like
+
+    with opened(source, reading) as table:
+        variables, groups = rows_like(table, predictors, by, reading.na)
+    return table.name, variables or None, groups
 
 
 def column_names(option: str, text: str | None) -> list[str]:
     """Names between commas. One that holds a comma goes in double quotes."""
     if text is None:
         return []
-    names = [
-        name.strip() for row in csv.reader(text.splitlines(), skipinitialspace=True) for name in row
-    ]
+    rows = csv.reader(text.splitlines(), skipinitialspace=True)
+    names = [name.strip() for row in rows for name in row]
     if not (names and all(names)):
         raise InputError(f"{option} needs column names between commas, not {text!r}")
     return names
 
 
-def load(
-    source: str,
-    reading: ReadOptions,
-    columns: Sequence[str] = (),
-    predictors: Sequence[str] = (),
-    by: str | None = None,
-) -> Dataset:
-    """The named columns, or with none named, every column of measurements."""
-    opened = _open(source, reading, [*columns, *predictors])
-    if not (columns or predictors or by) and is_long_form(opened):
-        return _noted(read_history(opened, (), None, prices=False)[0])
-    return _noted(read_dataset(opened, columns, predictors, by))
+def _choices(options: DataOptions | ModelOptions) -> Any:
+    """The library's keywords. Those that the user left alone are left out."""
+    given = options._asdict()
+    reading = given.pop("reading")
+    for name in ("columns", "exclude", "numeric", "factors"):
+        column_names(f"--{name}", given.get(name))
+    given |= {"na": reading.na, "date_format": reading.date_format}
+    is_unset = {name: value is None or value is False for name, value in given.items()}
+    is_unset["prices"] = given.get("prices") is None
+    return {name: value for name, value in given.items() if not is_unset[name]}
 
 
-def load_blocks(source: str, reading: ReadOptions, columns: Sequence[str] = ()) -> DataBlocks:
-    """As `load`, a block of rows at a time."""
-    opened = _open(source, reading, columns)
-    if not columns and is_long_form(opened):
-        data = read_history(opened, (), None, prices=False)[0]
-        blocks = iter([data.values])
-    else:
-        data, blocks = read_blocks(opened, columns)
-    return DataBlocks(_noted(data).name, data.columns, blocks)
+def __getattr__(name: str) -> Any:
+    from variate_cli.commands import old_data_sets
 
-
-def load_returns(
-    source: str,
-    reading: ReadOptions,
-    columns: Sequence[str] = (),
-    prices: bool | None = None,
-    by: str | None = None,
-) -> Dataset:
-    """Returns, oldest first. Prices are turned into log returns."""
-    from variate.risk import log_returns
-
-    data, days = read_history(_open(source, reading, columns, True), columns, by, bool(prices))
-    gains, losses = (_noted(data).values > 0).sum(), (data.values < 0).sum()
-    if prices is None and gains > max(LONGEST_WINNING_STREAK, 100 * losses):
-        raise InputError(
-            f"{'nearly ' * bool(losses)}every value is positive, so these look like prices; "
-            "add --prices, or --returns if they are returns"
-        )
-    if not prices:
-        return data
-    data = data.rows(~np.isnan(data.values).all(axis=1))
-    with blamed_on(data):
-        returns = np.asarray(log_returns(data.values, data.columns))
-    latest = len(data.values) - 1 - np.isnan(data.values[::-1]).argmin(axis=0)
-    last_prices = data.values[latest, np.arange(len(latest))]
-    across = np.zeros(len(returns), bool) if days is None else holes(days)
-    if count := int(across.sum()):
-        note(f"note: left out {counted(count, 'return')} across a long hole in the dates")
-    data = data.rows(slice(1, None))._replace(values=returns, last_prices=last_prices)
-    return data.rows(~across)._replace(across_holes=count)
-
-
-@contextmanager
-def blamed_on(data: Dataset | DataBlocks) -> Iterator[None]:
-    try:
-        yield
-    except DataError as fault:
-        place = data.name if fault.index is None else data.place(fault.index)
-        raise InputError(f"{place}: {fault.reason}") from None
-
-
-def _open(
-    source: str, reading: ReadOptions, names: Sequence[str], dated: bool = False
-) -> Observations:
-    if twice := [name for name, count in Counter(names).items() if count > 1]:
-        raise InputError(f"{listed(twice)} can be named only once")
-    return Observations(source, reading, dated)
-
-
-def _noted(data: Dataset) -> Dataset:
-    for remark in data.notes:
-        note(f"note: {remark}")
-    return data
+    if name.startswith("__"):
+        raise AttributeError(name)
+    return getattr(old_data_sets, name)

@@ -1,15 +1,15 @@
 """A table of nothing but numbers, with its labels."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from variate._support.arguments import real_array
-from variate._support.arrays import Array
+from variate._support.arrays import Array, Indices
 from variate._support.labelled_lists import as_rows
 from variate._support.labels import column_labels
 from variate._support.wording import listed
@@ -23,6 +23,17 @@ class DataError(InputError):
     """The fault is in the data, not in an option."""
 
 
+@contextmanager
+def at_rows(rows: Indices | None) -> Iterator[None]:
+    """Turn the row of a DataError into its entry of `rows`."""
+    try:
+        yield
+    except DataError as fault:
+        if rows is None or fault.index is None or type(fault) is not DataError:
+            raise
+        raise DataError(fault.reason, int(rows[fault.index])) from None
+
+
 class Columns(NamedTuple):
     """A table of numbers, in which NaN marks a missing cell."""
 
@@ -32,6 +43,8 @@ class Columns(NamedTuple):
 
 def as_columns(name: str, data: Any, labels: Sequence[str] | None = None) -> Columns:
     """An array, a data frame, a named Series or a mapping of columns. Messages call it `name`."""
+    if hasattr(data, "collect_schema") and hasattr(data, "collect"):  # A polars LazyFrame.
+        data = data.collect()
     if hasattr(data, "with_columns"):  # polars would turn its dates into numbers.
         for column in data:
             if column.dtype.is_temporal():
@@ -93,8 +106,8 @@ def series_label(column: object) -> tuple[str] | None:
 
 
 def refuse_infinite(table: Columns) -> Columns:
-    for cell in np.flatnonzero(np.isinf(table.values))[:1].tolist():
-        row, column = divmod(cell, len(table.labels))
+    if (infinite := np.isinf(table.values)).any():
+        row, column = np.argwhere(infinite)[0].tolist()
         found = f"column {table.labels[column]} holds {table.values[row, column]}"
         raise DataError(f"{found}; mark it as missing instead", row)
     return table

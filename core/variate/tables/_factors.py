@@ -43,30 +43,47 @@ class Factor(NamedTuple):
 
 def as_factor(column: Any, name: str = "the groups") -> Factor:
     """Any column as a factor. Its levels are sorted, unless pandas gives them an order."""
-    cells = _cells(column, name)
-    distinct = [cell for cell in dict.fromkeys(cells) if not _is_missing(cell)]
-    spelled = {cell: _spelled(cell) for cell in distinct}
+    if isinstance(column, Factor):
+        return column
+    if (quick := _factor_of_codes(column)) is not None:
+        return quick
+    cells = cells_of(column, name)
+    distinct = [cell for cell in dict.fromkeys(cells) if not is_missing(cell)]
+    spellings = {cell: spelled(cell) for cell in distinct}
     categories = getattr(getattr(column, "dtype", None), "categories", None)
     if categories is not None and hasattr(column, "isna"):
-        levels = [spelled[cell] for cell in categories if cell in spelled]
+        levels = [spellings[cell] for cell in categories if cell in spellings]
     else:
         try:
-            levels = sorted(sorted(set(spelled.values())), key=float)
+            levels = sorted(sorted(set(spellings.values())), key=float)
         except ValueError:
-            levels = sorted(set(spelled.values()))
+            levels = sorted(set(spellings.values()))
     places = {level: place for place, level in enumerate(levels)}
-    code = {cell: places[level] for cell, level in spelled.items()}.get
+    code = {cell: places[level] for cell, level in spellings.items()}.get
     return Factor(tuple(levels), np.fromiter(map(code, cells, repeat(-1)), np.int64, len(cells)))
+
+
+def _factor_of_codes(column: Any) -> Factor | None:
+    """A column of integers needs no look at each cell."""
+    dtype = getattr(column, "dtype", None)
+    if not (isinstance(dtype, np.dtype) and dtype.kind in "iu"):
+        return None
+    if np.ndim(column) != 1 or hasattr(column, "filled"):  # A masked array has gaps.
+        return None
+    levels, codes = np.unique(np.asarray(column), return_inverse=True)
+    return Factor(tuple(map(str, levels.tolist())), codes)
 
 
 def named_columns(table: Any, labels: Sequence[str] | None) -> dict[str, Any]:
     """The columns of a data frame, a mapping, a Series or an array, as they came."""
+    if hasattr(table, "collect_schema") and hasattr(table, "collect"):  # A polars LazyFrame.
+        table = table.collect()
     names = column_labels(table)
     if isinstance(table, Mapping):
         columns = list(table.values())
     elif hasattr(table, "iloc") and hasattr(table, "columns"):
         columns = [column for _, column in table.items()]
-    elif hasattr(table, "columns"):
+    elif hasattr(table, "columns") and hasattr(table, "__getitem__"):
         columns = [table[name] for name in names or ()]
     elif hasattr(table, "name") and np.ndim(table) == 1:
         names, columns = series_label(table), [table]
@@ -89,7 +106,7 @@ def read_variables(
     """The named columns as numbers or factors. Those in `factors` are factors in any case."""
     variables: dict[str, Array | Factor] = {}
     for name in names:
-        if name in factors or _is_factor(source[name], name):
+        if name in factors or isinstance(source[name], Factor) or _is_factor(source[name], name):
             variables[name] = as_factor(source[name], name)
         else:
             variables[name] = _numbers(source[name], name)
@@ -110,7 +127,7 @@ def _is_factor(column: Any, name: str) -> bool:
         raise DataError(f"{name} holds dates or times; turn them into numbers, such as days")
     if kind != "O" and (kind not in "UST" or hasattr(column, "dtype")):
         return kind in "bUST"
-    cells = [cell for cell in dict.fromkeys(_cells(column, name)) if not _is_missing(cell)]
+    cells = [cell for cell in dict.fromkeys(cells_of(column, name)) if not is_missing(cell)]
     text = [cell for cell in cells if isinstance(cell, str | bool | np.bool_)]
     if 0 < len(text) < len(cells):
         raise DataError(f"{name} holds both numbers and text, such as {text[0]}; correct it")
@@ -119,7 +136,7 @@ def _is_factor(column: Any, name: str) -> bool:
 
 def _numbers(column: Any, name: str) -> Array:
     if np.asarray(column).dtype.kind in "OUST":
-        column = [math.nan if _is_missing(cell) else cell for cell in _cells(column, name)]
+        column = [math.nan if is_missing(cell) else cell for cell in cells_of(column, name)]
     with about(name):
         values = real_array(column)
     if values.ndim != 1:
@@ -127,7 +144,7 @@ def _numbers(column: Any, name: str) -> Array:
     return values
 
 
-def _cells(column: Any, name: str) -> list[Any]:
+def cells_of(column: Any, name: str) -> list[Any]:
     """As Python values. Masked ones are None."""
     array = column if isinstance(column, np.ndarray) else np.asarray(column, dtype=object)
     cells: list[Any] = array.tolist()
@@ -136,12 +153,12 @@ def _cells(column: Any, name: str) -> list[Any]:
     return cells
 
 
-def _is_missing(cell: Any) -> bool:
+def is_missing(cell: Any) -> bool:
     """None, empty text, or what is not equal to itself: NaN, and pandas' NA and NaT."""
     return not cell if isinstance(cell, str | None) else str(cell == cell) != "True"
 
 
-def _spelled(cell: Any) -> str:
+def spelled(cell: Any) -> str:
     """A whole number has one spelling, although a column with gaps holds it as a float."""
     is_whole = isinstance(cell, float) and cell.is_integer()
     return str(int(cell) if is_whole else cell)

@@ -33,7 +33,8 @@ def check_sizes(names: Sequence[str], *tables: Array) -> None:
     """Refuse a column, of these parts of one table, whose units put it outside `SIZE_RANGE`."""
     sizes = np.max([np.fmax.reduce(np.abs(rows), initial=0) for rows in tables], axis=0)
     least, most = SIZE_RANGE
-    for j in np.flatnonzero((sizes > most) | ((sizes < least) & (sizes > 0)))[:1]:
+    if (outside := (sizes > most) | ((sizes < least) & (sizes > 0))).any():
+        j = outside.argmax()
         raise DataError(
             f"column {names[j]} reaches {sizes[j]:.3g}, outside the range {least:g} to {most:g}; "
             "change its units"
@@ -68,7 +69,8 @@ def check_rank(
     with np.errstate(all="ignore"):
         weights = np.abs(triangular.invert_lower(low))
         dependent = np.flatnonzero(weights @ noise >= 1)
-    for j in dependent[:1].tolist():
+    if len(dependent):
+        j = dependent[0]
         shares = weights[j, :j] * lengths[:j]
         others = [names[i] for i in np.flatnonzero(shares > 1e-4 * shares.max()).tolist()]
         raise DataError(

@@ -8,7 +8,7 @@ import math
 from collections.abc import Collection, Mapping, Sequence
 from functools import reduce
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from variate._support.arrays import Array
 from variate._support.labels import align, folded
 from variate._support.wording import counted, listed
 from variate.errors import InputError
+from variate.tables._choices import Choices
 from variate.tables._columns import (
     MOST_COLUMNS,
     Columns,
@@ -24,11 +25,14 @@ from variate.tables._columns import (
     refuse_infinite,
 )
 from variate.tables._factors import Factor, named_columns, present, read_variables
+from variate.tables._frames import as_table
+from variate.tables._observations import read_predictors
+from variate.tables._predictors import Predictors, expand_terms, variables_of
 
 MOST_CELLS = 250_000_000  # 2 GB, which a factor with very many levels reaches from a small file.
 
 
-class Part(NamedTuple):
+class TermPart(NamedTuple):
     """A variable within a term. A factor has a column for each of its `coded` levels."""
 
     variable: str
@@ -39,7 +43,7 @@ class Coding(NamedTuple):
     """How terms became columns, so that new rows can be coded in the same way."""
 
     table: tuple[str, ...]  # The labels of the table, by which an array of new rows is read.
-    terms: tuple[tuple[Part, ...], ...]
+    terms: tuple[tuple[TermPart, ...], ...]
     levels: Mapping[str, tuple[str, ...]]  # Of each factor, with its baseline.
 
 
@@ -57,17 +61,27 @@ def model_columns(
     labels: Sequence[str] | None = None,
     intercept: bool = True,
     used: Any = None,
+    **choices: Unpack[Choices],
 ) -> ModelColumns:
     """Code `terms`, by default each column of `table`: a data frame, a mapping or an array.
 
     `used` marks the rows that have a response. A level that occurs only in other rows, or only in
     rows that lack another variable, gets no column.
     """
-    source = named_columns(table, labels)
-    if isinstance(terms, str):
-        terms = [terms]
-    chosen = [[name] for name in source] if terms is None else [_split(t, source) for t in terms]
-    variables = read_variables(source, dict.fromkeys(name for term in chosen for name in term))
+    if isinstance(table, Predictors):
+        names, variables = list(table), dict(table)
+    else:
+        source = as_table(table, labels, "x")
+        names = [name for place, name in enumerate(source.names) if place not in source.index]
+        variables = dict(read_predictors(source, terms, None, choices))
+    if terms is None:
+        chosen = [[name] for name in variables]
+    else:
+        written = expand_terms(terms, names)
+        chosen = [[names[column] for column in variables_of(term, names)] for term in written]
+    if not chosen:
+        raise InputError("`terms` is empty; name at least one predictor")
+    variables = {name: variables[name] for term in chosen for name in term}
     complete = np.logical_and.reduce([present(column) for column in variables.values()])
     if used is not None and len(used) != len(complete):
         raise DataError(f"x has {counted(len(complete), 'row')} but y has {len(used):,}")
@@ -79,7 +93,7 @@ def model_columns(
             if len(factor.levels) < 2:
                 found = counted(len(factor.levels), "level")
                 raise DataError(f"{name} has {found} in the usable rows; leave it out")
-    return _coded(variables, Coding(tuple(source), _parts(chosen, levels, intercept), levels))
+    return _coded(variables, Coding(tuple(names), _parts(chosen, levels, intercept), levels))
 
 
 def code_new_rows(table: Any, coding: Coding) -> Array:
@@ -95,12 +109,14 @@ def code_new_rows(table: Any, coding: Coding) -> Array:
         source = dict(zip(coding.table, source.values(), strict=True))
     variables = read_variables(source, needed, coding.levels)
     for name, column in variables.items():
-        for row in np.flatnonzero(~present(column))[:1].tolist():
+        if not (is_present := present(column)).all():
+            row = int(is_present.argmin())
             raise DataError(f"{name} is missing, and a prediction needs every predictor", row)
         if isinstance(column, Factor):
             known = coding.levels.get(name, ())
             variables[name] = factor = column.spelled_like(known).recoded(known)
-            for row in np.flatnonzero(factor.codes < 0)[:1].tolist():
+            if (is_new := factor.codes < 0).any():
+                row = int(is_new.argmax())
                 fitted = f"only {listed(known)}" if known else "numbers there"
                 level = column.levels[column.codes[row]]
                 raise DataError(f"{name} is {level}, but the model's data have {fitted}", row)
@@ -115,19 +131,9 @@ def _find(name: str, names: Collection[str]) -> str | None:
     return alike[0] if len(alike) == 1 else None
 
 
-def _split(term: str, names: Collection[str]) -> list[str]:
-    """The variables of a term. A column whose own name holds a colon is one variable."""
-    if whole := _find(term, names):
-        return [whole]
-    found = {part: _find(part.strip(), names) for part in term.split(":")}
-    if not all(found.values()):
-        raise DataError(f"the term {term} needs a column that is not among {listed(list(names))}")
-    return [found[part] or part for part in term.split(":")]
-
-
 def _parts(
     terms: list[list[str]], levels: Mapping[str, tuple[str, ...]], intercept: bool
-) -> tuple[tuple[Part, ...], ...]:
+) -> tuple[tuple[TermPart, ...], ...]:
     """A factor keeps its baseline's column if the rest of its term is not in the model.
 
     That is R's rule (Chambers and Hastie 1992, Statistical Models in S). So `plot:wt` without `wt`
@@ -143,7 +149,8 @@ def _parts(
         parts = []
         for place, name in enumerate(term):
             rest = tuple(sorted(term[:place] + term[place + 1 :]))
-            parts.append(Part(name, levels[name][rest in in_model :] if name in levels else None))
+            first_coded = 1 if rest in in_model else 0
+            parts.append(TermPart(name, levels[name][first_coded:] if name in levels else None))
             if name in levels and not rest:
                 in_model.add(())  # This factor's columns add up to an intercept.
         coded.append(tuple(parts))
@@ -174,7 +181,7 @@ def _coded(variables: Mapping[str, Array | Factor], coding: Coding) -> ModelColu
     return ModelColumns(*table, slices, coding)
 
 
-def _part_columns(part: Part, column: Array | Factor) -> list[tuple[str, Array]]:
+def _part_columns(part: TermPart, column: Array | Factor) -> list[tuple[str, Array]]:
     if not isinstance(column, Factor):
         return [(part.variable, column)]
     gaps = np.where(column.codes < 0, np.nan, 0.0)

@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from variate._support.wording import counted, listed
-from variate_cli.commands.gibbs.options import Columns
-from variate_cli.framework.options import Output, Plot, Threads
-from variate_cli.input.options import ReadOptions
-from variate_cli.output.console import note, progress
+from variate_cli.commands.data_sets import DataOptions
+from variate_cli.framework.options import Plot, Threads
+from variate_cli.output.console import note
 from variate_cli.output.results import MatrixReport, Section, matrix_table
 
 if TYPE_CHECKING:
@@ -32,15 +31,13 @@ def cov(
     correlation: Annotated[
         bool, Option("--correlation", help="Give the correlations instead.")
     ] = False,
-    prices: Annotated[
-        bool, Option("--prices", help="The columns are prices: use their log returns.")
-    ] = False,
-    columns: Columns = None,
+    by: Annotated[
+        str | None, Option(metavar="A,B", help="Pool within the groups that these columns name.")
+    ] = None,
     plot: Plot = None,
     threads: Threads = None,
     *,
-    reading: ReadOptions,
-    output: Output,
+    table: DataOptions,
 ) -> MatrixReport:
     """Estimate the covariance matrix of a table's columns.
 
@@ -51,33 +48,22 @@ def cov(
     Example: variate cov examples/data/airquality.csv --correlation
     """
     from variate.inference import covariance
-    from variate_cli.commands.data_sets import (
-        DataBlocks,
-        blamed_on,
-        column_names,
-        load_blocks,
-        load_returns,
-    )
 
-    names = column_names("--columns", columns)
-    if prices:
-        table = load_returns(data, reading, names, prices=True)
-        source = DataBlocks(table.name, table.columns, iter([table.values]))
-    else:
-        source = load_blocks(data, reading, names)
-    with blamed_on(source), progress("percent", 100) as advance:
+    with table.opened(data) as source:
         estimate = covariance(
-            source.blocks,
+            source,
             method and method.lower(),
+            by=by,
             correlation=correlation,
-            labels=source.columns,
             threads=threads,
-            progress=lambda share: advance(100 * share),
+            **table.choices,
         )
     rank = estimate.rank
-    for message in _notes(estimate, rank):
+    for message in _notes(estimate, rank, pooled=bool(by)):
         note(f"note: {message}")
     subject = f"{counted(estimate.rows, 'row')} of {source.name} ({estimate.method})"
+    if by:
+        subject += f", pooled within {counted(estimate.groups, 'group')}"
     if plot:
         from variate_cli.output.figures import save_figure
         from variate_cli.output.figures.correlations import draw_correlations
@@ -85,13 +71,18 @@ def cov(
         save_figure(plot, partial(draw_correlations, estimate, f"Correlations in {subject}"))
     title = f"{'Correlations' if correlation else 'Covariances'} in {subject}"
     fields = ("matrix", "labels", "mean", "rows", "method", "shrinkage", "incomplete_rows")
-    document = {field: getattr(estimate, field) for field in fields} | {"rank": rank}
-    return MatrixReport(estimate.matrix, estimate.labels, document, partial(_view, estimate, title))
+    document = {field: getattr(estimate, field) for field in fields}
+    document |= {"labels": estimate.columns, "rank": rank, "groups": estimate.groups}
+    return MatrixReport(
+        estimate.matrix, estimate.columns, document, partial(_view, estimate, title)
+    )
 
 
-def _notes(estimate: "Covariance", rank: int) -> Iterator[str]:
+def _notes(estimate: "Covariance", rank: int, pooled: bool) -> Iterator[str]:
     gappy = counted(estimate.incomplete_rows, "row")
-    if estimate.incomplete_rows and estimate.method == "ml":
+    if estimate.incomplete_rows and pooled:
+        yield f"left out {gappy} with missing values"
+    elif estimate.incomplete_rows and estimate.method == "ml":
         yield f"values are missing in {gappy}; this maximum-likelihood estimate uses every value"
     elif estimate.incomplete_rows and estimate.method != "shrink":
         yield f"left out {gappy} with missing values; --method ml and shrink use every value"
@@ -107,6 +98,6 @@ def _notes(estimate: "Covariance", rank: int) -> Iterator[str]:
 
 
 def _view(estimate: "Covariance", title: str) -> Iterator[Section]:
-    yield matrix_table(title, estimate.matrix, estimate.labels)
+    yield matrix_table(title, estimate.matrix, estimate.columns)
     if estimate.shrinkage:
         yield f"The target of the shrinkage has a weight of {estimate.shrinkage:.3g}."

@@ -1,171 +1,200 @@
-"""A table of observations: its measurements as one array, and its factors beside them."""
+"""A file as the library takes it: named columns of numbers or text. It decides what they mean."""
 
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain, compress
-from typing import Any, NamedTuple
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
 
 import numpy as np
 
 from variate._support.arrays import Array, Indices
-from variate._support.labels import Labelled, folded
-from variate._support.wording import listed
+from variate._support.parallel import ordered_map
+from variate._support.progress import tracked
 from variate.errors import InputError
-from variate_cli.input.cells import Labels, check_distinct, clean_label
+from variate.tables import (
+    SAMPLED_CELLS,
+    DataError,
+    Factor,
+    Kind,
+    OpenTable,
+    RowBatch,
+    as_factor,
+    word_codes,
+)
+from variate_cli.input import limits
+from variate_cli.input.cells import clean_label
 from variate_cli.input.formats import read_argument
-from variate_cli.input.numerals import NO_VALUE, quoted
+from variate_cli.input.frame import Frame
+from variate_cli.input.numerals import NO_VALUE, UNSTORED, Notation, is_missing, is_number, quoted
 from variate_cli.input.options import Purpose, ReadOptions
-from variate_cli.input.shapes import suspects
-from variate_cli.input.shapes.roles import Role, is_numeric, roles_of
-from variate_cli.input.table import Batch, InputTable
-
-BLOCK_CELLS = 2**20  # In each block of a stream, which is checked for suspect values by itself.
-OPENING_ROWS = 2 * suspects.EDGE_ROWS  # These are kept until the totals of a stream are known.
-SUMS_UP = "this row sums up the others; remove it"
+from variate_cli.input.table import InputTable
 
 
-class Dataset(NamedTuple):
-    name: str
-    columns: Labels
-    values: Array  # One row for each observation, with NaN for a missing value.
-    places: Indices  # The number of each row's line.
-    unit: str  # What a message calls a row, such as "line".
-    notes: Sequence[str] = ()
-    predictors: Mapping[str, Any] = {}  # Arrays of numbers, or of text with None for missing.
-    groups: Any = None
-    last_prices: Array | None = None
-    across_holes: int = 0  # How many returns were left out because they span a hole in the dates.
-
-    @property
-    def labelled(self) -> Labelled:
-        return Labelled(self.values, None, self.columns)
-
-    def place(self, row: int) -> str:
-        return f"{self.name}, {self.unit} {self.places[row]}"
-
-    def rows(self, kept: Any) -> "Dataset":
-        groups = None if self.groups is None else self.groups[kept]
-        return self._replace(values=self.values[kept], places=self.places[kept], groups=groups)
+class ReadFrame(NamedTuple):
+    frame: Frame
+    batch: RowBatch
+    lines: range | Indices
 
 
-class Observations(InputTable):
-    """An open data set, whose first rows have shown what each column holds."""
+class FileTable(OpenTable):
+    """An open table. Each remark on it goes to `on_note`."""
 
-    def __init__(self, source: str, options: ReadOptions, dated: bool = False) -> None:
-        super().__init__(read_argument(source, options, Purpose(table=True)))
-        self.roles = roles_of(self.first, dated)
+    block_cells = 2**20
 
-    def having(self, *roles: Role) -> list[int]:
-        return [column for column, role in enumerate(self.roles) if role in roles]
+    def __init__(self, file: InputTable, on_note: Callable[[str], None] | None = None) -> None:
+        self.file, self.on_note = file, on_note
+        self.name, self.headings, self.header_rows = file.name, file.columns, file.levels
+        self.index = {*getattr(file.heading, "index_columns", ())}
+        self.first = self.last = file.first
+        records = self.first.first_records or self.first.records
+        rows = [cells for _, cells in records[:SAMPLED_CELLS]]
+        self.head = np.array(list(map(self.as_numbers, zip(*rows, strict=True)))).T
+        is_mostly_numbers = 2 * np.isfinite(self.head).sum(axis=0) > len(rows)
+        self.kinds = [
+            Kind.NUMBERS if is_plain else _kind_of(self.first.sample(column))
+            for column, is_plain in enumerate(is_mostly_numbers.tolist())
+        ]
+        self._starts: list[int] = []  # The first row of each frame that has been read,
+        self._lines: list[range | Indices] = []  # and the lines of its rows.
 
-    def measurements(self, taken: Sequence[int] = ()) -> list[int]:
-        remedy = "name the columns to use with --columns"
-        for column in {*self.having(Role.COUNTING)} - {*taken}:
-            doubt = "counts up, so it may number the rows or be a measurement"
-            raise InputError(f"{self.name}: the column {self.columns[column]} {doubt}; {remedy}")
-        if chosen := [column for column in self.having(Role.NUMBERS) if column not in taken]:
-            return chosen
-        problem = f"has no numeric column of measurements among {listed(self.columns)}"
-        hidden = self.having(Role.ROW_NUMBERS, Role.DATES)
-        raise InputError(f"{self.name} {problem}{f'; {remedy}' if hidden else ''}")
+    @classmethod
+    def open(
+        cls, source: str, options: ReadOptions, on_note: Callable[[str], None] | None = None
+    ) -> "FileTable":
+        """The library blanks and counts the codes that are numbers, so the reader must not."""
+        reading = options._replace(na=",".join(word_codes(options.na)) or None)
+        table = cls(InputTable(read_argument(source, reading, Purpose(table=True))), on_note)
+        if options.row_labels:
+            table.index = {0, *table.index}
+        return table
 
-    def left_out(self, used: Sequence[int]) -> list[str]:
-        """The note on the other columns, if there are any."""
-        others = sorted({*range(len(self.roles))} - {*used} | {*self.having(Role.EMPTY)})
-        named = ((self.columns[i], i, self.roles[i]) for i in others)
-        reasons = [f"{n or f'column {i + 1}'} ({r})" for n, i, r in named if n or r != Role.EMPTY]
-        return [f"left out {listed(reasons)}"] * bool(reasons)
+    def sample(self, column: int) -> list[str]:
+        return self.first.sample(column)
 
-    def checked(
-        self, numeric: Sequence[int], textual: Sequence[int], rows: float = np.inf
-    ) -> Iterator[Batch]:
-        """The `batches`, which must hold no code for a missing value and no summary row."""
-        sides = self.having(Role.TEXT, Role.DATES)[:2]  # Where a summary would have its label.
-        totals, opening = np.zeros((3, len(numeric))), None
-        for batch in self.batches(numeric, textual, rows):
-            # NumPy runs down long columns ten times as fast if each is contiguous in memory.
-            columns = np.asfortranarray(batch.values) if len(numeric) < 100 else batch.values
-            if "NA" not in self.heading.codes:
-                suspects.check_codes(self.name, [self.columns[c] for c in numeric], columns)
-            labels = map(self.first.labels, () if opening else sides)
-            with np.errstate(all="ignore"):
-                totals += suspects.moments(columns)
-            self._check_summaries(batch, totals, {*chain(*map(suspects.labelled_rows, labels))})
-            opening = opening or Batch(batch.values[:OPENING_ROWS].copy(), batch.places, [])
-            yield batch
-        if opening and opening.places is not batch.places:  # Only now are all the rows summed.
-            self._check_summaries(opening, totals, set())
-        for cells in map(self.last.labels, sides):
-            if suspects.is_word(cells[-1], suspects.TOTALS) and cells.count(cells[-1]) == 1:
-                raise InputError(f"{self.last.place(-1)}: {SUMS_UP}")
+    def opening_text(self, column: int) -> list[str]:
+        return self.text(self.first.labels(column))
 
-    def dataset(self, columns: Sequence[int], batch: Batch, drop_empty: bool) -> Dataset:
-        """The first of the batch's columns are these."""
-        values, kept = batch.values[:, : len(columns)], np.ones(len(columns), bool)
-        if drop_empty and np.isnan(values[0]).any():
-            kept[:] = ~np.isnan(values).all(axis=0)
-            values = values[:, kept]
-        for column in compress(columns, ~kept):
-            self.roles[column] = Role.EMPTY
-        if not (names := tuple(self.columns[column] for column in compress(columns, kept))):
-            raise InputError(f"{self.name} has no numeric column among {listed(self.columns)}")
-        check_distinct(self.name, names)
-        values = np.ascontiguousarray(values)
-        return Dataset(self.name, names, values, batch.places, self.heading.unit)
+    def opening_numbers(self, column: int) -> Array:
+        numbers = np.asarray(self.as_numbers(self.first.cells(column)))
+        return numbers[np.isfinite(numbers)]
 
-    def _check_summaries(self, batch: Batch, totals: Array, labelled: set[int]) -> None:
-        with np.errstate(all="ignore"):
-            row = suspects.find_summary(batch.values, totals, np.array(sorted(labelled), int))
-        if row is not None:
-            raise InputError(f"{self.heading.place(batch.places[row])}: {SUMS_UP}")
+    def as_numbers(self, cells: Sequence[str]) -> Sequence[float]:
+        return self.file.heading.notation.numbers(cells)
+
+    def is_quoted(self, column: int) -> bool:
+        """Quotation marks say nothing in a file that puts them around every number."""
+        is_quoted = getattr(self.first, "is_quoted", lambda _: False)
+        numeric = (other for other, kind in enumerate(self.kinds) if kind is Kind.NUMBERS)
+        return is_quoted(column) and not all(map(is_quoted, numeric))
+
+    def batches(
+        self, numeric: Sequence[int], others: Sequence[int], words: Collection[str], size: float
+    ) -> Iterator[RowBatch]:
+        def read(frame: Frame) -> ReadFrame:
+            values = self._numbers(frame, numeric)
+            cells = {column: frame.labels(column) for column in others}
+            batch = RowBatch(values, cells, _count_words(frame, numeric, values, words))
+            return ReadFrame(frame, batch, frame.consecutive or frame.places())
+
+        self._refuse_mixed_marks(numeric)
+        held: list[RowBatch] = []
+        rows = cells = 0
+        with tracked("rows", None) as advance:
+            for frame, batch, lines in ordered_map(read, self.file.frames(), None):
+                if not len(lines):
+                    continue
+                held.append(batch)
+                self._starts.append(rows)
+                self._lines.append(lines)
+                self.last, rows, cells = frame, rows + len(lines), cells + batch.values.size
+                limits.check(self.name, "values", cells, limits.DATASET_CELLS)
+                advance(len(lines))
+                if cells >= size:
+                    yield RowBatch.joined(held)
+                    held, cells = [], 0
+        if held:
+            yield RowBatch.joined(held)
+
+    def last_cell(self, column: int) -> str:
+        return self.last.labels(column)[-1].strip()
+
+    def factor(self, cells: Sequence[str]) -> Factor:
+        level = {c: None if c.strip().lower() in NO_VALUE else clean_label(c) for c in set(cells)}
+        return as_factor(np.array(list(map(level.get, cells)), object))
+
+    def text(self, cells: Sequence[str]) -> list[str]:
+        stripped = list(map(str.strip, cells))
+        joined = "".join(stripped)
+        return stripped if joined.isascii() and "'" not in joined else list(map(clean_label, cells))
+
+    def where(self, row: int) -> str:
+        frame = bisect_right(self._starts, row) - 1
+        if frame < 0 or row - self._starts[frame] >= len(self._lines[frame]):
+            return f"data row {row + 1}"
+        return f"{self.file.heading.unit} {self._lines[frame][row - self._starts[frame]]}"
+
+    def note(self, remark: str) -> None:
+        if self.on_note:
+            self.on_note(remark)
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Report a fault in the data under the file's name, and at its line."""
+        try:
+            yield
+        except DataError as fault:
+            place = "" if fault.index is None else f", {self.where(fault.index)}"
+            raise InputError(f"{self.name}{place}: {fault.reason}") from None
+
+    def _numbers(self, frame: Frame, columns: Sequence[int]) -> Array:
+        try:
+            return frame.block(columns, allow_missing=True)
+        except InputError as fault:
+            is_one_cell = ", column " in fault.reason and "--table" not in fault.reason
+            if not is_one_cell:
+                raise
+            raise InputError(f"{fault.reason}; --exclude leaves a column out") from None
+
+    def _refuse_mixed_marks(self, columns: Sequence[int]) -> None:
+        """Beside 18.87, a cell such as 3,7 is more likely a list of two numbers than 3.7."""
+        notation = self.file.heading.notation
+        other = "," if notation.decimal == "." else "."
+        has_marks = (self.head > np.floor(self.head)).any()
+        if notation.settled or not has_marks or self.first.array is not None:
+            return
+        strict = Notation(notation.decimal, settled=True)
+        for line, cells in self.first.first_records:
+            for column in (column for column in columns if other in cells[column]):
+                if notation.numeral(cell := cells[column]) and not strict.numeral(cell):
+                    raise InputError(
+                        f"{self.file.heading.place(line)}, column {self.names[column]}: "
+                        f"{quoted(cell)} has another decimal mark than the rest of the file; "
+                        "correct it, or leave the column out with --exclude"
+                    )
 
 
-def read_dataset(
-    table: Observations, columns: Sequence[str], predictors: Sequence[str], by: str | None
-) -> Dataset:
-    """The named `columns`, which must be numeric, or else every measurement not named otherwise.
-
-    A predictor such as a:b, if no column has that name, stands for the columns a and b.
-    """
-    named = (name.split(":") if table.find(name) is None else [name] for name in predictors)
-    terms = list(dict.fromkeys(table.require(name.strip()) for name in chain(*named)))
-    group = [] if by is None else [table.require(by)]
-    chosen = list(map(table.require, columns)) or table.measurements(terms + group)
-    slopes = [term for term in terms if is_numeric(table.first.sample(term))]
-    textual = [term for term in terms if term not in slopes] + group
-    (batch,) = table.checked(chosen + slopes, textual)
-    data = table.dataset(chosen, batch, drop_empty=not columns)
-    factors = {c: levels(table, c, cells) for c, cells in zip(textual, batch.labels, strict=True)}
-    read = factors | dict(zip(slopes, batch.values.T[len(chosen) :], strict=True))
-    return data._replace(
-        notes=() if columns else table.left_out(chosen + terms + group),
-        predictors={table.columns[term]: read[term] for term in terms},
-        groups=factors[group[0]] if group else None,
-    )
+def _kind_of(sample: Sequence[str]) -> Kind:
+    """Text among mostly numbers is a fault to report, not a reason to drop the column."""
+    if not sample:
+        return Kind.EMPTY
+    numbers = sum(is_number(cell.strip("()-")) or cell == UNSTORED for cell in sample)
+    return Kind.NUMBERS if 2 * numbers >= len(sample) else Kind.TEXT
 
 
-def read_blocks(table: Observations, columns: Sequence[str]) -> tuple[Dataset, Iterator[Array]]:
-    """The first block as a data set, and an iterator over all blocks, in constant memory."""
-    chosen = list(map(table.require, columns)) or table.measurements()
-    first = next(batches := table.checked(chosen, (), BLOCK_CELLS / len(chosen)))
-    # A column that is empty so far may yet hold values, unless the file has ended.
-    data = table.dataset(chosen, first, first.values.size < BLOCK_CELLS and not columns)
-    rest = (np.ascontiguousarray(batch.values) for batch in batches)
-    return data._replace(notes=() if columns else table.left_out(chosen)), chain(
-        [data.values], rest
-    )
+def _count_words(
+    frame: Frame, columns: Sequence[int], values: Array, words: Collection[str]
+) -> Counter[tuple[int, str]]:
+    """How often each code for a missing value occurs in each column that has gaps."""
+    codes = {word for word in words if not is_missing(word)}
+    counts: Counter[tuple[int, str]] = Counter()
+    for place in np.flatnonzero(np.isnan(values).any(axis=0)).tolist() if codes else ():
+        cells = map(str.strip, frame.labels(columns[place]))
+        counts.update((columns[place], cell) for cell in cells if cell in codes)
+    return counts
 
 
-def levels(table: InputTable, column: int, cells: Sequence[str], gaps: Any = NO_VALUE) -> Any:
-    """A factor, as an array of text with None for a missing value."""
-    gaps, counts = {*gaps, *map(str.lower, table.heading.codes)}, Counter(cells)
-    level = {cell: None if cell.strip().lower() in gaps else clean_label(cell) for cell in counts}
-    spelled: dict[str, str] = {}
-    for cell, count in counts.most_common():
-        usual = spelled.setdefault(folded(cell), cell)
-        if count == 1 and len(cell) > 3 and level[cell] and level[cell] != level[usual]:
-            raise InputError(
-                f"{table.name}: the column {table.columns[column]} has both {quoted(usual)} and "
-                f"{quoted(cell)}; spell them alike, or make them differ by more than letter case"
-            )
-    return np.array(list(map(level.get, cells)), object)
+def __getattr__(name: str) -> object:
+    if name not in ("Dataset", "levels"):
+        raise AttributeError(name)
+    return getattr(__import__("variate_cli.commands.old_data_sets", fromlist=[name]), name)

@@ -1,30 +1,42 @@
 """`covariance`, and its result."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
-from variate._support.arrays import Array, ArrayLike, Indices
+from variate._support.arguments import choice
+from variate._support.arrays import Array, Indices
 from variate._support.blas import single_threaded
-from variate._support.labels import Labels, align, column_labels
+from variate._support.labels import Labels, are_automatic
 from variate._support.parallel import ordered_map
+from variate._support.progress import tracked
 from variate._support.wording import counted, listed
-from variate.errors import InputError
-from variate.inference._covariance.em import maximum_likelihood, shrunk_fit
+from variate.inference._covariance.em import LEAST_RESIDUAL, maximum_likelihood, shrunk_fit
 from variate.inference._covariance.fixed_point import Progress, UnsettledError
 from variate.inference._covariance.gaps import GappyRows
 from variate.inference._covariance.shrinkage import ledoit_wolf, shrunk
 from variate.inference._covariance.sums import RowSums
 from variate.scale import as_scale
-from variate.tables import SIZE_RANGE, DataError, as_columns, check_sizes
+from variate.tables import (
+    SIZE_RANGE,
+    Choices,
+    DataError,
+    Observations,
+    as_table,
+    check_sizes,
+    observation_blocks,
+    observations,
+    to_paste,
+)
 
 METHODS = "sample", "ml", "shrink", "ledoit-wolf"
 COMPLETE_ROWS_ONLY = "sample", "ledoit-wolf"
 MOST_COLUMNS = 5000  # One matrix of this size takes 200 MB.
 VALUES_PER_TASK, LEAST_ROWS_PER_TASK = 2**18, 1024
+LEAST_PART = 1e-4  # Of a column in a linear relation, for it to be named.
 USE_SHRINK = 'use `method="shrink"`'
 
 
@@ -48,6 +60,10 @@ class Covariance:
         The weight of the target, from 0 to 1. It is 0 for "sample" and "ml".
     incomplete_rows : int
         How many rows have some values but not all, whether or not the method used them.
+    groups : int
+        How many groups were pooled. It is 1 without `by`.
+    notes : tuple of str
+        Which columns were left out, and what else was done to the data.
 
     Examples
     --------
@@ -64,6 +80,8 @@ class Covariance:
     method: str
     shrinkage: float
     incomplete_rows: int
+    groups: int = 1
+    notes: tuple[str, ...] = ()
 
     @property
     def rank(self) -> int:
@@ -80,19 +98,21 @@ class Covariance:
 
 
 def covariance(
-    data: ArrayLike | Iterator[ArrayLike],
+    data: Any,
     method: str | None = None,
     *,
+    by: Any = None,
     correlation: bool = False,
     labels: Sequence[str] | None = None,
     threads: int | None = None,
     progress: Progress | None = None,
+    **choices: Unpack[Choices],
 ) -> Covariance:
     """Estimate the covariance matrix of a table's columns.
 
     Parameters
     ----------
-    data : array_like, or an iterator of them
+    data : data frame, mapping of columns or array_like, or an iterator of them
         A row for each observation. NaN, a masked value and pandas' NA are missing. An iterator
         gives the rows in blocks, and then only the rows with gaps are kept in memory.
     method : {"sample", "ml", "shrink", "ledoit-wolf"}, optional
@@ -100,6 +120,10 @@ def covariance(
         "shrink" pulls the correlations towards those of one common factor, and "ledoit-wolf" pulls
         the matrix towards a multiple of the identity. "ml" and "shrink" use every value, and the
         others only the complete rows. The default is "sample", or "ml" if a row has gaps.
+    by : names or array_like, optional
+        Pool within the groups that these columns, or these values, name. Each row is measured from
+        its group's mean, and n - 1 becomes n less the number of groups. Only complete rows are
+        used, and the default method is "sample".
     correlation : bool
         Scale the result to a unit diagonal.
     labels : sequence of str, optional
@@ -108,6 +132,8 @@ def covariance(
         By default every usable CPU. The result does not depend on it.
     progress : callable, optional
         Called with the share of the work just done, while gaps are being filled.
+    **choices
+        See `variate.tables.Choices`.
 
     Returns
     -------
@@ -122,29 +148,72 @@ def covariance(
     >>> estimate.method, estimate.mean.round(6)
     ('ml', array([3., 5.]))
     """
-    if method not in (None, *METHODS):
-        raise InputError(f"`method` must be one of {', '.join(METHODS)}, not {method!r}")
-    blocks = data if isinstance(data, Iterator) else iter([data])
-    first = next(blocks, ())
-    values, names = as_columns("data", first, labels)
-    if blocks is data and np.ndim(first) == 1:  # It may be a row, or part of a column.
-        raise InputError("each block of `data` must be a table; give a single row as [row]")
-    check_width(len(names))
-    own = column_labels(first)
-    parts: Iterable[Array] = chain(_tasks(values), _later_tasks(blocks, own, names, len(values)))
-    if blocks is not data:
-        parts = list(parts)
+    if method is not None:
+        choice("`method`", method, METHODS)
+    table = as_table(data, labels)
     with single_threaded():
-        complete, incomplete, gappy = _gather(parts, method, names, threads)
-        method = method or ("ml" if gappy else "sample")
-        if len(incomplete):
-            mean, matrix, shrinkage = _with_gaps(complete, incomplete, method, names, progress)
+        if by is None:
+            blocks, names, notes = observation_blocks(table, **choices)
+            check_width(len(names))
+            tasks: Iterable[Array] = chain.from_iterable(map(_tasks, blocks))
+            if table.block_cells == np.inf:  # Known to be alone, one task needs no thread.
+                tasks = list(tasks)
+            estimate = _of_rows(tasks, method, names, threads, progress)
         else:
-            mean, matrix, shrinkage = _without_gaps(complete, method, gappy)
-    rows = complete.size + len(incomplete)
-    named = names if labels is not None or own else None
-    estimate = Covariance(matrix, named, mean, rows, method, shrinkage, gappy)
-    return replace(estimate, matrix=_correlation(matrix, names)) if correlation else estimate
+            grouped = observations(table, by=by, **choices)
+            names, notes = grouped.labels, list(grouped.notes)
+            check_width(len(names))
+            estimate = _pooled(grouped, method or "sample", threads)
+    is_named = labels is not None or not (table.is_plain and are_automatic(names))
+    matrix = _correlation(estimate.matrix, names) if correlation else estimate.matrix
+    return replace(estimate, matrix=matrix, labels=names if is_named else None, notes=tuple(notes))
+
+
+def _of_rows(
+    tasks: Iterable[Array],
+    method: str | None,
+    names: Sequence[str],
+    threads: int | None,
+    progress: Progress | None,
+) -> Covariance:
+    complete, incomplete, gappy = _gather(tasks, method, names, threads)
+    method = method or ("ml" if gappy else "sample")
+    if len(incomplete):
+        with tracked("percent", 100) as advance:
+
+            def report(share: float) -> None:
+                advance(100 * share)
+                if progress:
+                    progress(share)
+
+            mean, matrix, shrinkage = _with_gaps(complete, incomplete, method, names, report)
+    else:
+        mean, matrix, shrinkage = _without_gaps(complete, method, gappy)
+    return Covariance(matrix, None, mean, complete.size + len(incomplete), method, shrinkage, gappy)
+
+
+def _pooled(data: Observations, method: str, threads: int | None) -> Covariance:
+    """From the complete rows, each measured from the mean of its group."""
+    assert data.groups
+    gaps = np.isnan(data.values)
+    used = ~gaps.any(axis=1) & (data.groups.codes >= 0)
+    left_out = int(np.count_nonzero(~used & ~gaps.all(axis=1)))
+    groups = data.groups.within(used)
+    rows, codes, count = data.values[used], groups.codes[used], len(groups.levels)
+    if len(rows) <= count:
+        found = f"{counted(len(rows), 'complete row')} in {counted(count, 'group')}"
+        raise DataError(f"pooling needs a group of two complete rows, but there are {found}")
+    check_sizes(data.labels, rows)
+    # Measured from one of its group's own rows, a column that is constant there is exactly zero.
+    origins = np.empty((count, len(data.labels)))
+    origins[codes] = rows
+    residuals = rows - origins[codes]
+    totals = np.column_stack([np.bincount(codes, column) for column in residuals.T])
+    residuals -= (totals / np.bincount(codes)[:, None])[codes]
+    sums = _gather(_tasks(residuals), method, data.labels, threads)[0]
+    _, matrix, shrinkage = _without_gaps(sums, method, left_out, count)
+    mean = rows.mean(axis=0)
+    return Covariance(matrix, None, mean, len(rows), method, shrinkage, left_out, count)
 
 
 def check_width(columns: int) -> None:
@@ -156,31 +225,13 @@ def check_counts(counts: Indices, names: Sequence[str]) -> None:
     if short := [names[j] for j in np.flatnonzero(counts < 2).tolist()]:
         raise DataError(
             f"a variance needs two values, and there are fewer in {listed(short)}; "
-            "add rows, or choose other columns"
+            f"add rows, or add {to_paste('exclude', short)}"
         )
 
 
 def _tasks(rows: Array) -> list[Array]:
     step = max(VALUES_PER_TASK // rows.shape[1], LEAST_ROWS_PER_TASK)
     return np.array_split(rows, len(rows) // step) if len(rows) >= 2 * step else [rows]
-
-
-def _later_tasks(
-    blocks: Iterator[ArrayLike], labels: Labels, names: Sequence[str], start: int
-) -> Iterator[Array]:
-    """The blocks after the first, whose own `labels` they must match."""
-    for block in blocks:
-        if not np.size(block):
-            continue
-        try:
-            values, _ = as_columns("data", block, None if labels else names)
-        except DataError as fault:
-            raise DataError(fault.reason, start + (fault.index or 0)) from None
-        if values.shape[1] != len(names):
-            raise DataError(f"a block has {values.shape[1]} columns, not {len(names)}", start)
-        order = align(column_labels(block), "a later block", labels, "the first")
-        yield from _tasks(values if order is None else values[:, order])
-        start += len(values)
 
 
 def _gather(
@@ -211,13 +262,15 @@ def _gather(
     return complete, np.concatenate(kept), count
 
 
-def _without_gaps(sums: RowSums, method: str, left_out: int) -> tuple[Array, Array, float]:
+def _without_gaps(
+    sums: RowSums, method: str, left_out: int, groups: int = 1
+) -> tuple[Array, Array, float]:
     if sums.size < 2:
         remedy = f"; {USE_SHRINK}, which takes rows with gaps too" if left_out else ""
         raise DataError(f"a covariance needs two complete rows, not {sums.size}{remedy}")
     if method == "ledoit-wolf":
         return sums.mean, *ledoit_wolf(sums)
-    df = sums.size - (method != "ml")
+    df = sums.size if method == "ml" else sums.size - groups
     matrix = sums.scatter()
     matrix /= df
     if method != "shrink" or not matrix.any():
@@ -244,6 +297,7 @@ def _with_gaps(
         fit = shrunk_fit(data, progress=progress)
         return *fit.estimate(), fit.prior_rows / (data.size - 1 + fit.prior_rows)
     _check_identified(data, [names[j] for j in data.order])
+    _check_not_collinear(complete, names)
     try:
         return *maximum_likelihood(data, progress).estimate(), 0.0
     except UnsettledError:
@@ -262,17 +316,34 @@ def _check_identified(data: GappyRows, names: Sequence[str]) -> None:
         )
     if data.size == len(data.rows):
         seen = np.float32(1) - data.gaps[:, 1:]
-        for i, j in np.argwhere(seen.T @ seen == 0)[:1]:
+        if (are_apart := seen.T @ seen == 0).any():
+            i, j = np.argwhere(are_apart)[0]
             raise DataError(
                 f"no row has both {names[i]} and {names[j]}, so the likelihood says nothing of "
                 f"their covariance; {USE_SHRINK}"
             )
 
 
+def _check_not_collinear(complete: RowSums, names: Sequence[str]) -> None:
+    """Name columns that determine one another in the complete rows, if those are enough to tell."""
+    if complete.size <= 2 * len(names):
+        return
+    scatter = complete.scatter()
+    varying = np.flatnonzero(scatter.diagonal() > 0)
+    correlation = _correlation(scatter[np.ix_(varying, varying)], [names[j] for j in varying])
+    roots, vectors = np.linalg.eigh(correlation)
+    if len(roots) and roots[0] < LEAST_RESIDUAL:
+        involved = [names[j] for j in varying[np.abs(vectors[:, 0]) > LEAST_PART]]
+        raise DataError(
+            f"the maximum-likelihood estimate is singular: {listed(involved)} are collinear; "
+            f"add {to_paste('exclude', involved[-1:])}, or {USE_SHRINK}"
+        )
+
+
 def _correlation(matrix: Array, names: Sequence[str]) -> Array:
     deviations = np.sqrt(matrix.diagonal())
     if constant := [names[j] for j in np.flatnonzero(deviations == 0).tolist()]:
-        raise DataError(f"a constant has no correlations; leave out {listed(constant)}")
+        raise DataError(f"a constant has no correlations; add {to_paste('exclude', constant)}")
     scaled = (matrix / np.outer(deviations, deviations)).clip(-1, 1)
     np.fill_diagonal(scaled, 1)
     return np.asarray(scaled)

@@ -1,0 +1,174 @@
+"""Numbers that identify, date or weigh the rows, and so are no measurements.
+
+A column is left out only if its name and its values both say so. If just one does, we ask.
+"""
+
+from enum import Enum
+from typing import NamedTuple
+
+import numpy as np
+
+from variate._support.arrays import Array
+from variate._support.labels import are_automatic
+from variate.tables._names import Hint, hint_of, is_named, words_of
+from variate.tables._roles import WEEKS, Role, has_fraction, is_ordered, is_whole
+
+JUDGED_ROWS = 5000  # The same rows are judged whether or not the rest are read in blocks.
+FEWEST_LEVELS = 5  # Fewer are flags and ratings, whatever their order.
+FEWEST_ROWS = 6  # In fewer, any pattern may be chance.
+FEWEST_SORTED = 12  # Small tables are often sorted by a measurement.
+EVEN_STEP = 0.02  # A clock's steps differ by this share when its times are rounded.
+LEAST_SERIAL, SERIAL_SPREAD = 1e5, 1.5  # Serial numbers are long, and begin alike.
+YEARS = 1500, 2100
+
+
+class Pattern(Enum):
+    """What the values look like, in the words of a question."""
+
+    COUNTS_ROWS = "counts the rows"
+    EVEN = "goes in even steps, with each value equally often"
+    SERIAL = "holds long numbers that are all different, like serial numbers"
+    NUMBERS_RUNS = "numbers runs of rows"
+    SORTED = "holds whole numbers that sort the rows"
+    BALANCED = "holds each of its values equally often"
+    NONE = ""
+
+
+SURE_PATTERNS = Pattern.COUNTS_ROWS, Pattern.EVEN, Pattern.SERIAL, Pattern.NUMBERS_RUNS
+
+
+class Judgement(NamedTuple):
+    role: Role = Role.NUMBERS
+    doubt: str = ""  # Why the column may not be a measurement, if that is not settled.
+
+
+def could_be_keys(headings: list[str], values: Array) -> list[int]:
+    """The columns worth judging. Most have fractions at uneven steps, as their first rows show."""
+    first = values[:FEWEST_ROWS]
+    with np.errstate(invalid="ignore"):
+        steps = np.diff(first, axis=0)
+        is_even_so_far = (np.abs(steps - steps[:1]) <= EVEN_STEP * np.abs(steps[:1])).all(axis=0)
+    suspects = (~has_fraction(first) | is_even_so_far).tolist()
+    return [
+        column
+        for column, name in enumerate(headings)
+        if suspects[column] or not name or hint_of(name) is not Hint.NONE
+    ]
+
+
+def judge(name: str, column: Array, is_first: bool, dated: bool) -> Judgement:
+    """`is_first` among the numbers is where keys stand. `dated` rows hold prices or returns."""
+    values = column[:JUDGED_ROWS][~np.isnan(column[:JUDGED_ROWS])]
+    if not len(values):
+        return Judgement()
+    hint, whole = hint_of(name), is_whole(values)
+    pattern = _pattern(values, whole, is_cut=len(column) > JUDGED_ROWS)
+    has_no_name = not name or name == "X" or are_automatic([name])
+    if pattern is Pattern.COUNTS_ROWS and (has_no_name or dated):
+        return Judgement(Role.ROW_LABELS)
+    if not name:
+        return Judgement(doubt="has no name")
+    if hint is Hint.WEIGHT and values.min() >= 0:
+        return Judgement(doubt="is named like the rows' weights, which are never applied")
+    if hint in (Hint.CALENDAR, Hint.CLOCK):
+        return _judge_time(name, hint, values, pattern)
+    if whole and hint in (Hint.IDENTIFIER, Hint.KEY, Hint.COUNTER):
+        return _judge_key(hint, values, pattern, dated)
+    is_leading_sort = pattern is Pattern.SORTED and is_first and values[0] > 0
+    if not dated and (pattern in SURE_PATTERNS or is_leading_sort):
+        return Judgement(doubt=pattern.value)
+    return Judgement()
+
+
+def _judge_key(hint: Hint, values: Array, pattern: Pattern, dated: bool) -> Judgement:
+    # A name such as index or number is a weak witness, and long numbers may be an index's levels.
+    is_sure = pattern in SURE_PATTERNS and not (hint is Hint.COUNTER and pattern is Pattern.SERIAL)
+    if hint is Hint.IDENTIFIER or is_sure or _counts_levels(values):
+        return Judgement(Role.IDENTIFIER)
+    if hint is Hint.KEY and pattern is Pattern.SORTED:
+        return Judgement(Role.IDENTIFIER)
+    if dated and pattern is not Pattern.SORTED:
+        return Judgement()
+    if pattern is not Pattern.NONE:
+        return Judgement(doubt=pattern.value)
+    is_flag = values.min() >= 0 and values.max() <= 1
+    if hint is Hint.KEY and not is_flag:
+        return Judgement(doubt="is named like an identifier")
+    return Judgement(doubt="rises with the rows") if _rises(values) else Judgement()
+
+
+def _judge_time(name: str, hint: Hint, values: Array, pattern: Pattern) -> Judgement:
+    unit, whole = words_of(name)[-1], is_whole(values)
+    are_years = YEARS[0] <= values.min() and values.max() <= YEARS[1]
+    if are_years and unit in ("year", "yr"):
+        # A year of birth, say, may be meant as a measurement.
+        if is_named(name, unit) or is_ordered(values) or pattern is not Pattern.NONE:
+            return Judgement(Role.TIME)
+        return Judgement(doubt="holds years")
+    if pattern in (Pattern.COUNTS_ROWS, Pattern.EVEN, Pattern.BALANCED) or _counts_levels(values):
+        return Judgement(Role.TIME)
+    if hint is Hint.CALENDAR and whole:
+        is_part_of_date = values.min() >= 1 and values.max() <= WEEKS
+        if is_part_of_date and (is_named(name, unit) or pattern is not Pattern.NONE):
+            return Judgement(Role.TIME) if _has_no_holes(values) else _named_like_time()
+        return _named_like_time() if is_named(name, unit) else Judgement()
+    if pattern is Pattern.NUMBERS_RUNS or (whole and is_named(name, "visit|session|occasion")):
+        return _named_like_time()
+    return Judgement()
+
+
+def _named_like_time() -> Judgement:
+    return Judgement(doubt="is named like a point in time")
+
+
+def _pattern(values: Array, whole: bool, is_cut: bool) -> Pattern:
+    """If the column `is_cut` short, a level may lack its last rows."""
+    if len(values) < FEWEST_ROWS:
+        return Pattern.NONE
+    changes = np.diff(values)
+    if values[0] in (0, 1) and (changes == 1).all():
+        return Pattern.COUNTS_ROWS
+    levels, counts = _tally(values)
+    if len(levels) < FEWEST_LEVELS:
+        return Pattern.NONE
+    steps = np.diff(levels)
+    is_balanced = np.ptp(counts[:-1]) <= 1 if is_cut else counts.min() == counts.max()
+    if is_balanced and np.ptp(steps) <= EVEN_STEP * steps[0]:
+        return Pattern.EVEN
+    if is_balanced and counts[0] > 1:
+        return Pattern.BALANCED
+    if not whole:
+        return Pattern.NONE
+    is_long = levels[0] >= LEAST_SERIAL and levels[-1] < SERIAL_SPREAD * levels[0]
+    if is_long and counts.max() == 1 and _has_idle_digits(levels):
+        return Pattern.SERIAL
+    if len(values) < FEWEST_SORTED or (changes < 0).any():
+        return Pattern.NONE
+    return Pattern.NUMBERS_RUNS if levels[0] == 1 and (steps == 1).all() else Pattern.SORTED
+
+
+def _has_idle_digits(levels: Array) -> bool:
+    """Measurements are often rounded to tens or more, and serial numbers never are."""
+    return bool((levels % 10).any())
+
+
+def _tally(values: Array) -> tuple[Array, Array]:
+    """The distinct values, and how often each occurs."""
+    ordered = np.sort(values)
+    ends = np.append(np.flatnonzero(ordered[1:] != ordered[:-1]), len(ordered) - 1)
+    return ordered[ends], np.diff(ends, prepend=-1)
+
+
+def _counts_levels(values: Array) -> bool:
+    """Whether they are 1, 2, … equally often, as blocks are. Few levels need a name to confirm."""
+    levels, counts = _tally(values)
+    is_numbering = len(levels) > 1 and levels[0] == 1 and _has_no_holes(levels)
+    return bool(is_numbering and counts.min() == counts.max() and len(values) > 2)
+
+
+def _has_no_holes(values: Array) -> bool:
+    return bool((np.diff(_tally(values)[0]) == 1).all())
+
+
+def _rises(values: Array) -> bool:
+    return len(values) > 2 and bool((np.diff(values) > 0).all())

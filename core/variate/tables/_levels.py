@@ -1,0 +1,53 @@
+"""Prices and other levels, whose rows follow from one another and are no sample."""
+
+import numpy as np
+
+from variate._support.arrays import Array
+from variate._support.wording import listed
+from variate.tables._columns import DataError
+from variate.tables._factors import Factor
+
+FEWEST_ROWS, JUDGED_ROWS, JUDGED_COLUMNS = 20, 1000, 50
+# Von Neumann's ratio, the mean squared step over the variance, is 2 for independent rows. For a
+# random walk of n steps it is under 50 / n, in over 99% of simulated walks.
+WALK_RATIO, LEAST_RATIO, MOST_RATIO = 50, 0.05, 0.7
+LEAST_TURNS = 0.2  # The share of steps at which a walk turns. A sorted column never does.
+LARGEST_STEP = 0.25  # Of the logarithm, as a root mean square. A volatile share has 0.15 a month.
+
+
+def refuse_levels(values: Array, labels: tuple[str, ...], groups: Factor | None) -> None:
+    """Stop if most columns are positive, and wander up and down by small steps as prices do."""
+    rows = values[:JUDGED_ROWS, :JUDGED_COLUMNS]
+    if len(rows) < FEWEST_ROWS or 2 * np.count_nonzero((rows <= 0).any(axis=0)) >= rows.shape[1]:
+        return
+    if groups is not None:  # A step between groups would pass for a drift.
+        codes = groups.codes[:JUDGED_ROWS]
+        rows = rows[codes == np.bincount(codes + 1).argmax() - 1]
+    steps = np.diff(rows, axis=0)
+    with np.errstate(all="ignore"):  # Without gaps, this settles most tables at once.
+        is_rough = (steps * steps).mean(axis=0) > MOST_RATIO * rows.var(axis=0)
+    if 2 * np.count_nonzero(is_rough) >= rows.shape[1]:
+        return
+    wandering = [labels[j] for j in np.flatnonzero(~is_rough).tolist() if _wanders(rows[:, j])]
+    if 2 * len(wandering) > rows.shape[1]:
+        verb = "drifts" if len(wandering) == 1 else "drift"
+        raise DataError(
+            f"{listed(wandering)} {verb} from row to row like prices, so the rows are not "
+            "independent; add `prices=True` to use the log returns, or `prices=False` to use the "
+            "values as they are"
+        )
+
+
+def _wanders(column: Array) -> bool:
+    levels = column[~np.isnan(column)]
+    if len(levels) < FEWEST_ROWS or levels.min() <= 0:
+        return False
+    logs = np.log(levels)
+    steps = np.diff(logs)
+    moves = np.sign(steps[steps != 0])
+    if 2 * len(moves) < len(steps):  # Such as the settings of an experiment.
+        return False
+    squared_step = np.mean(steps * steps)
+    limit = np.clip(WALK_RATIO / len(levels), LEAST_RATIO, MOST_RATIO)
+    is_smooth = squared_step < min(limit * logs.var(), LARGEST_STEP**2)
+    return bool(is_smooth and np.mean(moves[1:] != moves[:-1]) > LEAST_TURNS)
