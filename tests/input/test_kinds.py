@@ -82,7 +82,7 @@ def test_chains(name):
     from variate.validate.chains import validate_chains
 
     chains = chains_of(*CASES[name]["command"][2:])
-    _, summary = validate_chains(chains.draws, chains.variables)
+    summary = validate_chains(chains.draws, chains.variables).summary
     assert {row.variable: row.rhat for row in summary} == pytest.approx(
         CASES[name]["right"]["rhat"]
     )

@@ -8,9 +8,12 @@ import numpy as np
 import pytest
 from scipy import stats
 
+import variate
 from command import run, run_json
-from variate import InputError, ncx2
-from variate.validate.values import compare_values
+from simulated_values import FAULTS, modest_points, right, scaled_ncp
+from variate import InputError, maxeig, ncx2, pearson, wilks
+from variate.univariate import LAWS
+from variate.validate.values import compare_values, hard_points, validate_values
 
 REFERENCE = Path(__file__).parent.parent / "reference"
 EXPONENTIAL = ["validate", "values", "-", "--distribution", "ncx2", "--df", 2, "--ncp", 0]
@@ -62,15 +65,96 @@ def test_an_absolute_error_may_be_allowed():
     run(*EXPONENTIAL, "--atol", 2e-22, stdin=table)
 
 
-def test_a_row_outside_our_range_is_named_and_the_rest_are_judged():
-    options = ["validate", "values", "-", "--distribution", "ncx2", "--df", 2]
-    table = "x,ncp,logsf\n1,1e20,0\n2,0,-1\nnan,0,0\n"
-    found = run_json(*options, stdin=table)
-    assert "1 row within" in found["checks"][0]["detail"]
-    assert "2 rows outside our range" in found["checks"][0]["detail"]
-    reasons = [(row["line"], row["reason"][:8]) for row in found["unsupported"]]
-    assert reasons == [(2, "ncp must"), (4, "x must b")]
-    run(*options, stdin="x,ncp,logsf\n1,1e20,0\n", status=1)
+def test_a_tenth_of_the_rows_may_lie_outside_our_range():
+    options = ["validate", "values", "--law", "ncx2", "--df", 2]
+    table = "x,ncp,logsf\n1,1e20,0\n" + "2,0,-1\n" * 8
+    found = run_json(*options, stdin=table + "4,0,-2\n")
+    assert "9 rows within" in found["checks"][0]["detail"]
+    assert [(row["line"], row["reason"][:8]) for row in found["unsupported"]] == [(2, "ncp must")]
+    assert "at most 10% may go unchecked" in run(*options, stdin=table, status=1).stdout
+
+
+def test_impossible_parameters_and_a_cdf_of_17_fail():
+    table = f"x,df,ncp,cdf\n2,2,0,{-math.expm1(-1)}\n1,-3,0,0.5\n1,2,-1,17\n"
+    found = run_json("validate", "values", "-", "--distribution", "ncx2", stdin=table, status=1)
+    assert [row["line"] for row in found["impossible"]] == [3, 4]
+
+
+def among_right_rows(law, ordinary, row, value):
+    arguments = np.array([*[ordinary] * 20, row]).T
+    return validate_values(law, "cdf", arguments, [*[law.cdf(*ordinary)] * 20, value])
+
+
+@pytest.mark.parametrize(
+    ("law", "ordinary", "no_law", "beyond_us"),
+    [
+        (ncx2, (1, 2, 3), (1, -2, 3), (1, 1e-200, 3)),
+        (ncx2, (1, 2, 3), (math.nan, 2, 3), (1, 2, 1e30)),
+        (pearson, (0, 9, 0.5), (0, 9, 1.5), (0, 1e30, 0.5)),
+        (wilks, (0.5, 3, 2, 9), (0.5, 3, 500, 1), (0.5, 1e6, 2, 1e7)),
+        (maxeig, (5, 3, 4), (5, 2.5, 4), (5, 1e6, 1e7)),
+    ],
+)
+def test_no_law_is_told_from_one_beyond_our_range(law, ordinary, no_law, beyond_us):
+    assert not among_right_rows(law, ordinary, no_law, 0.5)
+    assert among_right_rows(law, ordinary, no_law, math.nan)
+    assert among_right_rows(law, ordinary, beyond_us, 0.5).unsupported[0]["row"] == 21
+    assert among_right_rows(law, ordinary, beyond_us, 0.5)
+    assert not among_right_rows(law, ordinary, beyond_us, 17)
+
+
+def test_no_tolerance_excuses_an_impossible_value():
+    assert not validate_values(ncx2, "cdf", (900, 2, 0), 1 + 1e-15)
+    assert not validate_values(ncx2, "sf", (900, 2, 0), -1e-20, atol=1e-9)
+    assert not validate_values(ncx2, "ppf", ([0, 1.5], 2, 0), [0, 3])
+
+
+def test_a_table_with_nothing_to_compare_fails():
+    assert not validate_values(ncx2, "cdf", (1, -2, 0), math.nan)
+    assert not validate_values(ncx2, "cdf", ([], 2, 0), [])
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_planted_fault_is_named(fault):
+    name, make, words = FAULTS[fault]
+    points = modest_points(name, 150, seed=2)
+    verdict = validate_values(getattr(variate, name), "cdf", points, make(name, points))
+    assert not verdict and words in verdict.cause
+
+
+def test_right_values_pass_and_an_unknown_fault_gets_no_cause():
+    points = modest_points("ncx2", 200, seed=2)
+    assert validate_values(ncx2, "cdf", points, right("ncx2", points))
+    verdict = validate_values(ncx2, "cdf", points, scaled_ncp(1.2)("ncx2", points))
+    assert not verdict and verdict.cause is None
+
+
+@pytest.mark.parametrize("name", LAWS)
+def test_every_law_has_points_in_both_tails_that_it_can_answer(name):
+    law = getattr(variate, name)
+    points = hard_points(law, 60)
+    cdf, sf = (compare_values(law, tail, points, 0).ours for tail in ("cdf", "sf"))
+    assert len(cdf) == 60 and cdf[cdf > 0].min() < 1e-12 and sf[sf > 0].min() < 1e-8
+    assert ((cdf > 0.03) & (sf > 0.03)).sum() > 5
+
+
+def test_points_reach_small_and_large_parameters_and_the_edges():
+    points = hard_points(ncx2, 1000)
+    for name in ("df", "ncp"):
+        assert (points[name] < 0.01).any() and (points[name] > 1e4).any()
+    assert 0 in points["ncp"] and 0 in points["x"] and 1 in points["df"] and 0 not in points["df"]
+    np.testing.assert_array_equal(hard_points(ncx2, 10)["x"], points["x"][:10])
+
+
+@pytest.mark.parametrize(("law", "verb"), [("gchisq", "sf"), ("ncf --df1 3 --quantiles", "ppf")])
+def test_points_go_through_a_library_and_into_the_gate(law, verb):
+    name, *options = law.split()
+    points = run("validate", "points", "--law", name, *options, "-n", 30).stdout
+    answers = run(name, verb, "--input", "-", stdin=points).stdout
+    assert run_json("validate", "values", "--law", name, stdin=answers)["cause"] is None
+    other_tail = answers.replace(verb, {"sf": "cdf", "ppf": "isf"}[verb])
+    found = run_json("validate", "values", "--law", name, stdin=other_tail, status=1)
+    assert "other tail" in found["cause"]
 
 
 def test_junit_lists_every_failing_row():

@@ -4,12 +4,14 @@ Copies agree perfectly, so R-hat passes them and the ESS counts each draw severa
 are compared, so that a chain which repeats itself is caught too.
 """
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 
 from variate._support.arrays import Array
-from variate.validate._verdict import Check
+from variate.validate._disguised_copies import disguised_copy
+from variate.validate.verdict import Check
 
 MOST_VARIABLES, MOST_DRAWS = 16, 2000  # Of each half chain. A copy shows in any part of it.
 MOST_HALVES = 2000
@@ -27,23 +29,31 @@ Pair = tuple[int, int]
 
 def separate_chains(draws: Array, moving: Sequence[int]) -> Check:
     """Judge the `moving` variables of `draws`, which has shape (chains, n, variables)."""
+    chosen = moving[:: math.ceil(len(moving) / MOST_VARIABLES)]
+    watched = draws[: MOST_HALVES // 2, :, chosen]
+    if fault := _copied_half(watched) or disguised_copy(watched):
+        remedy = "give each chain its own seed, and each file only once"
+        return Check("separate chains", False, f"{fault}; {remedy}")
+    return Check("separate chains", True, "no chain copies another")
+
+
+def _copied_half(draws: Array) -> str | None:
+    """Which half chain copies which, in words."""
     half = draws.shape[1] // 2
     length = min(half, MOST_DRAWS)
-    chosen = moving[:: -(-len(moving) // MOST_VARIABLES)]
-    starts = 0, draws.shape[1] - half
-    parts = [draws[: MOST_HALVES // 2, first : first + length, chosen] for first in starts]
-    halves = np.stack(parts, axis=1).reshape(-1, length, len(chosen))
+    parts = [draws[:, first : first + length] for first in (0, draws.shape[1] - half)]
+    halves = np.stack(parts, axis=1).reshape(-1, length, draws.shape[2])
+    sizes = np.abs(halves).transpose(2, 0, 1)  # A negated copy has the same.
     if pair := _in_step(halves):
-        fault = "{} rises and falls with {}"
-    elif pair := next(filter(None, map(_same_values, halves.transpose(2, 0, 1))), None):
-        fault = "{} repeats the values of {}"
+        relation = "rises and falls with"
+    elif pair := next(filter(None, map(_same_values, sizes)), None):
+        relation = "repeats the values of"
     elif pair := _identical(halves):
-        fault = "{} is a copy of {}"
+        relation = "is a copy of"
     else:
-        return Check("separate chains", True, "no chain copies another")
+        return None
     earlier, later = (_name(number, pair) for number in sorted(pair))
-    remedy = "give each chain its own seed, and each file only once"
-    return Check("separate chains", False, f"{fault.format(later, earlier)}; {remedy}")
+    return f"{later} {relation} {earlier}"
 
 
 def _name(number: int, pair: Pair) -> str:
@@ -60,9 +70,8 @@ def _in_step(halves: Array) -> Pair | None:
     enough = directions.any(axis=2).sum(axis=1) >= FEWEST_STEPS
     directions = directions.reshape(len(halves), -1) * enough[:, None]
     directions /= np.maximum(np.linalg.norm(directions, axis=1, keepdims=True), 1)
-    for first, second in np.argwhere(np.triu(directions @ directions.T, 1) > IN_STEP)[:1].tolist():
-        return first, second
-    return None
+    pairs = np.argwhere(np.triu(directions @ directions.T, 1) > IN_STEP)
+    return tuple(pairs[0].tolist()) if len(pairs) else None
 
 
 def _same_values(halves: Array) -> Pair | None:

@@ -8,7 +8,7 @@ import numpy as np
 from variate import gibbs
 from variate._random.streams import generator
 from variate.diagnostics import Summary, summarize
-from variate.validate._verdict import Check
+from variate.validate.verdict import Check
 
 LIMIT = 5.5  # In Monte Carlo standard errors, which are themselves estimates.
 ESS_TOLERANCE = 0.25

@@ -9,7 +9,7 @@ from variate import ncbeta, ncf, nct, ncx2
 from variate._random.streams import generator
 from variate._support.arrays import Array
 from variate.validate._scalar_checks import DRAWS, PROBABILITIES, against_draws
-from variate.validate._verdict import Check, at_most
+from variate.validate.verdict import Check, at_most
 
 # Each law, with the shapes that the identities and simulations use.
 LAWS: dict[Any, tuple[float, ...]] = {

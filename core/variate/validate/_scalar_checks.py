@@ -16,8 +16,8 @@ import variate
 from variate import maxeig, roy, wilks, wishart
 from variate._random.streams import generator
 from variate.univariate import LAWS
-from variate.validate._verdict import Check, at_most
 from variate.validate.values import QUANTITIES, compare_values
+from variate.validate.verdict import Check, at_most
 
 PROBABILITIES = np.linspace(0.05, 0.95, 19)
 DRAWS = 20_000

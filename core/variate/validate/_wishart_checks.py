@@ -8,8 +8,8 @@ import numpy as np
 from variate import invwishart, ncx2, wishart
 from variate._support.arrays import Array
 from variate.multivariate._products import KERNEL_DIM
-from variate.validate._verdict import Check, at_most
 from variate.validate.draws import validate_draws
+from variate.validate.verdict import Check, at_most
 
 # Correlated, with unequal variances, because a diagonal scale would hide a transposed factor.
 SCALE = np.array([[4, 1.25, -0.75], [1.25, 2.5, 0.375], [-0.75, 0.375, 1.5]])

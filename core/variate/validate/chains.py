@@ -2,30 +2,25 @@
 
 import math
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
-from variate._support.arguments import real_array
+from variate._support.arguments import real_array, within
 from variate._support.arrays import ArrayLike
 from variate._support.wording import counted, listed
 from variate.diagnostics import MAX_RHAT, MIN_ESS, Summary, summarize
 from variate.diagnostics._batch import FEWEST_FOR_ESS
-from variate.errors import InputError
 from variate.validate._copied_chains import separate_chains
-from variate.validate._verdict import Check, all_ok
+from variate.validate.verdict import Check, Verdict
 
 
-class ChainReport(NamedTuple):
+class ChainReport(Verdict):
     """What `validate_chains` found.
 
     Attributes
     ----------
-    checks : list of Check
     summary : list of Summary
         A row for each variable.
-    ok : bool
-        Whether every check passed.
 
     Examples
     --------
@@ -33,12 +28,9 @@ class ChainReport(NamedTuple):
     '2 chains of 50 draws, in which no variable ever changes'
     """
 
-    checks: list[Check]
-    summary: list[Summary]
-
-    @property
-    def ok(self) -> bool:
-        return all_ok(self.checks)
+    def __init__(self, checks: list[Check], summary: list[Summary]) -> None:
+        super().__init__(checks)
+        self.summary = summary
 
 
 def validate_chains(
@@ -79,10 +71,9 @@ def validate_chains(
     >>> [check.name for check in validate_chains(draws[[0, 1, 2, 2]]).checks if not check.ok]
     ['separate chains']
     """
-    if not max_rhat >= 1:
-        raise InputError(f"`max_rhat` must be at least 1, not {max_rhat:g}")
-    if not min_ess >= 0:
-        raise InputError(f"`min_ess` must be at least 0, not {min_ess:g}")
+    if max_rhat != math.inf:
+        max_rhat = within("`max_rhat`", max_rhat, 1)
+    min_ess = within("`min_ess`", min_ess, 0)
     summary = summarize(draws, variables, threads=threads)
     chains, length, _ = np.shape(draws)
     moving = [row for row in summary if row.sd > 0]
@@ -90,9 +81,9 @@ def validate_chains(
     if moving and length >= FEWEST_FOR_ESS:
         places = [place for place, row in enumerate(summary) if row.sd > 0]
         checks += [
-            _within("R-hat", moving, lambda row: row.rhat, max_rhat, 1),
-            _within("bulk ESS", moving, lambda row: row.ess_bulk, min_ess, -1),
-            _within("tail ESS", moving, lambda row: row.ess_tail, min_ess, -1),
+            _limited("R-hat", moving, lambda row: row.rhat, max_rhat, is_ceiling=True),
+            _limited("bulk ESS", moving, lambda row: row.ess_bulk, min_ess, is_ceiling=False),
+            _limited("tail ESS", moving, lambda row: row.ess_tail, min_ess, is_ceiling=False),
             separate_chains(real_array(draws, contiguous=False), places),
         ]
     if divergent is not None:
@@ -114,16 +105,24 @@ def _usable(summary: list[Summary], moving: list[Summary], chains: int, length: 
     return Check("draws", True, shape + (f"; constant: {listed(constant)}" if constant else ""))
 
 
-def _within(
-    name: str, rows: list[Summary], value: Callable[[Summary], float], limit: float, sign: int
+def _limited(
+    name: str,
+    rows: list[Summary],
+    value: Callable[[Summary], float],
+    limit: float,
+    is_ceiling: bool,
 ) -> Check:
-    """`sign` is 1 for an upper limit, and -1 for a lower one."""
+    """Whether every variable's value is on the right side of the limit."""
     defined = [row for row in rows if not math.isnan(value(row))]
     if not defined:
         return Check(name, True, "undefined, because the draws take too few distinct values")
-    defined.sort(key=lambda row: -sign * value(row))
-    failed = [row.variable for row in defined if sign * value(row) > sign * limit]
+    defined.sort(key=value, reverse=is_ceiling)
+    failed = [
+        row.variable
+        for row in defined
+        if (value(row) > limit if is_ceiling else value(row) < limit)
+    ]
     worst = defined[0]
-    detail = f"{'largest' if sign > 0 else 'smallest'} {value(worst):.5g} ({worst.variable}), "
-    detail += f"limit {limit:g}" + (f"; fails for {listed(failed)}" if len(failed) > 1 else "")
-    return Check(name, not failed, detail)
+    detail = f"{'largest' if is_ceiling else 'smallest'} {value(worst):.5g} ({worst.variable})"
+    others = f"; fails for {listed(failed)}" if len(failed) > 1 else ""
+    return Check(name, not failed, f"{detail}, limit {limit:g}{others}")

@@ -2,14 +2,14 @@
 
 from variate._random.streams import resolve_seed
 from variate.validate import _gibbs_checks, _noncentral_checks, _scalar_checks, _wishart_checks
-from variate.validate._verdict import Check
+from variate.validate.verdict import Verdict
 
 __all__ = ["validate_engine"]
 
 DEFAULT_SEED = 1
 
 
-def validate_engine(seed: int = DEFAULT_SEED) -> list[Check]:
+def validate_engine(seed: int = DEFAULT_SEED) -> Verdict:
     """Stored values, identities and simulations, each with what it measured beside its limit.
 
     Parameters
@@ -19,14 +19,13 @@ def validate_engine(seed: int = DEFAULT_SEED) -> list[Check]:
 
     Returns
     -------
-    list of Check
-        Each has a `name`, whether it is `ok`, and a `detail`.
+    Verdict
 
     Examples
     --------
-    >>> all(check.ok for check in validate_engine())
-    True
+    >>> validate_engine()
+    All checks passed.
     """
     seed = resolve_seed(seed)
     parts = _scalar_checks, _noncentral_checks, _wishart_checks, _gibbs_checks
-    return [check for part in parts for check in part.checks(seed)]
+    return Verdict(check for part in parts for check in part.checks(seed))

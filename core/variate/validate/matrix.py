@@ -2,28 +2,33 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
+from variate._support.arguments import finite, within
 from variate._support.arrays import Array, ArrayLike
 from variate._support.labels import Labels
 from variate.errors import InputError
 from variate.scale._degrees import SINGULAR_REMEDY, check_df
 from variate.scale._entries import check_finite, labels_of, square_matrix, symmetrised
 from variate.scale._spectrum import Spectrum
-from variate.validate._verdict import Check, all_ok
+from variate.validate.verdict import Check, Verdict
 
 
-class MatrixVerdict(NamedTuple):
-    """What `validate_matrix` found: its `checks`, whether all are `ok`, and the `eigenvalues`."""
+class MatrixVerdict(Verdict):
+    """What `validate_matrix` found.
 
-    checks: list[Check]  # They stop where a failure leaves the next ones without meaning.
-    eigenvalues: Array | None  # In rising order, for a symmetric matrix.
+    The checks stop where a failure leaves the next ones without meaning.
 
-    @property
-    def ok(self) -> bool:
-        return all_ok(self.checks)
+    Attributes
+    ----------
+    eigenvalues : ndarray or None
+        In rising order, for a symmetric matrix.
+    """
+
+    def __init__(self, checks: list[Check], eigenvalues: Array | None) -> None:
+        super().__init__(checks)
+        self.eigenvalues = eigenvalues
 
 
 def validate_matrix(
@@ -63,10 +68,10 @@ def validate_matrix(
     >>> validate_matrix([[1, 0.99], [0.99, 1]], max_condition=100).checks[-1].detail
     '199 as a correlation matrix, limit 100'
     """
-    if max_condition is not None and not max_condition >= 1:
-        raise InputError(f"`max_condition` must be at least 1, not {max_condition:g}")
-    if df is not None and not math.isfinite(df):
-        raise InputError(f"df must be a finite number, not {df}")
+    if max_condition not in (None, math.inf):
+        max_condition = within("`max_condition`", max_condition, 1)
+    if df is not None:
+        df = finite("`df`", df)
     labels = labels_of(matrix, labels)
     checks, values = _check_entries(matrix, labels)
     if values is None:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from variate._support import triangular
+from variate._support.arguments import first_false
 from variate._support.arrays import Array, ArrayLike
 from variate.errors import InputError, NoSolutionError
 from variate.scale import as_scale
@@ -64,7 +65,7 @@ def nearest_valid(
     try:
         repaired = as_scale(spectrum.matrix, allow_singular=allow_singular).matrix.copy()
     except InputError:
-        for index in np.flatnonzero(values.diagonal() <= 0)[:1]:
+        if (index := first_false(values.diagonal() > 0)) is not None:
             raise NoSolutionError(
                 f"the variance of {variable_name(index, labels)} is {values[index, index]}, "
                 "so no positive definite matrix has this diagonal"

@@ -6,6 +6,7 @@ VALIDATE_VERBS: dict[str, str] = {
     "matrix": "matrix:matrix",
     "engine": "engine:engine",
     "draws": "draws:draws",
+    "points": "points:points",
     "values": "values:values",
     "chains": "chains:chains",
 }

@@ -35,7 +35,7 @@ def chains(
     read = read_chains(files, reading)
     if read.warm_up:
         note(f"note: left out the first {counted(read.warm_up, 'draw')} of each chain, as warm-up")
-    checks, summary = validate_chains(
+    verdict = validate_chains(
         read.draws,
         read.variables,
         max_rhat=max_rhat,
@@ -43,6 +43,7 @@ def chains(
         divergent=read.divergent,
         threads=threads,
     )
+    summary = verdict.summary
 
     def table() -> Iterator[Section]:
         size = terminal_size(output, sys.stdout)
@@ -56,4 +57,4 @@ def chains(
         if len(shown) < len(summary):
             yield f"These are {len(shown)} of {len(summary):,} variables; a pipe or -o gets all."
 
-    return Validation(read.name, checks, {"summary": summary_records(summary)}, table)
+    return Validation(read.name, verdict.checks, {"summary": summary_records(summary)}, table)

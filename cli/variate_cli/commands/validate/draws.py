@@ -73,8 +73,8 @@ def draws(
             verdict = validate_draws(
                 blocks, law=claimed, alpha=alpha, threads=threads, labels=labels
             )
-    verdict = verdict._replace(cause=verdict.cause and with_flags(verdict.cause))
-    fields = {key: value for key, value in verdict._asdict().items() if key != "checks"}
+    verdict.cause = verdict.cause and with_flags(verdict.cause)
+    fields = {key: getattr(verdict, key) for key in ("p_value", "draws", "cause", "detectable")}
     return Validation(name, verdict.checks, fields, lambda: _conclusions(verdict))
 
 

@@ -19,4 +19,4 @@ def engine(
     kernels = "compiled" if compiled() else "uncompiled"
     fields = {"version": variate.__version__, "kernels": kernels, "seed": seed}
     subject = f"variate {variate.__version__} ({kernels} kernels)"
-    return Validation(subject, validate_engine(seed), fields)
+    return Validation(subject, validate_engine(seed).checks, fields)

@@ -1,24 +1,36 @@
 """`validate matrix`."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Annotated
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from variate.errors import NoSolutionError
+from variate._support.progress import tracked
+from variate.errors import InputError, NoSolutionError
+from variate.validate.verdict import Check
 from variate_cli.framework.options import file_option
 from variate_cli.input.options import ReadOptions
+from variate_cli.output.combined import CombinedValidation
 from variate_cli.output.console import note
 from variate_cli.output.results import Record, Section, Table, Validation, matrix_table
 
 if TYPE_CHECKING:
+    from variate.validate.matrix import MatrixVerdict
     from variate_cli.input.shapes.matrix import Matrix
 
 LARGEST_SHOWN = 12  # A bigger matrix would bury the verdict.
 
 
 def matrix(
-    source: Annotated[str, Argument(metavar="M", help="A file, - or '2,0.5;0.5,1'.")],
+    sources: Annotated[
+        list[str] | None,
+        Argument(
+            metavar="[M]...",
+            show_default=False,
+            help="Files, or a matrix such as '2,0.5;0.5,1'. Default: standard input.",
+        ),
+    ] = None,
+    *,
     reading: ReadOptions,
     df: Annotated[
         float | None,
@@ -41,42 +53,81 @@ def matrix(
 
     It must be square, finite, symmetric and positive definite. Definiteness is judged on the
     correlation matrix, so units do not matter. The exit status is 1 if the matrix as given fails,
-    with or without --repair.
+    with or without --repair. Several files get one report.
 
     Example: variate validate matrix examples/data/eustock_covariance.csv --df 5
     """
     from variate.validate.matrix import validate_matrix
-    from variate_cli.input.shapes.matrix import read_matrix
 
-    given = read_matrix(source, reading)
-    checks, eigenvalues = validate_matrix(
-        given.values,
-        df,
-        labels=given.labels,
-        allow_singular=allow_singular,
-        max_condition=max_condition,
-        rounding=given.rounding,
-    )
-    for check in [check for check in checks if not check.ok][-1:]:
-        note(f"{given.name}: {check.detail}")
-    fields = {"matrix": given.values, "labels": given.labels, "eigenvalues": eigenvalues}
+    def judged(given: "Matrix") -> "MatrixVerdict":
+        return validate_matrix(
+            given.values,
+            df,
+            labels=given.labels,
+            allow_singular=allow_singular,
+            max_condition=max_condition,
+            rounding=given.rounding,
+        )
+
+    sources = sources or ["-"]
+    if len(sources) > 1:
+        if repair:
+            raise InputError(f"--repair takes one matrix, not {len(sources)}; run it on each")
+        return _of_several(sources, reading, judged)
+    given = _read(sources[0], reading)
+    verdict = judged(given)
+    if not verdict:
+        note(f"{given.name}: {verdict.failures[-1].detail}")
     repaired = _repair(given, repair, allow_singular) if repair else None
-
-    def details() -> Iterator[Section]:
-        if len(given.values) <= LARGEST_SHOWN:
-            yield matrix_table("As read", given.values, given.labels)
-        if eigenvalues is not None and len(eigenvalues) <= LARGEST_SHOWN:
-            yield Table([], [eigenvalues.tolist()], "Eigenvalues")
-        elif eigenvalues is not None:
-            yield Table(["smallest", "largest"], [eigenvalues[[0, -1]].tolist()], "Eigenvalues")
-        if repaired:
-            yield _describe_repair(repaired)
-
+    fields = _fields(given, verdict) | ({"repair": repaired} if repair else {})
     result = Validation(
-        given.name, checks, fields | ({"repair": repaired} if repair else {}), details
+        given.name, verdict.checks, fields, lambda: _details(given, verdict, repaired)
     )
     result.aside = repair == "-"
     return result
+
+
+def _read(source: str, reading: ReadOptions) -> "Matrix":
+    from variate_cli.input.shapes.matrix import read_matrix
+
+    return read_matrix(source, reading)
+
+
+def _of_several(
+    sources: list[str], reading: ReadOptions, judged: Callable[["Matrix"], "MatrixVerdict"]
+) -> Validation:
+    """A file that cannot be read fails a check of its own, so that the others are still judged."""
+    parts, has_unreadable = [], False
+    with tracked("files", len(sources)) as advance:
+        for source in sources:
+            try:
+                given = _read(source, reading)
+            except InputError as fault:
+                parts.append(Validation(source, [Check("readable", False, str(fault))]))
+                has_unreadable = True
+            else:
+                verdict = judged(given)
+                parts.append(Validation(given.name, verdict.checks, _fields(given, verdict)))
+            advance(1)
+    return CombinedValidation(parts, has_unreadable)
+
+
+def _fields(given: "Matrix", verdict: "MatrixVerdict") -> dict[str, Any]:
+    return {"matrix": given.values, "labels": given.labels, "eigenvalues": verdict.eigenvalues}
+
+
+def _details(
+    given: "Matrix", verdict: "MatrixVerdict", repaired: Record | None
+) -> Iterator[Section]:
+    eigenvalues, is_small = verdict.eigenvalues, len(given.values) <= LARGEST_SHOWN
+    if is_small:
+        yield matrix_table("As read", given.values, given.labels)
+    if eigenvalues is not None and is_small:
+        yield Table([], [eigenvalues.tolist()], "Eigenvalues")
+    elif eigenvalues is not None:
+        yield Table(["smallest", "largest"], [eigenvalues[[0, -1]].tolist()], "Eigenvalues")
+    if repaired:
+        yield _describe_repair(repaired)
 
 
 def _repair(given: "Matrix", path: str, allow_singular: bool) -> Record | None:

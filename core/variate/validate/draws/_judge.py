@@ -20,7 +20,6 @@ from variate.errors import InputError
 from variate.multivariate._standardise import Matrices, rebatched
 from variate.multivariate.base import MultivariateLaw
 from variate.scale import ScaleLike
-from variate.validate._verdict import Check, all_ok
 from variate.validate.draws._bartlett import BartlettScorer
 from variate.validate.draws._battery import DEPENDENCE, REPEATS, TESTS_OF_A_LAW, findings
 from variate.validate.draws._blur import Claim
@@ -28,6 +27,7 @@ from variate.validate.draws._relatives import RelativeScorer
 from variate.validate.draws._rounding import FULL_DIGITS
 from variate.validate.draws._scorer import Scorer
 from variate.validate.draws._tally import DrawsTally
+from variate.validate.verdict import Check, Verdict
 
 DIGITS, ENOUGH = "digits", "enough draws"
 # With fewer scores than this, even variates with twice the right spread can pass. With fewer
@@ -47,32 +47,31 @@ class Sensitivity(NamedTuple):
     shift: float  # In the mean of one score, in standard deviations.
 
 
-class DrawsVerdict(NamedTuple):
-    """What `validate_draws` found. `ok` says whether every check passed.
+class DrawsVerdict(Verdict):
+    """What `validate_draws` found.
 
     Attributes
     ----------
-    checks : list of Check
-        Each has a `name`, is `ok` or not, and gives what it measured as `detail`.
     p_value : float
         Of all the statistical tests together. They fail if it is below alpha.
     draws : int or None
         How many there were, or None if one outside the support ended the reading.
-    cause : str or None
-        The likely mistake in words, if a check failed.
     detectable : Sensitivity or None
         The smallest errors that this many draws would reveal 99 times in 100.
     """
 
-    checks: list[Check]
-    p_value: float
-    draws: int | None
-    cause: str | None
-    detectable: Sensitivity | None
-
-    @property
-    def ok(self) -> bool:
-        return all_ok(self.checks)
+    def __init__(
+        self,
+        checks: list[Check],
+        p_value: float,
+        draws: int | None,
+        cause: str | None,
+        detectable: Sensitivity | None,
+    ) -> None:
+        super().__init__(checks, cause)
+        self.p_value = p_value
+        self.draws = draws
+        self.detectable = detectable
 
 
 def validate_draws(

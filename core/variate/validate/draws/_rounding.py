@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from variate._support.arrays import Array
+from variate.validate._digits import digits_and_place
 
 INSPECTED = 1024  # The rounding is judged from this many values.
 FULL_DIGITS = 15  # Past this, a sampler's own arithmetic matters more than the printing.
@@ -44,17 +45,10 @@ def infer_rounding(entries: Array) -> Rounding:
     """The coarsest rounding that the first of these entries agree with."""
     first = entries.flat[:INSPECTED]
     values = np.abs(first[np.isfinite(first) & (first != 0)])
-    printed = [_digits_and_place(value) for value in values.tolist()] or [(FULL_DIGITS, -308)]
+    printed = [digits_and_place(value) for value in values.tolist()] or [(FULL_DIGITS, -308)]
     digits, place = max(digits for digits, _ in printed), min(place for _, place in printed)
     with np.errstate(over="ignore"):
         is_single = len(values) > 0 and (values.astype(np.float32) == values).all()
     digits = min(digits, SINGLE_GOOD if is_single or digits <= SINGLE_PRINTED else FULL_DIGITS)
     underflow = float(np.finfo(np.float32 if is_single else float).tiny)
     return Rounding(digits, max(0.5 * 10.0**place, underflow))
-
-
-def _digits_and_place(value: float) -> tuple[int, int]:
-    """How many digits the shortest decimal form has, and the power of ten of its last one."""
-    mantissa, exponent = np.format_float_scientific(value).split("e")
-    digits = len(mantissa) - 1
-    return digits, int(exponent) + 1 - digits
