@@ -10,7 +10,7 @@ import numpy as np
 
 from variate._support.arrays import Array
 from variate._support.labels import are_automatic
-from variate.tables._names import Hint, hint_of, is_named, words_of
+from variate.tables._names import CALENDAR_WORDS, NUMBERING_NAMES, Hint, hint_of, is_named, words_of
 from variate.tables._roles import WEEKS, Role, has_fraction, is_ordered, is_whole
 
 JUDGED_ROWS = 5000  # The same rows are judged whether or not the rest are read in blocks.
@@ -19,6 +19,7 @@ FEWEST_ROWS = 6  # In fewer, any pattern may be chance.
 FEWEST_SORTED = 12  # Small tables are often sorted by a measurement.
 EVEN_STEP = 0.02  # A clock's steps differ by this share when its times are rounded.
 LEAST_SERIAL, SERIAL_SPREAD = 1e5, 1.5  # Serial numbers are long, and begin alike.
+LARGEST_SORTING_KEY = 1e6
 YEARS = 1500, 2100
 
 
@@ -73,48 +74,59 @@ def judge(name: str, column: Array, is_first: bool, dated: bool) -> Judgement:
     if hint in (Hint.CALENDAR, Hint.CLOCK):
         return _judge_time(name, hint, values, pattern)
     if whole and hint in (Hint.IDENTIFIER, Hint.KEY, Hint.COUNTER):
-        return _judge_key(hint, values, pattern, dated)
-    is_leading_sort = pattern is Pattern.SORTED and is_first and values[0] > 0
-    if not dated and (pattern in SURE_PATTERNS or is_leading_sort):
+        return _judge_key(name, hint, values, pattern, dated)
+    if dated:
+        return Judgement()
+    is_doubtful = pattern in SURE_PATTERNS or (
+        whole and is_first and _leads_as_key(values, pattern)
+    )
+    if is_doubtful or (whole and hint is Hint.CATEGORY and pattern is not Pattern.NONE):
         return Judgement(doubt=pattern.value)
-    return Judgement()
+    return _named_like_key() if whole and is_named(name, NUMBERING_NAMES) else Judgement()
 
 
-def _judge_key(hint: Hint, values: Array, pattern: Pattern, dated: bool) -> Judgement:
-    # A name such as index or number is a weak witness, and long numbers may be an index's levels.
-    is_sure = pattern in SURE_PATTERNS and not (hint is Hint.COUNTER and pattern is Pattern.SERIAL)
-    if hint is Hint.IDENTIFIER or is_sure or _counts_levels(values):
+def _leads_as_key(values: Array, pattern: Pattern) -> bool:
+    """A table is often sorted by its key. Counts start at 0, and amounts are larger."""
+    is_sorted = pattern in (Pattern.SORTED, Pattern.BALANCED) and (np.diff(values) >= 0).all()
+    return bool(is_sorted and values[0] > 0 and values[-1] < LARGEST_SORTING_KEY)
+
+
+def _judge_key(name: str, hint: Hint, values: Array, pattern: Pattern, dated: bool) -> Judgement:
+    numbers_things = pattern in SURE_PATTERNS and _has_no_holes(values)
+    if hint is Hint.IDENTIFIER or numbers_things or _counts_levels(values):
         return Judgement(Role.IDENTIFIER)
-    if hint is Hint.KEY and pattern is Pattern.SORTED:
+    if hint is Hint.KEY and pattern is not Pattern.NONE:
         return Judgement(Role.IDENTIFIER)
     if dated and pattern is not Pattern.SORTED:
         return Judgement()
     if pattern is not Pattern.NONE:
         return Judgement(doubt=pattern.value)
     is_flag = values.min() >= 0 and values.max() <= 1
-    if hint is Hint.KEY and not is_flag:
-        return Judgement(doubt="is named like an identifier")
-    return Judgement(doubt="rises with the rows") if _rises(values) else Judgement()
+    if not is_flag and (hint is Hint.KEY or is_named(name, NUMBERING_NAMES)):
+        return _named_like_key()
+    is_filtered_counter = len(words_of(name)) == 1 and _rises(values)
+    return Judgement(doubt="rises with the rows") if is_filtered_counter else Judgement()
 
 
 def _judge_time(name: str, hint: Hint, values: Array, pattern: Pattern) -> Judgement:
-    unit, whole = words_of(name)[-1], is_whole(values)
-    are_years = YEARS[0] <= values.min() and values.max() <= YEARS[1]
-    if are_years and unit in ("year", "yr"):
-        # A year of birth, say, may be meant as a measurement.
-        if is_named(name, unit) or is_ordered(values) or pattern is not Pattern.NONE:
-            return Judgement(Role.TIME)
-        return Judgement(doubt="holds years")
-    if pattern in (Pattern.COUNTS_ROWS, Pattern.EVEN, Pattern.BALANCED) or _counts_levels(values):
+    """A name of one word, such as year, says more than one that only ends so, like birth_year."""
+    words, whole = words_of(name), is_whole(values)
+    is_bare = len(words) == 1 or set(words) <= {*CALENDAR_WORDS, "of"}
+    if words[-1] in ("year", "yr") and YEARS[0] <= values.min() and values.max() <= YEARS[1]:
+        is_sure = is_bare or is_ordered(values) or pattern is not Pattern.NONE
+        return Judgement(Role.TIME) if is_sure else Judgement(doubt="holds years")
+    is_clock = pattern in (Pattern.COUNTS_ROWS, Pattern.EVEN) and len(set(values)) == len(values)
+    is_in_calendar = whole and values.min() >= 1 and values.max() <= WEEKS and _has_no_holes(values)
+    if is_bare and (is_clock or (hint is Hint.CALENDAR and is_in_calendar)):
         return Judgement(Role.TIME)
-    if hint is Hint.CALENDAR and whole:
-        is_part_of_date = values.min() >= 1 and values.max() <= WEEKS
-        if is_part_of_date and (is_named(name, unit) or pattern is not Pattern.NONE):
-            return Judgement(Role.TIME) if _has_no_holes(values) else _named_like_time()
-        return _named_like_time() if is_named(name, unit) else Judgement()
-    if pattern is Pattern.NUMBERS_RUNS or (whole and is_named(name, "visit|session|occasion")):
-        return _named_like_time()
-    return Judgement()
+    is_designed = pattern not in (Pattern.NONE, Pattern.SORTED) or _counts_levels(values)
+    # A plain time is most often a measurement, such as how long a patient lived.
+    is_telling = is_bare and whole and words[-1] not in ("time", "t", "hour")
+    return _named_like_time() if is_designed or is_telling else Judgement()
+
+
+def _named_like_key() -> Judgement:
+    return Judgement(doubt="is named like an identifier")
 
 
 def _named_like_time() -> Judgement:
@@ -133,7 +145,9 @@ def _pattern(values: Array, whole: bool, is_cut: bool) -> Pattern:
         return Pattern.NONE
     steps = np.diff(levels)
     is_balanced = np.ptp(counts[:-1]) <= 1 if is_cut else counts.min() == counts.max()
-    if is_balanced and np.ptp(steps) <= EVEN_STEP * steps[0]:
+    # Settings that recur, such as doses of 10, 20 and 30, are even too. Numbers go by ones.
+    is_even = np.ptp(steps) <= EVEN_STEP * steps[0] if counts.max() == 1 else (steps == 1).all()
+    if is_balanced and is_even:
         return Pattern.EVEN
     if is_balanced and counts[0] > 1:
         return Pattern.BALANCED

@@ -11,12 +11,20 @@ FEWEST_ROWS, JUDGED_ROWS, JUDGED_COLUMNS = 20, 1000, 50
 # Von Neumann's ratio, the mean squared step over the variance, is 2 for independent rows. For a
 # random walk of n steps it is under 50 / n, in over 99% of simulated walks.
 WALK_RATIO, LEAST_RATIO, MOST_RATIO = 50, 0.05, 0.7
+# Noise about a trend takes back half of each step with the next, and a walk takes back none.
+MOST_REVERSAL = 0.25
 LEAST_TURNS = 0.2  # The share of steps at which a walk turns. A sorted column never does.
 LARGEST_STEP = 0.25  # Of the logarithm, as a root mean square. A volatile share has 0.15 a month.
+MOST_LONE_RATIO, LARGEST_LONE_STEP = 0.35, 0.1  # One column by itself is less evidence.
 
 
-def refuse_levels(values: Array, labels: tuple[str, ...], groups: Factor | None) -> None:
-    """Stop if most columns are positive, and wander up and down by small steps as prices do."""
+def refuse_levels(
+    values: Array, labels: tuple[str, ...], groups: Factor | None, is_dated: bool
+) -> None:
+    """Stop if most columns are positive, and wander up and down by small steps as prices do.
+
+    Where the table `is_dated`, several levels that only rise are not just sorted.
+    """
     rows = values[:JUDGED_ROWS, :JUDGED_COLUMNS]
     if len(rows) < FEWEST_ROWS or 2 * np.count_nonzero((rows <= 0).any(axis=0)) >= rows.shape[1]:
         return
@@ -28,7 +36,8 @@ def refuse_levels(values: Array, labels: tuple[str, ...], groups: Factor | None)
         is_rough = (steps * steps).mean(axis=0) > MOST_RATIO * rows.var(axis=0)
     if 2 * np.count_nonzero(is_rough) >= rows.shape[1]:
         return
-    wandering = [labels[j] for j in np.flatnonzero(~is_rough).tolist() if _wanders(rows[:, j])]
+    smooth = np.flatnonzero(~is_rough).tolist()
+    wandering = [labels[j] for j in smooth if _wanders(rows[:, j], rows.shape[1] == 1, is_dated)]
     if 2 * len(wandering) > rows.shape[1]:
         verb = "drifts" if len(wandering) == 1 else "drift"
         raise DataError(
@@ -38,7 +47,7 @@ def refuse_levels(values: Array, labels: tuple[str, ...], groups: Factor | None)
         )
 
 
-def _wanders(column: Array) -> bool:
+def _wanders(column: Array, is_alone: bool, is_dated: bool) -> bool:
     levels = column[~np.isnan(column)]
     if len(levels) < FEWEST_ROWS or levels.min() <= 0:
         return False
@@ -48,6 +57,13 @@ def _wanders(column: Array) -> bool:
     if 2 * len(moves) < len(steps):  # Such as the settings of an experiment.
         return False
     squared_step = np.mean(steps * steps)
-    limit = np.clip(WALK_RATIO / len(levels), LEAST_RATIO, MOST_RATIO)
-    is_smooth = squared_step < min(limit * logs.var(), LARGEST_STEP**2)
-    return bool(is_smooth and np.mean(moves[1:] != moves[:-1]) > LEAST_TURNS)
+    limit = np.clip(
+        WALK_RATIO / len(levels), LEAST_RATIO, MOST_LONE_RATIO if is_alone else MOST_RATIO
+    )
+    largest_step = LARGEST_LONE_STEP if is_alone else LARGEST_STEP
+    is_smooth = squared_step < min(limit * logs.var(), largest_step**2)
+    shocks = steps - steps.mean()
+    allowed_reversal = MOST_REVERSAL + 0.5 / np.sqrt(len(shocks))  # With some sampling error.
+    reverses = -(shocks[1:] @ shocks[:-1]) > allowed_reversal * (shocks @ shocks)
+    turns = np.mean(moves[1:] != moves[:-1]) > LEAST_TURNS
+    return bool(is_smooth and not reverses and (turns or (is_dated and not is_alone)))

@@ -14,21 +14,30 @@ IDENTIFIER_WORDS = {"id", "identifier", "permno", "gvkey", "ticker", "symbol", "
 # What is measured more than once in a paired design.
 SUBJECT_WORDS = {
     *("subject", "subj", "participant", "patient", "person", "respondent", "individual", "pid"),
-    *("student", "child", "animal", "mouse", "rat", "household", "firm", "pair"),
+    *("student", "child", "animal", "mouse", "rat", "household", "firm", "pair", "volunteer"),
 }
 REPLICATE_WORDS = {"replicate", "rep", "replication", "repeat", "obs", "observation", "row"}
 KEY_WORDS = {
     *SUBJECT_WORDS,
     *("replicate", "rep", "site", "block", "plot", "batch", "cluster", "stratum", "strata", "psu"),
     *("fips", "zip", "zipcode", "postcode", "serial", "seqn", "county", "district", "station"),
+    *("clinic", "hospital", "centre", "lab", "litter", "herd", "sire", "rater", "judge", "tract"),
 }
 # These may as well be counts or scores, so they only confirm what the values show.
 COUNTER_WORDS = {
     *REPLICATE_WORDS,
-    *("index", "idx", "no", "nr", "num", "number", "code", "key", "case", "record", "entry"),
-    *("col", "column", "run", "trial", "sample", "specimen", "unit", "item", "event", "game"),
-    *("tree", "plant", "school", "class", "family", "group", "state", "country", "region"),
+    *("index", "idx", "no", "nr", "num", "number", "key", "case", "record", "entry", "col"),
+    *("column", "run", "trial", "sample", "specimen", "game", "tree", "plant", "school"),
 }
+# These are as often categories that are meant to be used, so with the values they raise a question.
+CATEGORY_WORDS = {
+    *("code", "unit", "item", "event", "class", "family", "group", "state", "country", "region"),
+    *("center", "study", "team", "set", "lot", "nest", "cage", "tank", "pen", "location", "loc"),
+}
+NUMBERING_NAMES = "no|nr|num|number|code"  # By themselves, they say what a key's name says.
+ORDINARY_WORDS = (  # Which only happen to end in id.
+    r".*(acid|lipid|oid|aid|uid|solid|valid|humid|rapid|hybrid|covid|grid|arid|morbid|kid)|[bml]id"
+)
 CALENDAR_WORDS = {"year", "yr", "month", "mon", "quarter", "qtr", "week", "day", "date", "wave"}
 CLOCK_WORDS = {"time", "t", "period", "visit", "session", "occasion", "season", "hour"}
 WEIGHT_NAMES = (
@@ -43,6 +52,7 @@ class Hint(Enum):
     IDENTIFIER = auto()  # Says so outright, as patient_id does.
     KEY = auto()
     COUNTER = auto()
+    CATEGORY = auto()
     CALENDAR = auto()
     CLOCK = auto()
     WEIGHT = auto()
@@ -59,10 +69,9 @@ def hint_of(name: str) -> Hint:
         return Hint.WEIGHT
     if last in IDENTIFIER_WORDS or (len(words) == 2 and words[0] == "id"):
         return Hint.IDENTIFIER
-    if "per" in words or (len(words) > 1 and words[0] in ("n", "num", "number", "total")):
+    if "per" in words or (len(words) > 1 and words[0] in ("n", "no", "num", "number", "total")):
         return Hint.NONE  # Such as visits_per_year or n_site.
-    # Capitals hide the join in SUBJID, but COVID ends in the same way.
-    if last in KEY_WORDS or re.fullmatch(r"[A-Z]+(ID|NUM|NO)", name) or _is_joined_key(last):
+    if last in KEY_WORDS or _is_joined_key(last):
         return Hint.KEY
     for hint, known in _BY_LAST_WORD:
         if last in known:
@@ -72,15 +81,18 @@ def hint_of(name: str) -> Hint:
 
 _BY_LAST_WORD = (
     (Hint.COUNTER, COUNTER_WORDS),
+    (Hint.CATEGORY, CATEGORY_WORDS),
     (Hint.CALENDAR, CALENDAR_WORDS),
     (Hint.CLOCK, CLOCK_WORDS),
 )
 
 
 def _is_joined_key(word: str) -> bool:
-    """As in subjectid and casenum."""
-    stem = re.sub("(id|num|number|no|nr)$", "", word)
-    return stem != word and (stem in KEY_WORDS or stem in COUNTER_WORDS or stem in ("user", "hh"))
+    """As in ptid, idcode and casenum."""
+    if word.endswith("id"):
+        return not re.fullmatch(ORDINARY_WORDS, word)
+    stem = re.sub("(num|number|no|nr|code)$", "", word)
+    return stem != word and stem in {*KEY_WORDS, *COUNTER_WORDS, *CATEGORY_WORDS, "id", "client"}
 
 
 def words_of(name: str) -> list[str]:

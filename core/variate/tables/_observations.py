@@ -152,7 +152,7 @@ def observations(
             subjects = selection.table.factor(batch.cells[key])
             refuse_repeats(selection.names[key], subjects, crossed(design) if design else None)
     if choices.get("prices") is None and not predictors:
-        refuse_levels(values, selection.labels, groups)
+        refuse_levels(values, selection.labels, groups, selection.has_times)
     selection.note_columns(taken)
     selection.note_codes()
     return Observations(values, selection.labels, tuple(selection.notes), groups, variables)
@@ -189,7 +189,7 @@ def observation_blocks(
     batches = selection.blocks(selection.candidates(()), size=selection.table.block_cells)
     first = next(batches).values
     if choices.get("prices") is None:
-        refuse_levels(first, selection.labels, None)
+        refuse_levels(first, selection.labels, None, selection.has_times)
     selection.note_columns()
 
     def later_blocks() -> Iterator[Array]:
@@ -221,7 +221,7 @@ def _dated(selection: Selection, by: Any) -> Observations:
     if prices:
         series = returns_of(selection, series)[1]
     elif prices is None:
-        refuse_levels(series.values, series.labels, None)
+        refuse_levels(series.values, series.labels, None, is_dated=True)
     notes = tuple(selection.notes)
     return Observations(series.values, series.labels, notes, series.groups, rows=series.rows)
 

@@ -66,6 +66,10 @@ class Selection:
     def labels(self) -> tuple[str, ...]:
         return axis_labels([self.names[column] for column in self.used], len(self.used))
 
+    @property
+    def has_times(self) -> bool:
+        return Role.DATES in self.roles or Role.TIME in self.roles
+
     def having(self, *roles: Role) -> list[int]:
         found = [column for column, role in enumerate(self.roles) if role in roles]
         return [column for column in found if column not in self.excluded]
