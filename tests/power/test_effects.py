@@ -109,3 +109,30 @@ def test_missing_values_suit_every_format(variate, tmp_path, form):
     (tmp_path / "results.csv").write_text("r,total\n0.5,30\nNA,9\n0.1,\n")
     found = variate(f"effect r --input {tmp_path}/results.csv --format {form}")
     assert "0.1 - - - -" in found if form == "table" else found[1]["lower"] is None
+
+
+def test_d_states_the_design_that_it_assumed(variate):
+    shown = variate("effect d --t 2.6 --n 40")
+    assert "for one sample or pairs" in shown and "--n2" in shown
+    assert "--n2" not in variate("effect d --t 2.6 --n 40 --kind paired")
+    assert variate("effect d --t 2.6 --n 20 --n2 20 --format json")["design"] == "two groups"
+    assert "need --n2" in variate("effect d --t 2.6 --n 40 --kind two", status=2)
+    assert "has none" in variate("effect d --t 2.6 --n 40 --n2 9 --kind one", status=2)
+
+
+@pytest.mark.parametrize("header", ["t,n,n_2", "t,n_1,N.2", "t,n,n_control", "t,n1,others"])
+def test_a_second_group_is_never_passed_over(variate, tmp_path, header):
+    (tmp_path / "in.csv").write_text(f"{header}\n2,16,16\n")
+    line = f"effect d --input {tmp_path}/in.csv"
+    if "n_1" in header:
+        assert "no column n" in variate(line, status=2)
+    else:
+        assert "--kind one" in variate(line, status=2)
+        assert variate(f"{line} --kind one --format json")[0]["estimate"] == 0.5
+
+
+def test_a_table_without_n2_is_noted_and_a_misspelt_level_stops(variate, tmp_path):
+    (tmp_path / "in.csv").write_text("id,label,t,n,levle\n1,a,2,16,0.9\n")
+    line = f"effect d --input {tmp_path}/in.csv"
+    assert "levle looks like level" in variate(line, status=2)
+    assert "taken to be of one sample or pairs" in variate(f"{line} --level 0.95")

@@ -238,7 +238,7 @@ def test_plot_draws_a_curve_per_setting(variate, tmp_path, command, words, count
         ("tost --kind two --cv 0.2 --gmr 1 --bounds -0.2,0.2 --n 9", "ratios"),
         ("tost --kind two --cv 25 --gmr 1 --n 9", "0.25"),
         ("tost --kind two --cv 0.25 --gmr 1 --bounds 80,125 --n 9", "ratios"),
-        ("anova --groups 3 --f -1 --n 9", "cannot be negative"),
+        ("anova --groups 3 --f -1 --n 9", "at least 0, not -1"),
         ("anova --means 1,2,3 --sd 1 --sizes 4,5", "3 means but 2 sizes"),
         ("contrast --means 91,90,90,90 --weights 1,-.33,-.33,-.33 --sd 1 --n 9", "rounding"),
         ("factorial --df1 6 --groups 6 --f 1 --total 99", "only 5 to test"),
@@ -255,3 +255,37 @@ def test_plot_draws_a_curve_per_setting(variate, tmp_path, command, words, count
 )
 def test_bad_questions_are_refused(variate, options, reason):
     assert reason in variate(f"power {options}", status=2)
+
+
+@pytest.mark.parametrize(
+    "design",
+    ["ttest --d 0.5", "tost --cv 0.2 --gmr 1", "hotelling --dim 2 --distance 1"],
+)
+def test_a_ratio_that_could_be_an_allocation_or_a_range_is_refused(variate, design):
+    question = f"power {design} --kind two --n 20 --ratio"
+    assert "in that proportion write 2," in variate(f"{question} 1:2", status=2)
+    assert "write 0.5," in variate(f"{question} 1,2:1", status=2)
+    assert [row["n2"] for row in variate(f"{question} 1:2:0.5 --format json")] == [20, 30, 40]
+    assert variate(f"{question} 1:1 --format json")["n2"] == 20
+
+
+def test_bounds_with_a_colon_are_not_a_range_that_ends_short(variate):
+    question = "power tost --kind two --delta 0 --sd 1 --n 40 --bounds"
+    assert variate(f"{question} -0.5:1") == variate(f"{question} -0.5,1")
+
+
+def test_an_impossible_row_of_a_grid_is_left_empty_and_counted(variate):
+    line = "power regression --predictors 2,5 --tested 3 --f2 0.5 --total 6,30"
+    rows = variate(f"{line} --format json", status=1)
+    cells = [(row["predictors"], row["total"], row["power"] is None) for row in rows]
+    assert cells == [(2, 6, True), (2, 30, True), (5, 6, True), (5, 30, False)]
+    assert "3 of 4 rows have no answer" in variate(line, status=1)
+    assert "from 7 up" in variate("power regression --predictors 5 --f2 1 --total 5,6", status=2)
+    assert "not 90" in variate(f"{TTEST} --d 1 --power 0.8,90", status=2)
+
+
+def test_a_row_without_a_design_shows_nothing_of_the_other_rows(variate):
+    empty, _ = variate(f"{TTEST} --d 1 --n 9 --n2 0,9 --format json", status=1)
+    assert (empty["n2"], empty["effect"]) == (0, 1)
+    empty, _ = variate(f"{MEANS} --sd 0,5 --n 9 --format json", status=1)
+    assert (empty["sd"], empty["effect"]) == (0, None)

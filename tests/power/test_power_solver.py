@@ -10,6 +10,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from variate import InputError, NoSolutionError, power
+from variate._support.progress import Task
 
 COUNTS = st.integers(1, 40)
 KINDS = st.sampled_from(["one", "two"])
@@ -164,3 +165,13 @@ def test_welchs_bound_is_never_below_his_power():
 def test_a_design_takes_single_numbers_and_says_what_takes_several():
     with pytest.raises(InputError, match=r"`sd` must be one number.*power\.grid"):
         power.ttest("two", sd=np.array([1, 2]))
+
+
+def test_long_grids_and_simulations_count_their_progress(monkeypatch):
+    steps = []
+    monkeypatch.setattr(Task, "advance", lambda task, step: steps.append((task.unit, step)))
+    rows = power.grid(power.ttest("two"), size=range(1, 201), effect=np.linspace(0, 1, 60))
+    assert steps == [("rows", 8192), ("rows", 12_000 - 8192)]
+    assert [row.answer.n for row in rows if row.problem] == [1] * 60
+    power.simulate(rows[-1].answer, 10_000, seed=1)
+    assert steps.count(("studies", 4096)) == 3

@@ -29,6 +29,8 @@ class Range(NamedTuple):
 
     def one(self, name: str, given: object) -> float:
         """One number in the range."""
+        if type(given) is float and self.least < given < self.most and not self.whole:
+            return given  # The usual case, spared the calls below.
         value = _as_float(name, given)
         if not self.allows(value):
             raise InputError(self.complaint(name, value))

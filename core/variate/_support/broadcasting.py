@@ -6,10 +6,10 @@ an error. An argument without labels, or with a program's own numbering, is take
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from variate._support.arguments import Numbers, as_numbers, real_array
+from variate._support.arguments import NUMBER, Numbers, as_numbers, real_array
 from variate._support.arrays import Array
 from variate._support.labels import Labelled, align, indexes_of
 from variate.errors import InputError, about
@@ -74,6 +74,32 @@ def flattened(columns: Sequence[Numbers], shape: tuple[int, ...]) -> list[Array]
         else (column if column.shape == shape else np.broadcast_to(column, shape)).reshape(-1)
         for column in columns
     ]
+
+
+def any_of(flags: Any) -> bool:
+    """Whether a flag, or any in an array of them, is set."""
+    return flags if isinstance(flags, bool) else bool(flags.any())
+
+
+def either(condition: Any, if_true: Numbers, if_false: Numbers) -> Numbers:
+    """`np.where`, which for one condition needs no NumPy."""
+    if isinstance(condition, bool):
+        return if_true if condition else if_false
+    import numpy as np
+
+    return np.where(condition, if_true, if_false)
+
+
+def each(function: Callable[..., Any], *columns: Numbers) -> Numbers:
+    """A function of numbers, applied to numbers or to each row of arrays."""
+    for column in columns:
+        if not isinstance(column, NUMBER):
+            import numpy as np
+
+            arrays = np.broadcast_arrays(*columns)
+            results = map(function, *(array.ravel().tolist() for array in arrays))
+            return np.array(list(results)).reshape(arrays[0].shape)
+    return function(*columns)
 
 
 def _order(index: Any, name: str, wanted: Any, leader: str) -> list[int] | None:

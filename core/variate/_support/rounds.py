@@ -11,59 +11,15 @@ from itertools import count, islice
 from typing import Any, TypeAlias
 
 from variate._kernels.special.normal_quantile import normal_quantile
-from variate._support.arguments import real_array
 from variate._support.arrays import Array, Indices
-from variate._support.labels import axes_of, matched
-from variate.errors import InputError, NoSolutionError
+from variate.errors import NoSolutionError
 
 Search: TypeAlias = Generator[float, float, float]
-Numbers: TypeAlias = Any  # One number, or an array with a number for each row.
 
-NUMBER = (int, float)
 ROWS_AT_ONCE = 8192  # Bounds the memory that the open searches hold.
-
-
-def broadcast(*columns: Any) -> list[Any]:
-    """The columns as arrays of doubles with one shape. Series are matched by label; None stays."""
-    import numpy as np
-
-    first = next((column for column in columns if _is_series(column)), None)
-    arrays = [_in_order(column, first) for column in columns if column is not None]
-    try:
-        shaped = iter(np.broadcast_arrays(*arrays))
-    except ValueError:
-        shapes = ", ".join(dict.fromkeys(str(array.shape) for array in arrays))
-        raise InputError(f"the shapes {shapes} do not broadcast together") from None
-    return [None if column is None else next(shaped) for column in columns]
-
-
-def _is_series(column: Any) -> bool:
-    return len(getattr(column, "axes", ())) == 1
-
-
-def _in_order(column: Any, first: Any) -> Array:
-    if _is_series(column) and column.axes[0] is not first.axes[0]:
-        (wanted,) = axes_of(first)
-        if axes_of(column) != (wanted,):
-            return matched(column, "a later argument", wanted, to="the first Series")
-    return real_array(column, contiguous=False)
-
-
-def any_of(flags: Any) -> bool:
-    """Whether a flag, or any in an array of them, is set."""
-    return flags if isinstance(flags, bool) else bool(flags.any())
-
-
-def each(function: Callable[..., Any], *columns: Numbers) -> Numbers:
-    """A function of numbers, applied to numbers or to each row of arrays."""
-    for column in columns:
-        if not isinstance(column, NUMBER):
-            import numpy as np
-
-            arrays = np.broadcast_arrays(*columns)
-            results = map(function, *(array.ravel().tolist() for array in arrays))
-            return np.array(list(results)).reshape(arrays[0].shape)
-    return function(*columns)
+EXACT_MISS = 4e-15  # In normal scores. A smaller miss is the rounding of the probability.
+SECANT_TRIALS = 8  # Without a bracket after so many, a search takes ever longer strides.
+TRIALS_BEFORE_HALVING = 12  # After so many, every other trial halves the bracket.
 
 
 def finish(search: Search, probability: Callable[[Any], float]) -> float:
@@ -110,8 +66,8 @@ def reach(target: float, start: float, unit: float, low: float, high: float) -> 
     """Where a rising probability equals `target`; -∞ if that is below `low`, ∞ if above `high`.
 
     The probability's normal score should rise by very roughly 1 in each `unit`. It is then near
-    enough to a line for the secant method to need about six trials. A NaN
-    marks a point that is too high to compute.
+    enough to a line for the secant method to need about six trials. A NaN marks a point that is
+    too high to compute.
     """
     wanted = normal_quantile(target)
     below, above, out_of_range = -math.inf, math.inf, False
@@ -119,7 +75,7 @@ def reach(target: float, start: float, unit: float, low: float, high: float) -> 
     last_point = last_miss = math.nan
     for trial in count():
         miss = normal_quantile((yield float(point))) - wanted
-        if abs(miss) < 4e-15:
+        if abs(miss) < EXACT_MISS:
             break
         if point == (high if miss < 0 else low):
             return math.inf if miss < 0 else -math.inf
@@ -132,13 +88,18 @@ def reach(target: float, start: float, unit: float, low: float, high: float) -> 
         aim = point - miss / slope if 0 < slope < math.inf else math.nan
         # A secant errs by about the product of its distances from the two points that made it.
         error = abs((aim - point) * (aim - last_point))
-        if error < 1e-15 * min(aim * aim, unit * unit) and abs(miss * last_miss) < 1e-13:
+        has_converged = (
+            error < 1e-15 * min(aim * aim, unit * unit) and abs(miss * last_miss) < 1e-13
+        )
+        if has_converged:
             return min(max(aim, below, low), above, high)
-        if above - below == math.inf:
+        is_bracketed = above - below < math.inf
+        must_halve = trial > TRIALS_BEFORE_HALVING and trial % 2
+        if not is_bracketed:
             stride *= 4
-            if not 0 < abs(aim - point) < stride or trial > 8:
+            if not 0 < abs(aim - point) < stride or trial > SECANT_TRIALS:
                 aim = point + (stride if miss < 0 else -stride)
-        elif not below < aim < above or (trial > 12 and trial % 2):
+        elif not below < aim < above or must_halve:
             aim = 0.5 * (below + above)
         aim = min(max(aim, low), high)
         if aim in (below, above):

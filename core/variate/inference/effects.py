@@ -7,29 +7,32 @@ with a missing value gets NaN.
 
 import math
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import variate
 from variate import ncf, nct, ncx2
 from variate._kernels.special.gamma import log_rising_excess
 from variate._kernels.special.normal_quantile import normal_quantile
-from variate._support.arrays import ArrayLike
-from variate._support.rounds import (
+from variate._support.arguments import (
+    FINITE,
     NUMBER,
+    POSITIVE,
+    PROBABILITY,
     Numbers,
-    Search,
-    any_of,
-    broadcast,
-    each,
-    finish,
-    finish_all,
-    reach,
+    Range,
+    choice,
+    require,
 )
+from variate._support.arrays import ArrayLike
+from variate._support.broadcasting import any_of, broadcast, each
+from variate._support.rounds import Search, finish, finish_all, reach
 from variate.errors import InputError, VariateError
 
 __all__ = ["EffectSize", "d", "eta2", "r", "r2", "rmsea"]
 
 MOST_SUBJECTS = 1e10
+LAST_Z = 18.5  # Fisher's z of the last double below 1.
+DESIGNS = {"one": "one sample", "paired": "pairs", "two": "two groups"}
 COLLAPSED = (
     "The interval is [0, 0] because the statistic is so small that it lies in the lower tail even "
     "with no effect at all. This does not show that the effect is exactly 0."
@@ -46,6 +49,8 @@ class EffectSize(NamedTuple):
         For d alone: Hedges' unbiased estimate. It is NaN with one degree of freedom.
     approximate : bool
         Whether the interval rests on a large-sample law.
+    design : str or None
+        For d alone: the kind of t test, such as "two groups".
 
     Examples
     --------
@@ -59,6 +64,7 @@ class EffectSize(NamedTuple):
     level: Numbers
     g: Numbers = None
     approximate: bool = False
+    design: str | None = None
 
     @property
     def collapsed(self) -> Any:
@@ -82,6 +88,7 @@ def d(
     d: ArrayLike | None = None,
     n: ArrayLike,
     n2: ArrayLike | None = None,
+    kind: Literal["one", "paired", "two"] | None = None,
     level: ArrayLike = 0.95,
 ) -> EffectSize:
     """Cohen's d, from Student's t test of one sample, of pairs, or of two groups.
@@ -94,13 +101,15 @@ def d(
         The number of subjects or pairs, or the first group's size.
     n2 : int or array_like, optional
         The second group's size.
+    kind : {"one", "paired", "two"}, optional
+        The test. By default it has two groups if `n2` is given, and else one sample or pairs.
     level : float or array_like
         The confidence level.
 
     Returns
     -------
     EffectSize
-        With Hedges' `g`.
+        With Hedges' `g`, and the `design` that was assumed.
 
     Examples
     --------
@@ -108,11 +117,26 @@ def d(
     >>> round(found.estimate, 3), round(found.lower, 3), round(found.upper, 3)
     (1.163, 0.195, 2.103)
     """
+    design = _design_of(kind, has_two_groups=n2 is not None)
     if t is not None and d is not None:
+        t, d, n, n2, level = broadcast(t=t, d=d, n=n, n2=n2, level=level)
         t, d = None, _d_from_either(t, d, n, n2)
     elif t is None and d is None:
         raise InputError("give `t` or `d`")
-    return _complete_rows(_d, t=t, d=d, n=n, n2=n2, level=level)
+    sizes = {"n": n} if n2 is None else {"n": n, "n2": n2}
+    statistic = {"d": d} if t is None else {"t": t}
+    return _complete_rows(_d, **statistic, **sizes, level=level)._replace(design=design)
+
+
+def _design_of(kind: str | None, has_two_groups: bool) -> str:
+    if kind is None:
+        return DESIGNS["two"] if has_two_groups else "one sample or pairs"
+    choice("`kind`", kind, DESIGNS)
+    if kind == "two" and not has_two_groups:
+        raise InputError("two groups need `n2`, the second group's size")
+    if kind != "two" and has_two_groups:
+        raise InputError(f'`n2` is the size of a second group, but `kind="{kind}"` has none')
+    return DESIGNS[kind]
 
 
 def _d(
@@ -121,7 +145,7 @@ def _d(
     _require_whole("n", n, 2 if n2 is None else 1)
     if n2 is not None:
         _require_whole("n2", n2, 1)
-        _require(n + n2 > 2, "`n` and `n2` must add up to at least 3", n + n2)
+        require(n + n2 > 2, "`n` and `n2` must add up to at least 3", n + n2)
     df, unit = n - 1 if n2 is None else n + n2 - 2, _d_per_t(n, n2)
     t, d = (d / unit, d) if t is None else (t, t * unit)
     lower, upper = nct.interval(t, df, level=level)
@@ -135,7 +159,6 @@ def _d_per_t(n: Numbers, n2: Numbers) -> Numbers:
 def _d_from_either(t: Any, d: Any, n: Any, n2: Any) -> Any:
     import numpy as np
 
-    t, d, n, n2 = broadcast(t, d, n, n2)
     both = ~np.isnan(t + d)
     if both.any():
         row = int(both.argmax()) if both.ndim else None
@@ -177,7 +200,7 @@ def eta2(*, F: ArrayLike, df1: ArrayLike, df2: ArrayLike, level: ArrayLike = 0.9
 
 
 def _eta2(F: Numbers, df1: Numbers, df2: Numbers, level: Numbers) -> EffectSize:
-    _require(F >= 0, "`F` cannot be negative", F)
+    Range(0).each("`F`", F)
     lower, upper = (ncp / (ncp + df1 + df2 + 1) for ncp in ncf.interval(F, df1, df2, level=level))
     return EffectSize(F * df1 / (F * df1 + df2), lower, upper, level)
 
@@ -207,15 +230,15 @@ def r(*, r: ArrayLike, total: ArrayLike, level: ArrayLike = 0.95) -> EffectSize:
 
 
 def _r(r: Numbers, total: Numbers, level: Numbers) -> EffectSize:
-    _require(abs(r) < 1, "`r` must lie strictly between -1 and 1", r)
+    Range(-1, 1, "()").each("`r`", r)
     _require_whole("total", total, 3)
 
     def above(z: Numbers, r: Numbers, total: Numbers) -> Numbers:
         return variate.pearson.sf(r, total, each(math.tanh, z))
 
-    # The search is in Fisher's z. At 18.5, its tanh is the last double below 1.
+    # The search is in Fisher's z.
     centre, error = each(math.atanh, r), (total - 2) ** -0.5
-    lower, upper = _limits(above, (r, total), level, centre, error, (-18.5, 18.5))
+    lower, upper = _limits(above, (r, total), level, centre, error, (-LAST_Z, LAST_Z))
     return EffectSize(r, each(math.tanh, lower), each(math.tanh, upper), level)
 
 
@@ -248,10 +271,10 @@ def r2(
 
 
 def _r2(r2: Numbers, predictors: Numbers, total: Numbers, level: Numbers) -> EffectSize:
-    _require((r2 >= 0) & (r2 < 1), "`r2` must be at least 0 and below 1", r2)
+    Range(0, 1, "[)").each("`r2`", r2)
     _require_whole("predictors", predictors, 1)
     _require_whole("total", total, 3)
-    _require(total > predictors + 1, "`total` must be at least `predictors` + 2", total)
+    require(total > predictors + 1, "`total` must be at least `predictors` + 2", total)
 
     def above(z: Numbers, r2: Numbers, total: Numbers, predictors: Numbers) -> Numbers:
         return variate.rsquared.sf(r2, total, predictors, each(math.tanh, z) ** 2)
@@ -259,7 +282,7 @@ def _r2(r2: Numbers, predictors: Numbers, total: Numbers, level: Numbers) -> Eff
     # The search is in Fisher's z of R, from that of the adjusted R².
     adjusted = each(max, 1 - (1 - r2) * (total - 1) / (total - predictors - 1), 0.0)
     centre, error = each(math.atanh, adjusted**0.5), (total - predictors) ** -0.5
-    limits = _limits(above, (r2, total, predictors), level, centre, error, (0.0, 18.5))
+    limits = _limits(above, (r2, total, predictors), level, centre, error, (0.0, LAST_Z))
     lower, upper = (each(lambda z: math.tanh(max(z, 0)) ** 2, z) for z in limits)
     return EffectSize(r2, lower, upper, level)
 
@@ -313,29 +336,31 @@ def rmsea(
 
 
 def _rmsea(chisq: Numbers, df: Numbers, total: Numbers, level: Numbers) -> EffectSize:
-    _require(chisq >= 0, "`chisq` cannot be negative", chisq)
-    _require(df > 0, "`df` must be positive", df)
+    Range(0).each("`chisq`", chisq)
+    POSITIVE.each("`df`", df)
     _require_whole("total", total, 2)
-    ncps = (abs(chisq - df) + (chisq - df)) / 2, *ncx2.interval(chisq, df, level=level)
+    ncps = each(max, chisq - df, 0.0), *ncx2.interval(chisq, df, level=level)
     estimate, lower, upper = ((ncp / (df * (total - 1))) ** 0.5 for ncp in ncps)
     return EffectSize(estimate, lower, upper, level, approximate=True)
 
 
 def _complete_rows(compute: Callable[..., EffectSize], **given: Any) -> EffectSize:
-    """`compute` of the arguments that were given, on the rows in which none is missing."""
-    given = {name: value for name, value in given.items() if value is not None}
+    """`compute` of the arguments, on the rows in which none is missing."""
+    for name, value in given.items():
+        if value is None:
+            raise InputError(f"`{name}` must be a number, not None")
     if all(isinstance(value, NUMBER) for value in given.values()):
         return _checked(compute, {name: float(value) for name, value in given.items()})
     import numpy as np
 
-    columns = dict(zip(given, broadcast(*given.values()), strict=True))
+    columns = dict(zip(given, broadcast(**given), strict=True))
     complete = ~np.isnan(list(columns.values())).any(axis=0)
     if not complete.ndim:
         return _checked(compute, {name: float(column) for name, column in columns.items()})
     try:
         found = _checked(compute, {name: column[complete] for name, column in columns.items()})
     except VariateError as error:
-        raise type(error)(error.reason, int(np.flatnonzero(complete)[error.index or 0])) from None
+        raise error.at_row(int(np.flatnonzero(complete)[error.index or 0])) from None
     filled: dict[str, Any] = {"level": columns["level"]}
     for name in ("estimate", "lower", "upper", "g"):
         if getattr(found, name) is not None:
@@ -346,20 +371,10 @@ def _complete_rows(compute: Callable[..., EffectSize], **given: Any) -> EffectSi
 
 def _checked(compute: Callable[..., EffectSize], given: Mapping[str, Numbers]) -> EffectSize:
     for name, value in given.items():
-        _require(abs(value) < math.inf, f"`{name}` must be a finite number", value)
-    level = given["level"]
-    _require((level > 0) & (level < 1), "`level` must lie strictly between 0 and 1", level)
+        FINITE.each(f"`{name}`", value)
+    PROBABILITY.each("`level`", given["level"])
     return compute(**given)
 
 
 def _require_whole(name: str, value: Numbers, least: int) -> None:
-    is_legal = (value >= least) & (value <= MOST_SUBJECTS) & (value % 1 == 0)
-    _require(is_legal, f"`{name}` must be a whole number from {least} to {MOST_SUBJECTS:g}", value)
-
-
-def _require(holds: Any, rule: str, value: Numbers) -> None:
-    if holds is False:
-        raise InputError(f"{rule}, but is {value:.15g}")
-    if holds is not True and not holds.all():
-        row = int(holds.argmin())
-        raise InputError(f"{rule}, but is {value[row]:.15g}", row)
+    Range(least, MOST_SUBJECTS, whole=True).each(f"`{name}`", value)

@@ -7,76 +7,54 @@ Describe the study with a design, and `solve` for whichever quantity is left out
 64
 """
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
-from variate.power._answer import Answer
-from variate.power._conversions import f2_from_r2, f_from_means
-from variate.power._design import Design, Outcome
-from variate.power._grids import GridRow, grid
-from variate.power._reporting import SimulatedPower, explain, simulate
-from variate.power._scales import EffectScale
-from variate.power._solver import solve
-
-# Each design's module is loaded when it is first used, which keeps one answer's start-up short.
-_DESIGN_MODULES = {
-    "anova": "anova",
-    "chisq": "chisq",
-    "contrast": "anova",
-    "correlation": "correlation",
-    "factorial": "anova",
-    "hotelling": "manova",
-    "manova": "manova",
-    "regression": "regression",
-    "repeated": "repeated",
-    "tost": "equivalence",
-    "ttest": "ttest",
-}
+from variate._support.lazy import lazy_names
 
 if TYPE_CHECKING:
-    from variate.power.designs.anova import anova, contrast, factorial
-    from variate.power.designs.chisq import chisq
-    from variate.power.designs.correlation import correlation
-    from variate.power.designs.equivalence import tost
-    from variate.power.designs.manova import hotelling, manova
-    from variate.power.designs.regression import regression
-    from variate.power.designs.repeated import repeated
-    from variate.power.designs.ttest import ttest
+    from variate.power._answer import Answer as Answer
+    from variate.power._checks import Alternative as Alternative
+    from variate.power._conversions import f2_from_r2 as f2_from_r2
+    from variate.power._conversions import f_from_means as f_from_means
+    from variate.power._design import Design as Design
+    from variate.power._design import Outcome as Outcome
+    from variate.power._grids import GridRow as GridRow
+    from variate.power._grids import grid as grid
+    from variate.power._reporting import SimulatedPower as SimulatedPower
+    from variate.power._reporting import explain as explain
+    from variate.power._reporting import simulate as simulate
+    from variate.power._scales import EffectScale as EffectScale
+    from variate.power._solver import solve as solve
+    from variate.power.designs.anova import anova as anova
+    from variate.power.designs.anova import contrast as contrast
+    from variate.power.designs.anova import factorial as factorial
+    from variate.power.designs.chisq import chisq as chisq
+    from variate.power.designs.correlation import correlation as correlation
+    from variate.power.designs.equivalence import tost as tost
+    from variate.power.designs.manova import hotelling as hotelling
+    from variate.power.designs.manova import manova as manova
+    from variate.power.designs.regression import regression as regression
+    from variate.power.designs.repeated import repeated as repeated
+    from variate.power.designs.ttest import ttest as ttest
 else:
-
-    def __getattr__(name: str) -> object:
-        if name not in _DESIGN_MODULES:
-            raise AttributeError(f"module 'variate.power' has no attribute {name!r}")
-        module = import_module(f"variate.power.designs.{_DESIGN_MODULES[name]}")
-        return globals().setdefault(name, getattr(module, name))
-
-
-def __dir__() -> list[str]:
-    return __all__
-
-
-__all__ = [
-    "Answer",
-    "Design",
-    "EffectScale",
-    "GridRow",
-    "Outcome",
-    "SimulatedPower",
-    "anova",
-    "chisq",
-    "contrast",
-    "correlation",
-    "explain",
-    "f2_from_r2",
-    "f_from_means",
-    "factorial",
-    "grid",
-    "hotelling",
-    "manova",
-    "regression",
-    "repeated",
-    "simulate",
-    "solve",
-    "tost",
-    "ttest",
-]
+    __getattr__, __dir__, __all__ = lazy_names(
+        __name__,
+        {
+            "_answer": ["Answer"],
+            "_checks": ["Alternative"],
+            "_conversions": ["f2_from_r2", "f_from_means"],
+            "_design": ["Design", "Outcome"],
+            "_grids": ["GridRow", "grid"],
+            "_reporting": ["SimulatedPower", "explain", "simulate"],
+            "_scales": ["EffectScale"],
+            "_solver": ["solve"],
+            "designs.anova": ["anova", "contrast", "factorial"],
+            "designs.chisq": ["chisq"],
+            "designs.correlation": ["correlation"],
+            "designs.equivalence": ["tost"],
+            "designs.manova": ["hotelling", "manova"],
+            "designs.regression": ["regression"],
+            "designs.repeated": ["repeated"],
+            "designs.ttest": ["ttest"],
+        },
+    )

@@ -4,12 +4,18 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from variate._support.rounds import Numbers, each
+from variate._support.arguments import Numbers
+from variate._support.broadcasting import each
 from variate.errors import InputError
-from variate.power._checks import count, positive
+from variate.power._checks import count, positive, refuse
 
 if TYPE_CHECKING:
     from fractions import Fraction
+
+
+MOST_MULTIPLE = 1e6  # Of one group's size over another's.
+SMALL_GROUP = 50
+LARGE_SIZE = 10**6  # At which the rounding of the groups' sizes no longer matters.
 
 
 class Allocation:
@@ -57,7 +63,7 @@ class FixedSecond(Allocation):
     equal = False
 
     def __init__(self, n2: int) -> None:
-        self.groups, self.growth, self.n2 = 2, 1, count("n2", n2, 1)
+        self.groups, self.growth, self.n2 = 2, 1, count("`n2`", n2, 1)
 
     def sizes(self, size: Numbers) -> tuple[Numbers, ...]:
         return size, self.n2
@@ -69,10 +75,10 @@ class Proportional(Allocation):
     equal = False
 
     def __init__(self, ratio: Sequence[float]) -> None:
-        first, *others = (as_fraction(positive("ratio", part)) for part in ratio)
+        first, *others = (as_fraction(positive("`ratio`", part)) for part in ratio)
         self.multiples = [other / first for other in others]
         self.groups, self.growth = len(ratio), float(1 + sum(self.multiples))
-        if not all(1e-6 <= multiple <= 1e6 for multiple in self.multiples):
+        if not all(1 / MOST_MULTIPLE <= multiple <= MOST_MULTIPLE for multiple in self.multiples):
             raise InputError("`ratio` may not make one group over a million times another")
 
     def sizes(self, size: Numbers) -> tuple[Numbers, ...]:
@@ -81,7 +87,7 @@ class Proportional(Allocation):
     def _next_rung(self, size: int) -> int:
         """While the second group is small, power jumps whenever that group gains a member."""
         second, rung = self.sizes(size)[1], super()._next_rung(size)
-        return min(rung, second // self.multiples[0] + 1) if second < 50 else rung
+        return min(rung, second // self.multiples[0] + 1) if second < SMALL_GROUP else rung
 
 
 class FixedSizes(Allocation):
@@ -90,7 +96,7 @@ class FixedSizes(Allocation):
     equal = False
 
     def __init__(self, sizes: Sequence[float]) -> None:
-        self.given = tuple(count("sizes", size, 1) for size in sizes)  # type: ignore[arg-type]
+        self.given = tuple(count("`sizes`", size, 1) for size in sizes)
         self.groups = self.growth = len(sizes)
 
     def sizes(self, size: Numbers) -> tuple[Numbers, ...]:
@@ -98,13 +104,10 @@ class FixedSizes(Allocation):
 
 
 def one_or_two_groups(groups: int, n2: int | None, ratio: float | None) -> Allocation:
-    if n2 is None and ratio is None:
-        return Allocation(groups)
     if groups == 1:
-        name = "ratio" if n2 is None else "n2"
-        raise InputError(f"`{name}` sets the second group's size, but this kind has one group")
+        refuse("sets the second group's size, but this kind has one group", n2=n2, ratio=ratio)
     if ratio is None:
-        return FixedSecond(n2)  # type: ignore[arg-type]
+        return Allocation(groups) if n2 is None else FixedSecond(n2)
     if n2 is not None:
         raise InputError("give either `n2` or `ratio` for the second group's size")
     return Proportional([1, ratio])

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from variate._support.rounds import Numbers
+from variate._support.arguments import Numbers
 from variate.power._allocation import as_fraction, scaled_up
 from variate.power._design import Design
 

@@ -1,12 +1,11 @@
 """Checks of the arguments that describe a design."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import Any, Literal
 
-from variate._support.arguments import whole_number
+from variate._support.arguments import NUMBER, POSITIVE, choice, whole_number, within
 from variate._support.labels import matched
-from variate._support.rounds import NUMBER
 from variate.errors import InputError
 
 Alternative = Literal["two-sided", "greater", "less"]
@@ -15,39 +14,29 @@ SIDES = {"two-sided": 0, "greater": 1, "less": -1}
 MOST = 10**12  # Beyond this size, one more subject changes the power by less than its rounding.
 
 
-def count(name: str, value: int, least: int) -> int:
-    return whole_number(f"`{name}`", value, least, MOST)
+def count(name: str, value: object, least: int) -> int:
+    return whole_number(name, one_value(name, value), least, MOST)
 
 
-def number(name: str, value: Any) -> float:
+def positive(name: str, value: object) -> float:
+    return POSITIVE.one(name, one_value(name, value))
+
+
+def share(name: str, value: object) -> float:
+    return within(name, one_value(name, value), 0, 1, "[)")
+
+
+def one_value(name: str, value: object) -> object:
+    """For the shared checks, which cannot say what a design lacks, or what takes several values."""
     if value is None:
-        raise InputError(f"this design needs `{name}`")
-    if not hasattr(value, "__float__") or getattr(value, "shape", None):
-        raise InputError(f"`{name}` must be one number, not {value!r}; power.grid can try several")
-    if not math.isfinite(value):
-        raise InputError(f"`{name}` must be finite, not {value}")
-    return float(value)
-
-
-def positive(name: str, value: Any) -> float:
-    if number(name, value) <= 0:
-        raise InputError(f"`{name}` must be positive, not {value}")
-    return float(value)
-
-
-def share(name: str, value: float) -> float:
-    if not 0 <= number(name, value) < 1:
-        raise InputError(f"`{name}` must be at least 0 and below 1, not {value}")
-    return float(value)
-
-
-def choice(name: str, value: str, choices: Collection[str]) -> None:
-    if not (isinstance(value, str) and value in choices):
-        raise InputError(f"`{name}` must be one of {', '.join(choices)}, not {value!r}")
+        raise InputError(f"this design needs {name}")
+    if isinstance(value, list | tuple) or getattr(value, "shape", ()):
+        raise InputError(f"{name} must be one number; power.grid can try several")
+    return value
 
 
 def side_of(alternative: Alternative) -> int:
-    choice("alternative", alternative, SIDES)
+    choice("`alternative`", alternative, SIDES)
     return SIDES[alternative]
 
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from variate._support.arguments import Numbers, within
 from variate._support.labels import NamedArrayLike, column_labels
-from variate._support.rounds import Numbers
 from variate.errors import InputError
 from variate.power._checks import count, per_group, positive, share
 
@@ -31,7 +31,7 @@ def f_from_means(means: NamedArrayLike, sd: float, sizes: "NamedArrayLike | None
     """
     scores = standardised(means, sd)
     counts = [1] * len(scores) if sizes is None else matched_to_means(means, "sizes", sizes)
-    counts = [count("sizes", size, 1) for size in counts]  # type: ignore[arg-type]
+    counts = [count("`sizes`", size, 1) for size in counts]
     return float((between_squares(scores, counts) / sum(counts)) ** 0.5)
 
 
@@ -54,15 +54,14 @@ def f2_from_r2(r2: float, change: float | None = None) -> float:
     >>> f2_from_r2(0.5, change=0.125)
     0.25
     """
-    r2 = share("r2", r2)
-    if change is not None and not 0 <= change <= r2:
-        raise InputError(f"the change in R² must lie between 0 and the full r2, {r2}, not {change}")
-    return (r2 if change is None else change) / (1 - r2)
+    r2 = share("`r2`", r2)
+    added = r2 if change is None else within("the change in R²", change, 0, r2)
+    return added / (1 - r2)
 
 
 def standardised(means: NamedArrayLike, sd: float | None) -> list[float]:
     """The means in standard deviations from the first, so that a large offset costs no digits."""
-    values, sd = per_group("means", means), positive("sd", sd)
+    values, sd = per_group("means", means), positive("`sd`", sd)
     if len(values) < 2:
         raise InputError("`means` must be two or more numbers, one for each group")
     return [(mean - values[0]) / sd for mean in values]

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Iterable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
-from variate._support.rounds import Numbers
+from variate._support.arguments import Numbers
 from variate.errors import InputError
 from variate.power._allocation import Allocation
 from variate.power._checks import MOST
@@ -15,9 +15,8 @@ from variate.power._tails import F, T, critical_value, large_sample_ncp, upper_t
 if TYPE_CHECKING:
     from numpy.random import Generator
 
-    from variate.power._answer import Answer
-
 ONE_SIDED = "greater", "less"
+MOST_TOTAL = 500 * MOST
 
 
 class Outcome(NamedTuple):
@@ -39,6 +38,31 @@ class Outcome(NamedTuple):
     df1: Numbers = None
     df2: Numbers = None
     critical: Numbers = None
+
+
+class Study(Protocol):
+    """What a simulation reads of an `Answer`."""
+
+    @property
+    def n(self) -> Numbers: ...
+    @property
+    def total(self) -> Numbers: ...
+    @property
+    def size(self) -> Numbers: ...
+    @property
+    def sizes(self) -> tuple[Numbers, ...]: ...
+    @property
+    def effect(self) -> Numbers: ...
+    @property
+    def alpha(self) -> Numbers: ...
+    @property
+    def ncp(self) -> Numbers: ...
+    @property
+    def df1(self) -> Numbers: ...
+    @property
+    def df2(self) -> Numbers: ...
+    @property
+    def critical(self) -> Numbers: ...
 
 
 class Design:
@@ -101,7 +125,7 @@ class Design:
         """The power, or NaN if it is out of range. Each argument is a number or an array."""
         raise NotImplementedError
 
-    def rejections(self, rng: "Generator", studies: int, answer: "Answer") -> Any:
+    def rejections(self, rng: "Generator", studies: int, study: Study) -> Any:
         """For each of so many simulated studies, whether the real test rejects."""
         raise InputError(f"the design {self.name} cannot be simulated")
 
@@ -112,7 +136,7 @@ class Design:
     @cached_property
     def largest(self) -> int:
         """The total stays within the degrees of freedom that the distributions support."""
-        return min(MOST, int(500 * MOST / self.allocation.growth))
+        return min(MOST, int(MOST_TOTAL / self.allocation.growth))
 
     def realised_effect(self, size: Numbers, effect: Numbers) -> Numbers:
         """The effect to report, for a design in which the rounding of group sizes changes it."""
@@ -162,9 +186,9 @@ class FTest(Design):
         ncp = self.scale.square(effect) * self.weight * total
         return f_outcome(self.df1, (total - self.fitted) * self.error_df_each, ncp, alpha)
 
-    def rejections(self, rng: "Generator", studies: int, answer: "Answer") -> Any:
-        explained = rng.noncentral_chisquare(answer.df1, answer.ncp, studies)
-        return f_rejects(rng, explained, answer)
+    def rejections(self, rng: "Generator", studies: int, study: Study) -> Any:
+        explained = rng.noncentral_chisquare(study.df1, study.ncp, studies)
+        return f_rejects(rng, explained, study)
 
 
 def f_outcome(df1: Numbers, df2: Numbers, ncp: Numbers, alpha: Numbers) -> Outcome:
@@ -181,10 +205,10 @@ def t_outcome(side: int, df: Numbers, ncp: Numbers, alpha: Numbers) -> Outcome:
     return Outcome(upper_tail(F, critical, 1, df, ncp * ncp), ncp, 1, df, critical**0.5)
 
 
-def f_rejects(rng: "Generator", explained: Any, answer: "Answer") -> Any:
+def f_rejects(rng: "Generator", explained: Any, study: Study) -> Any:
     """The F test of simulated sums of squares, in units of the error's variance."""
-    error = rng.chisquare(answer.df2, len(explained))
-    return explained / answer.df1 > answer.critical * error / answer.df2
+    error = rng.chisquare(study.df2, len(explained))
+    return explained / study.df1 > study.critical * error / study.df2
 
 
 def t_rejects(side: int, t: Any, critical: Any) -> Any:

@@ -1,18 +1,18 @@
 """A question about a design: which quantities are given, and which one is to be found."""
 
-import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from variate._kernels.special.normal import normal_cdf
-from variate._support.arguments import whole_number
-from variate._support.rounds import Numbers, each
+from variate._support.arguments import PROBABILITY, Numbers, Range, whole_number
+from variate._support.broadcasting import each
 from variate.errors import InputError
 from variate.power._answer import Answer
 from variate.power._checks import share
 from variate.power._design import Design, Outcome
 
 DEFAULT_ALPHA = 0.05
+BELOW_A_HALF = Range(0, 0.5, "()")
 
 
 class PowerQuestion(NamedTuple):
@@ -32,14 +32,11 @@ class PowerQuestion(NamedTuple):
         if size is not None:
             whole_number(f"`{design.size_name}`", size, design.smallest, design.largest)
         if effect is not None:
-            if not math.isfinite(effect):
-                raise InputError(f"`{design.effect_name}` must be finite, not {effect}")
             design.scale.check(effect)
-        if power is not None and not 0 < power < 1:
-            raise InputError(f"`power` must lie strictly between 0 and 1, not {power:.15g}")
-        most = 0.5 if design.shows_equivalence else 1
-        if alpha is not None and not 0 < alpha < most:
-            raise InputError(f"`alpha` must lie strictly between 0 and {most}, not {alpha:.15g}")
+        if power is not None:
+            PROBABILITY.one("`power`", power)
+        if alpha is not None:
+            (BELOW_A_HALF if design.shows_equivalence else PROBABILITY).one("`alpha`", alpha)
 
     def converted(self, convert: Callable[[Numbers], Numbers]) -> "PowerQuestion":
         """The same question, with `convert` applied to each of the quantities that are given."""
@@ -88,16 +85,17 @@ def pose(
         )
     if design.effect is not None or design.size is not None:
         size, effect = _own(design, "size", size), _own(design, "effect", effect)
-    missing = (size is None) + (effect is None) + (power is None)
-    if missing == 1:
-        unknown = "size" if size is None else "effect" if effect is None else "power"
+    given = {"size": size, "effect": effect, "power": power}
+    missing = [name for name in given if given[name] is None]
+    if len(missing) == 1:
+        unknown = missing[0]
         alpha = DEFAULT_ALPHA if alpha is None else alpha
-    elif missing == 0 and alpha is None:
+    elif not missing and alpha is None:
         unknown = "alpha"
     else:
         raise InputError(_what_to_give(design))
     if dropout is not None:
-        dropout = share("dropout", dropout)
+        dropout = share("`dropout`", dropout)
     return PowerQuestion._make((size, effect, power, alpha, unknown, design, dropout))
 
 

@@ -4,9 +4,10 @@ import math
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-import variate
+from variate import __version__
 from variate._support.arguments import whole_number
 from variate._support.arrays import Array
+from variate._support.progress import tracked
 from variate._support.wording import listed
 from variate.errors import InputError
 from variate.power._answer import Answer
@@ -16,6 +17,11 @@ if TYPE_CHECKING:
 
 # A block of simulated studies holds about this many numbers, and at most this many studies.
 BLOCK_NUMBERS, BLOCK_STUDIES = 1 << 19, 1 << 12
+SIDEDNESS = {
+    "two-sided": "a two-sided ",
+    "greater": "an upper one-sided ",
+    "less": "a lower one-sided ",
+}
 
 
 def explain(answer: Answer) -> str:
@@ -38,8 +44,7 @@ def explain(answer: Answer) -> str:
     """
     _require_single(answer)
     design = answer.design
-    sided = {"two-sided": "a two-sided ", "greater": "an upper one-sided "}
-    test = (sided | {"less": "a lower one-sided "}).get(design.alternative, "") + design.test
+    test = SIDEDNESS.get(design.alternative, "") + design.test
     aim = "to show equivalence at" if design.shows_equivalence else "at"
     text = (
         f"With {_sample(answer)}, {test} at alpha = {answer.alpha:.4g} "
@@ -55,7 +60,7 @@ def explain(answer: Answer) -> str:
             f" To allow for {100 * answer.dropout:.10g}% dropout, "
             f"{answer.enrolled_total:,} {design.subjects} will be enrolled in all."
         )
-    version = f"variate {variate.__version__}"
+    version = f"variate {__version__}"
     if design.approximation:
         return f"{text} The power, from {version}, is approximate: {design.approximation}."
     return f"{text} The power was computed exactly with {version}."
@@ -65,7 +70,8 @@ def _sample(answer: Answer) -> str:
     design, total = answer.design, f"{answer.total:,}"
     groups = design.allocation.groups
     if groups == 1:
-        return f"{total} {design.subjects}" + f" in {design.cells} cells" * (design.cells > 1)
+        cells = f" in {design.cells} cells" if design.cells > 1 else ""
+        return f"{total} {design.subjects}{cells}"
     if design.allocation.equal:
         return (
             f"{answer.n:,} {design.subjects} in each of {groups} {design.group}s ({total} in all)"
@@ -145,7 +151,12 @@ def simulate(
     studies = whole_number("the number of studies", studies, 1)
     block = min(BLOCK_NUMBERS // answer.design.draws_per_study + 1, BLOCK_STUDIES)
     draws = Draws(Sampler(partial(_fill, answer, block), (), block), studies, seed, rng=rng)
-    power = sum(draws.map(lambda rejected: float(rejected.sum()), threads)) / studies
+    rejected = 0.0
+    with tracked("studies", studies) as advance:
+        for count in draws.map(lambda rejections: float(rejections.sum()), threads):
+            rejected += count
+            advance(block)
+    power = rejected / studies
     return SimulatedPower(power, math.sqrt(power * (1 - power) / studies), studies, draws.seed)
 
 

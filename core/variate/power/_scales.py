@@ -2,8 +2,8 @@
 
 import math
 
-from variate._support.rounds import Numbers, each
-from variate.errors import InputError
+from variate._support.arguments import FINITE, POSITIVE, Numbers, Range
+from variate._support.broadcasting import each
 
 
 class EffectScale:
@@ -21,6 +21,7 @@ class EffectScale:
     """
 
     farthest = 1e12  # The greatest distance that a search tries.
+    allowed = Range(0)
 
     def __init__(self, name: str) -> None:
         self.name = name
@@ -37,8 +38,7 @@ class EffectScale:
         return distance
 
     def check(self, effect: float) -> None:
-        if effect < 0:
-            raise InputError(f"`{self.name}` cannot be negative, but is {effect}")
+        self.allowed.one(f"`{self.name}`", effect)
 
 
 class SquaredEffect(EffectScale):
@@ -58,6 +58,7 @@ class VarianceShare(SquaredEffect):
     """η² or R², whose odds are f²."""
 
     farthest = 1e6
+    allowed = Range(0, 1, "[)")
 
     def square(self, effect: Numbers) -> Numbers:
         return effect / (1 - effect)
@@ -65,16 +66,14 @@ class VarianceShare(SquaredEffect):
     def effect(self, distance: Numbers) -> Numbers:
         return distance * distance / (1 + distance * distance)
 
-    def check(self, effect: float) -> None:
-        if not 0 <= effect < 1:
-            raise InputError(f"`{self.name}` must be at least 0 and below 1, not {effect}")
-
 
 class Difference(EffectScale):
     """A signed effect, whose distance from `null` is counted in `unit`s.
 
     `side` is 1 or -1 if the test looks only above or below the null value, and 0 if both ways.
     """
+
+    allowed = FINITE
 
     def __init__(self, name: str, side: int, unit: float = 1.0, null: float = 0.0) -> None:
         self.name, self.side, self.unit, self.null = name, side, unit, null
@@ -89,12 +88,11 @@ class Difference(EffectScale):
     def effect(self, distance: Numbers) -> Numbers:
         return self.null + (self.side or 1) * self.unit * distance
 
-    def check(self, effect: float) -> None:
-        pass
-
 
 class Ratio(Difference):
     """A ratio, measured as the difference of logarithms. `null` is a logarithm."""
+
+    allowed = POSITIVE
 
     def offset(self, effect: Numbers) -> Numbers:
         return super().offset(each(math.log, effect))
@@ -102,13 +100,11 @@ class Ratio(Difference):
     def effect(self, distance: Numbers) -> Numbers:
         return each(math.exp, super().effect(distance))
 
-    def check(self, effect: float) -> None:
-        if effect <= 0:
-            raise InputError(f"`{self.name}` is a ratio, so it must be positive, not {effect}")
-
 
 class FisherZ(Difference):
     """A correlation, measured in Fisher's z = atanh r. `null` is such a z."""
+
+    allowed = Range(-1, 1, "()")
 
     def __init__(self, name: str, side: int, null: float) -> None:
         super().__init__(name, side, null=null)
@@ -119,7 +115,3 @@ class FisherZ(Difference):
 
     def effect(self, distance: Numbers) -> Numbers:
         return each(math.tanh, super().effect(distance))
-
-    def check(self, effect: float) -> None:
-        if not -1 < effect < 1:
-            raise InputError(f"`{self.name}` must lie strictly between -1 and 1, not {effect}")

@@ -13,14 +13,16 @@ Trial: TypeAlias = tuple[int, float]  # A size and its power.
 
 # Alpha is sought by its normal score, from an alpha of 1e-300 to just below one half.
 ALPHA_SCORES = -37.04, -1e-9
+USUAL_ALPHA_SCORE = -1.645  # That of 0.05.
+SECANT_TRIALS = 8  # After so many, the search for a size halves its bracket.
 
 
 def size_search(design: Design, _size: None, effect: float, power: float, alpha: float) -> Search:
     """The least size that reaches the power."""
     distance = design.scale.distance(effect)
-    if not design.shows_equivalence and (distance <= 0 or power < alpha):
-        if distance > 0:
-            raise _below_alpha(power, alpha)
+    if not design.shows_equivalence and distance > 0 and power < alpha:
+        raise _below_alpha(power, alpha)
+    if not design.shows_equivalence and distance <= 0:
         fault = f"lies in the wrong tail for {design.alternative!r}" if distance else "is no effect"
         reason = f"{design.effect_name} = {effect:g} {fault}"
         raise _unreachable(design, power, reason, (yield design.smallest))
@@ -33,10 +35,9 @@ def size_search(design: Design, _size: None, effect: float, power: float, alpha:
     estimate = design.guess_size(distance, power, alpha)
     last_size, last_power, trials = 0, 0.0, 0
     while reaches - fails > 1:
-        if trials > 8 or not estimate < math.inf:
+        if trials > SECANT_TRIALS or not estimate < math.inf:
             estimate = math.sqrt((fails + 1) * reaches)
-        size = int(estimate) + 1
-        size = fails + 1 if size <= fails else reaches - 1 if size >= reaches else size
+        size = min(max(int(estimate) + 1, fails + 1), reaches - 1)
         found = yield size
         if found < power:
             fails = size
@@ -50,8 +51,9 @@ def size_search(design: Design, _size: None, effect: float, power: float, alpha:
     if reaches <= design.largest:
         return reaches
     every_size = ((size, True) for size in design.unsteady_sizes(0.0, alpha))
-    highest = max((yield design.largest), (yield from _scan(design, every_size, power))[2])
-    raise _unreachable(design, power, _obstacle(design, distance), highest)
+    at_largest = yield design.largest
+    _, _, at_peak = yield from _scan(design, every_size, power)
+    raise _unreachable(design, power, _obstacle(design, distance), max(at_largest, at_peak))
 
 
 def _secant(first: Trial, second: Trial, power: float) -> float:
@@ -76,7 +78,8 @@ def _scan(
     highest = 0.0
     for size, has_hope in hopes:
         found = (yield size) if has_hope else 0.0
-        if before[1] < middle[1] > found + 1e-12:  # A smaller fall may be rounding.
+        passed_a_peak = before[1] < middle[1] > found + 1e-12  # A smaller fall may be rounding.
+        if passed_a_peak:
             peak, height = yield from _peak(before[0], middle, size)
             if height >= power:
                 return (before[0] if peak < middle[0] else middle[0]), peak, height
@@ -147,7 +150,7 @@ def effect_search(design: Design, size: int, _effect: None, power: float, alpha:
 
 def alpha_search(design: Design, _size: int, _effect: float, power: float, _alpha: None) -> Search:
     """The normal score of the alpha that gives the power."""
-    score = yield from reach(power, -1.645, 1.0, *ALPHA_SCORES)
+    score = yield from reach(power, USUAL_ALPHA_SCORE, 1.0, *ALPHA_SCORES)
     if math.isfinite(score):
         return score
     if score < 0:

@@ -4,9 +4,11 @@ import math
 from functools import partial
 from typing import Any
 
+from variate._support.arguments import NUMBER
 from variate._support.arrays import ArrayLike
-from variate._support.rounds import NUMBER, broadcast, finish, finish_all
-from variate.errors import InputError, NoSolutionError
+from variate._support.broadcasting import broadcast
+from variate._support.rounds import finish, finish_all
+from variate.errors import InputError, NoSolutionError, at_row
 from variate.power._answer import Answer
 from variate.power._design import Design, Outcome
 from variate.power._question import PowerQuestion, pose
@@ -45,7 +47,8 @@ def solve(
     Returns
     -------
     Answer
-        Its numbers are arrays if any argument is one. The arguments broadcast together.
+        Its numbers are arrays if any argument is one. The arguments broadcast together, and
+        labelled ones are put in the order of the first.
 
     Raises
     ------
@@ -99,8 +102,10 @@ def solve_arrays(question: PowerQuestion) -> tuple[Answer, dict[int, str]]:
     """The answers, and why each row that has none failed. Such a row's numbers mean nothing."""
     import numpy as np
 
-    question = PowerQuestion._make((*broadcast(*question[:4]), *question[4:]))
-    shape = next(column.shape for column in question[:4] if column is not None)
+    size, effect, power, alpha, *rest = question
+    columns = broadcast(size=size, effect=effect, power=power, alpha=alpha)
+    question = PowerQuestion._make((*columns, *rest))
+    shape = next(column.shape for column in columns if column is not None)
     if not shape:  # NumPy's own scalars.
         return solve_one(question.converted(float)), {}
     question = question.converted(np.ndarray.flatten)
@@ -143,10 +148,8 @@ def _check_extremes(question: PowerQuestion) -> None:
     if columns and question.size is not None:
         columns.append(question.size != question.size.round())
     for row in sorted({int(end) for c in columns for end in (c.argmin(), c.argmax())}):
-        try:
+        with at_row(row):
             question.rows(row).converted(float).check()
-        except InputError as error:
-            raise InputError(error.reason, row) from None
 
 
 def _out_of_range(design: Design, size: int, row: int | None = None) -> InputError:

@@ -13,10 +13,13 @@ from variate._kernels.mixture.family import Family
 from variate._kernels.mixture.t_family import Student
 from variate._kernels.mixture.verbs import ISF, NCP_OF_SF, SF, evaluate, evaluate_all
 from variate._kernels.special.normal_quantile import normal_quantile
-from variate._support.rounds import Numbers, any_of, broadcast, each
+from variate._support.arguments import Numbers
+from variate._support.broadcasting import any_of, each
 
 # A family with one number of degrees of freedom takes it twice.
 T, F, CHI_SQUARE = Student(), VarianceRatio(), ChiSquare()
+FEW_ROWS = 100  # Too few to repay a search for equal ones.
+NEXT_TO_ONE = 1 - 1e-5
 
 
 def critical_value(family: Family, alpha: Numbers, df1: Numbers, df2: Numbers) -> Numbers:
@@ -28,8 +31,8 @@ def critical_value(family: Family, alpha: Numbers, df1: Numbers, df2: Numbers) -
         return _one_critical_value(family, alpha, df1, df2)
     import numpy as np
 
-    alpha, df1, df2 = broadcast(alpha, df1, df2)
-    if len(alpha) > 100 and np.ptp(alpha) == 0:  # In a grid, many rows share their size.
+    alpha, df1, df2 = np.broadcast_arrays(alpha, df1, df2)
+    if len(alpha) > FEW_ROWS and np.ptp(alpha) == 0:  # In a grid, many rows share their size.
         _, first, place = np.unique(df2, return_index=True, return_inverse=True)
         return _on_arrays(family, ISF, alpha[first], df1[first], df2[first], 0.0)[place]
     return _on_arrays(family, ISF, alpha, df1, df2, 0.0)
@@ -44,20 +47,23 @@ def upper_tail(family: Family, x: Numbers, df1: Numbers, df2: Numbers, ncp: Numb
     """The chance of exceeding x, or NaN if it cannot be had."""
     if isinstance(x + ncp, float):
         tail = evaluate(family, SF, x, df1, df2, ncp, False)
-        if tail == tail:
+        if not math.isnan(tail):
             return tail
         # The tail rises with the ncp, so a 0 or 1 at the end of the range holds beyond it too.
         end = family.greatest_ncp if ncp > 0 else family.least_ncp
         tail = evaluate(family, SF, x, df1, df2, end, False)
-        return tail if abs(ncp) > abs(end) and tail == (ncp > 0) else math.nan
+        is_settled = tail == (1.0 if ncp > 0 else 0.0)
+        return tail if abs(ncp) > abs(end) and is_settled else math.nan
+    import numpy as np
+
     tails = _on_arrays(family, SF, x, df1, df2, ncp)
-    return each(partial(upper_tail, family), x, df1, df2, ncp) if any_of(tails != tails) else tails
+    return each(partial(upper_tail, family), x, df1, df2, ncp) if np.isnan(tails).any() else tails
 
 
 def _on_arrays(family: Family, verb: int, *columns: Numbers) -> Numbers:
     import numpy as np
 
-    x, df1, df2, ncp = broadcast(*columns)
+    x, df1, df2, ncp = np.broadcast_arrays(*(np.asarray(column, float) for column in columns))
     found = np.empty(len(x))
     evaluate_all(family, verb, x, df1, df2, ncp, False, found)
     return found
@@ -76,7 +82,7 @@ def chance_above(
     `level` is that chance at the `null` parameter. Next to 1, rounding the limit changes both
     chances by the same factor, so their ratio is used there.
     """
-    if not any_of(limit > 1 - 1e-5):
+    if not any_of(limit > NEXT_TO_ONE):
         return sf(limit, *shapes, true)
     limit = each(min, limit, math.nextafter(1, 0))
     ratio = sf(limit, *shapes, true) / sf(limit, *shapes, null)

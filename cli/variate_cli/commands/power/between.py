@@ -59,7 +59,7 @@ def anova(
     one_of(f=f, eta2=eta2, means=means)
     if sizes and n:
         raise InputError("`sizes` replaces `n`; for relative sizes, give `ratio`")
-    if ratio and not ratio.strip("0123456789.:"):
+    if ratio and not ratio.strip("0123456789.:"):  # An allocation, such as 1:1:2, and no file.
         ratio = ratio.replace(":", ",")
     centres = vector(means, reading)
     refuse_one_per_mean(centres, sd=(sd, ONE_SD), n=(n, "give unequal groups with `sizes`"))
@@ -110,7 +110,7 @@ def factorial(
     covariates: Annotated[Sweep | None, grid_option("--covariates", help="Default: 0.")] = None,
     covariate_r2: Annotated[
         Sweep | None,
-        grid_option("--covariate-r2", "--r2", help="The share of variance that they explain."),
+        grid_option("--covariate-r2", help="The share of variance that they explain."),
     ] = None,
     f: CohensF = None,
     eta2: Eta2 = None,

@@ -1,13 +1,15 @@
 """`variate effect`: an effect size and its interval, for one result or for a table of them."""
 
 from collections.abc import Callable, Iterator, Mapping
-from typing import Annotated, Any, NamedTuple
+from functools import partial
+from typing import Annotated, Any, Literal, NamedTuple
 
 from typer import Option
 
 from variate._support.wording import counted, listed
 from variate.errors import InputError, located
 from variate.inference import effects
+from variate_cli.commands.misspelt import refuse_misspelt
 from variate_cli.input.options import ReadOptions
 from variate_cli.output.console import note
 from variate_cli.output.results import Converted, Report, RowBlock, Rows, Section, Table
@@ -16,6 +18,8 @@ Given = Mapping[str, float | None]
 
 # What a table may call a size, with the name that is preferred first.
 COLUMN_NAMES = {"n": ["n1", "n"], "total": ["total", "n"]}
+OPTIONAL = ("t", "d", "n2", "level")
+ASSUMED_DESIGN = "one sample or pairs"
 
 
 def _number(*names: str, help: str) -> Any:
@@ -43,6 +47,10 @@ def d(
     d: Annotated[float | None, _number("--d", help="Cohen's d, in place of --t.")] = None,
     n: Annotated[float | None, _number("-n", "--n", help="The (first) group's size.")] = None,
     n2: Annotated[float | None, _number("--n2", help="The second group's size, if any.")] = None,
+    kind: Annotated[
+        Literal["one", "paired", "two"] | None,
+        Option(help="One sample, pairs, or two groups. Default: two if there is an n2."),
+    ] = None,
     common: EffectOptions,
     reading: ReadOptions,
 ) -> Report | Rows:
@@ -54,7 +62,10 @@ def d(
     Example: variate effect d --t 2.6 --n 10 --n2 10
     """
     given = {"t": t, "d": d, "n": n, "n2": n2}
-    return _answer("Cohen's d", effects.d, given, common, reading, optional=("t", "d", "n2"))
+    function = partial(effects.d, kind=kind)
+    if common.input_file:
+        return _answer_table(function, given, common, reading, knows_design=bool(kind))
+    return _answer("Cohen's d", function, given, common, reading)
 
 
 def eta2(
@@ -136,49 +147,61 @@ def _answer(
     given: Given,
     common: EffectOptions,
     reading: ReadOptions,
-    optional: tuple[str, ...] = (),
 ) -> Report | Rows:
-    required = [name for name in given if name not in optional]
-    given = {**given, "level": common.level}
     if common.input_file:
-        return _answer_table(function, given, required, common.input_file, reading)
-    if missing := [f"`{name}`" for name in required if given[name] is None]:
+        return _answer_table(function, given, common, reading)
+    if missing := [f"`{name}`" for name in given if given[name] is None and name not in OPTIONAL]:
         raise InputError(f"give {listed(missing)}, or a table with --input")
-    found = function(**{name: value for name, value in given.items() if value is not None})
+    found = function(**_without_none({**given, "level": common.level}))
     record = found.record()
+    if found.design:
+        title += f", for {found.design}"
+    if found.approximate:
+        title += " (approximate interval)"
 
     def view() -> Iterator[Section]:
-        numbers = [(key, value) for key, value in record.items() if isinstance(value, float)]
-        yield Table([], numbers, title + " (approximate interval)" * found.approximate)
+        yield Table([], [item for item in record.items() if isinstance(item[1], float)], title)
+        if found.design == ASSUMED_DESIGN:
+            yield "For two groups, give the second group's size as --n2."
         if found.note:
             yield found.note
 
     return Report(record, view=view)
 
 
+def _without_none(given: Given) -> Given:
+    return {name: value for name, value in given.items() if value is not None}
+
+
 def _answer_table(
     function: Callable[..., effects.EffectSize],
     given: Given,
-    required: list[str],
-    source: str,
+    common: EffectOptions,
     reading: ReadOptions,
+    knows_design: bool = True,
 ) -> Rows:
     import numpy as np
 
     from variate_cli.input.table import open_table
     from variate_cli.output.rows import ExtendedRows
 
-    table = open_table(source, reading)
-    fixed = {name: value for name, value in given.items() if value is not None}
-    columns = _columns(table, given, required)
+    table = open_table(str(common.input_file), reading)
+    given = {**given, "level": common.level}
+    fixed, columns = _without_none(given), _columns(table, given)
     used = list(columns.values())
-    results = ["estimate", "lower", "upper", *["g"] * (function is effects.d)]
+    absent = [name for name in given if name not in fixed and name not in columns]
+    refuse_misspelt(table, [name for name in absent if name != "n2"], used)
+    if "n2" in absent and not knows_design:
+        _assume_one_sample(table, used)
+    results = (
+        ["estimate", "lower", "upper", "g"] if "d" in given else ["estimate", "lower", "upper"]
+    )
 
     def blocks(convert: Callable[[RowBlock], Converted]) -> Iterator[Converted]:
         missing = collapsed = 0
         for frame in table.frames():
             values = dict(zip(columns, frame.block(used, allow_missing=True).T, strict=True))
-            with located(lambda row, frame=frame: f"{frame.place(row)}: "):  # type: ignore[misc]
+            with located(partial(_place, frame)):
                 found = function(**fixed, **values)
             missing += int(np.isnan(found.estimate).sum())
             collapsed += int(found.collapsed.sum())
@@ -191,7 +214,22 @@ def _answer_table(
     return Rows([*table.columns, *results], blocks)
 
 
-def _columns(table: Any, given: Given, required: list[str]) -> dict[str, int]:
+def _place(frame: Any, row: int) -> str:
+    return f"{frame.place(row)}: "
+
+
+def _assume_one_sample(table: Any, used: list[int]) -> None:
+    """Say so, unless the table's columns suggest that it has two groups."""
+    remedy = "give --kind one or --kind paired"
+    refuse_misspelt(table, ["n2"], used, remedy)
+    if table.find("n1") is not None:
+        raise InputError(
+            f"{table.name} has a column n1, but no n2; name the second group's size n2, or {remedy}"
+        )
+    note(f"note: {table.name} has no column n2, so each test is taken to be of {ASSUMED_DESIGN}")
+
+
+def _columns(table: Any, given: Given) -> dict[str, int]:
     """The column of each argument that has one."""
     columns = {}
     for name, value in given.items():
@@ -203,7 +241,7 @@ def _columns(table: Any, given: Given, required: list[str]) -> dict[str, int]:
             raise InputError(f"`{name}` is also a column of {table.name}; leave one of them out")
         if column is not None:
             columns[name] = column
-        elif value is None and name in required:
+        elif value is None and name not in OPTIONAL:
             raise InputError(
                 f"{table.name} has no column {name}, only {listed(table.columns)}; "
                 f"add one, or give `{name}`"

@@ -5,11 +5,13 @@ from functools import partial
 from typing import Any
 
 from variate import power
+from variate._support.progress import tracked
 from variate.errors import InputError, NoSolutionError
 from variate.power import Design, GridRow
 from variate_cli.commands.power.options import Goal
 from variate_cli.input.sweep import Sweep
-from variate_cli.output.console import note, note_seed, progress
+from variate_cli.output.console import note_seed
+from variate_cli.output.gaps import Gaps
 from variate_cli.output.results import Record, Report, Section, Table
 
 # The keys that a table gives in its title or below it, and those that it calls by other names.
@@ -46,11 +48,13 @@ def answer_grid(
         dropout=goal.dropout,
         **varied,
     )
+    if len(rows) == 1 and rows[0].problem:
+        raise NoSolutionError(rows[0].problem)
+    gaps = Gaps()
     for number, row in enumerate(rows, 1):
-        if row.problem and len(rows) == 1:
-            raise NoSolutionError(row.problem)
         if row.problem:
-            note(f"error: row {number}: {row.problem}")
+            gaps.add(f"row {number}: {row.problem}")
+    gaps.report(len(rows))
     records = [row.record() for row in rows]
     if goal.simulate:
         _add_simulations(records, rows, goal.simulate, goal)
@@ -66,7 +70,7 @@ def answer_grid(
         records[0] if len(rows) == 1 else records,
         records=lambda: map(_flat, records) if "sizes" in records[0] else records,
         view=lambda: _view(rows, records),
-        ok=len(solved) == len(rows),
+        ok=not gaps.count,
     )
 
 
@@ -77,7 +81,7 @@ def _add_simulations(
     from variate._random.streams import resolve_seed
 
     seed = resolve_seed(goal.seed)
-    with progress("rows", len(rows)) as advance:
+    with tracked("rows", len(rows)) as advance:
         for record, row in zip(records, rows, strict=True):
             rate = error = None
             if not row.problem:
@@ -128,6 +132,9 @@ def _lines(design: Design, keys: Sequence[str], record: Record) -> Iterator[tupl
     each = f" per {design.group}" if groups.equal else f" in {design.group} 1"
     if groups.groups > 1:
         names["enrolled"] = "enrolled" + (each if design.size is None else " in the largest")
+    shown_otherwise = {"n", "n2", "sizes"}
+    if groups.groups == 1:
+        shown_otherwise.add("enrolled_total")
     for key in keys:
         if key == "n" and not groups.equal:
             for number, size in enumerate(record.get("sizes") or (record["n"], record["n2"]), 1):
@@ -139,5 +146,5 @@ def _lines(design: Design, keys: Sequence[str], record: Record) -> Iterator[tupl
             if record["total"] % design.cells:
                 yield f"total for {design.cells} equal cells", design.cells * record["n"]
             yield "n in each equal cell", record["n"]
-        elif key not in ("n", "n2", "sizes") and (key != "enrolled_total" or groups.groups > 1):
+        elif key not in shown_otherwise:
             yield names.get(key, key), record[key]

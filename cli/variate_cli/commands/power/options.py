@@ -1,12 +1,12 @@
 """The options that several `power` commands have, and the reading of their vectors and matrices."""
 
-from collections.abc import Sized
+from collections.abc import Callable, Sized
 from typing import Annotated, Any, NamedTuple
 
 from typer import Option
 
 from variate.errors import InputError
-from variate.power._checks import Alternative
+from variate.power import Alternative
 from variate_cli.framework.options import Plot, Seed, Threads, count_option, parser
 from variate_cli.input.options import ReadOptions
 from variate_cli.input.sweep import Sweep, read_sweep
@@ -20,8 +20,27 @@ def _read_grid(text: str) -> Sweep:
     return read_sweep(text) if ":" in text else PlainList(read_sweep(text))
 
 
-def grid_option(*names: str, help: str) -> Any:
-    return Option(*names, parser=parser(_read_grid), metavar="X", help=help)
+def _read_ratios(text: str) -> Sweep:
+    """Trials write an allocation as 1:2, which as a range would be the two ratios 1 and 2."""
+    for part in text.split(","):
+        if part.count(":") == 1:
+            (first,), (second,) = map(read_sweep, part.split(":"))
+            if (first, second) != (1, 1):  # Both readings of 1:1 are the ratio 1.
+                ratio = f"{second / first:g}" if first else "their quotient"
+                raise InputError(
+                    f"{part} could be an allocation or a range; for groups in that proportion "
+                    f"write {ratio}, and for a range give its step, as in 1:3:0.5"
+                )
+    return _read_grid(text)
+
+
+def read_bounds(text: str) -> Sweep:
+    """L:U means L,U. As a range it would step by 1, and so would end short of U."""
+    return read_sweep(text.replace(":", ","))
+
+
+def grid_option(*names: str, help: str, read: Callable[[str], Sweep] = _read_grid) -> Any:
+    return Option(*names, parser=parser(read), metavar="X", help=help)
 
 
 class Goal(NamedTuple):
@@ -59,7 +78,9 @@ Total = Annotated[Sweep | None, grid_option("--total", help="The total size, N."
 SecondSize = Annotated[Sweep | None, grid_option("--n2", help="The second group's size.")]
 SizeRatio = Annotated[
     Sweep | None,
-    grid_option("--ratio", help="The second group's size over the first's: 2 for 1:2."),
+    grid_option(
+        "--ratio", help="The second group's size over the first's: 2 for 1:2.", read=_read_ratios
+    ),
 ]
 Groups = Annotated[Sweep | None, grid_option("--groups", help="How many groups.")]
 CohensF = Annotated[Sweep | None, grid_option("--f", help="The effect size, Cohen's f.")]
@@ -105,8 +126,10 @@ def vector(source: str | None, reading: ReadOptions) -> Any:
 
 
 def mean_table(source: str | None, reading: ReadOptions) -> Any:
-    if source is None or (rows := _plain_rows(source, reading)):
-        return source and rows
+    if source is None:
+        return None
+    if rows := _plain_rows(source, reading):
+        return rows
     from variate_cli.input.shapes.matrix import read_rectangle
 
     return read_rectangle(source, reading)

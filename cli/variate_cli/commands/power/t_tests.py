@@ -16,9 +16,10 @@ from variate_cli.commands.power.options import (
     Tail,
     grid_option,
     one_of,
+    read_bounds,
 )
 from variate_cli.framework.options import parser
-from variate_cli.input.sweep import Sweep, read_sweep
+from variate_cli.input.sweep import Sweep
 from variate_cli.output.results import Report
 
 Delta = Annotated[
@@ -62,7 +63,8 @@ def ttest(
 
     Example: variate power ttest --kind two --d 0.5 --power 0.8
     """
-    if (d and sd) or (delta and not sd) or (kind == "welch" and not (sd and sd2)):
+    units_disagree = (d and sd) or (delta and not sd)
+    if units_disagree or (kind == "welch" and not (sd and sd2)):
         needed = "`sd` and `sd2`" if kind == "welch" else "`sd`, or as `d` without it"
         raise InputError(f"give the effect as `delta` with {needed}")
     one_of(d=d, delta=delta)
@@ -91,7 +93,7 @@ def tost(
     bounds: Annotated[
         Sweep | None,
         Option(
-            parser=parser(read_sweep),
+            parser=parser(read_bounds),
             metavar="L,U",
             help="The limits of equivalence. Default with --cv: 0.8,1.25.",
         ),

@@ -21,6 +21,8 @@ FEW_CURVES = 10  # As many as there are colours.
 MOST_LABELS = 20
 MOST_CURVES = 100
 POINTS = 200
+MOST_DOTS = 50  # On one curve.
+WIDE_RANGE = 30  # Sizes that differ by more than this factor get a logarithmic axis.
 
 
 def save_curves(path: str, title: str, rows: Sequence[GridRow]) -> None:
@@ -47,8 +49,11 @@ def save_curves(path: str, title: str, rows: Sequence[GridRow]) -> None:
         figure.set_size_inches(10, 5)
         axes = figure.subplots()
         plot(axes)
-        approximate = any(row.answer.design.approximation for row in rows)
-        axes.set(title=title + " (approximate)" * approximate, xlabel=_axis_name(answer, along))
+        is_approximate = any(row.answer.design.approximation for row in rows)
+        axes.set(
+            title=f"{title} (approximate)" if is_approximate else title,
+            xlabel=_axis_name(answer, along),
+        )
         axes.grid(alpha=0.3)
         if len(curves) <= MOST_LABELS:
             figure.legend(loc="outside right center")
@@ -127,9 +132,11 @@ def _solutions(curves: Curves, along: str, solved: str, axes: "Axes") -> None:
 
     for label, rows in curves.items():
         points = sorted((value[along], value[solved]) for value in map(_quantities, rows))
-        axes.plot(*zip(*points, strict=True), "o-" if len(points) <= 50 else "-", ms=3, label=label)
+        axes.plot(
+            *zip(*points, strict=True), "o-" if len(points) <= MOST_DOTS else "-", ms=3, label=label
+        )
     axes.set(ylabel=_axis_name(rows[0].answer, solved))
-    if solved == "size" and axes.dataLim.ymax > 30 * axes.dataLim.ymin:
+    if solved == "size" and axes.dataLim.ymax > WIDE_RANGE * axes.dataLim.ymin:
         axes.set_yscale("log")
         axes.yaxis.set_major_formatter("{x:,.0f}")
         axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))

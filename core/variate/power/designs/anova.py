@@ -3,29 +3,19 @@
 import math
 from typing import TYPE_CHECKING, Any, Literal
 
+from variate._support.arguments import Numbers, choice
 from variate._support.labels import NamedArrayLike
-from variate._support.rounds import Numbers
+from variate._support.wording import counted
 from variate.errors import InputError
-from variate.power._allocation import Allocation, FixedSizes, Proportional
-from variate.power._checks import (
-    Alternative,
-    choice,
-    count,
-    per_group,
-    positive,
-    refuse,
-    share,
-    side_of,
-)
+from variate.power._allocation import LARGE_SIZE, Allocation, FixedSizes, Proportional
+from variate.power._checks import Alternative, count, per_group, positive, refuse, share, side_of
 from variate.power._conversions import between_squares, matched_to_means, standardised
-from variate.power._design import Design, FTest, Outcome, f_outcome, f_rejects
+from variate.power._design import Design, FTest, Outcome, Study, f_outcome, f_rejects
 from variate.power._scales import Difference, EffectScale, VarianceShare
-from variate.power.designs.ttest import TTest
+from variate.power.designs.student import TTest
 
 if TYPE_CHECKING:
     from numpy.random import Generator
-
-    from variate.power._answer import Answer
 
 SCALES = {"f": EffectScale("f"), "eta2": VarianceShare("eta2")}
 
@@ -67,7 +57,7 @@ def anova(
     >>> solve(anova(means=[10, 12, 15], sd=5, ratio=[1, 1, 2]), power=0.8).sizes
     (15, 15, 30)
     """
-    choice("effect_name", effect_name, SCALES)
+    choice("`effect_name`", effect_name, SCALES)
     design: FTest
     if means is not None:
         if sizes is not None:
@@ -79,7 +69,7 @@ def anova(
     else:
         refuse("goes with `means`", sd=sd, sizes=sizes)
         parts = None if ratio is None else per_group("ratio", ratio)
-        number = count("groups", len(parts) if parts else groups or 0, 2)
+        number = count("`groups`", len(parts) if parts else groups or 0, 2)
         design = FTest(number - 1, number, Proportional(parts) if parts else Allocation(number))
         design.scale = SCALES[effect_name]
     require_groups(groups, design.fitted, "ratio" if means is None else "means")
@@ -109,7 +99,7 @@ class AnovaOfMeans(FTest):
     def __init__(self, means: list[float], allocation: Allocation) -> None:
         super().__init__(len(means) - 1, len(means), allocation)
         self.means = means
-        self.effect = self.realised_effect(10**6, None)
+        self.effect = self.realised_effect(LARGE_SIZE, None)
         if isinstance(allocation, FixedSizes):
             if sum(allocation.given) == len(means):
                 raise InputError("`sizes` of 1 in every group leave nothing to estimate the error")
@@ -129,10 +119,10 @@ class AnovaOfMeans(FTest):
     def draws_per_study(self) -> int:  # type: ignore[override]
         return len(self.means)
 
-    def rejections(self, rng: "Generator", studies: int, answer: "Answer") -> Any:
-        groups = zip(self.means, answer.sizes, strict=True)
+    def rejections(self, rng: "Generator", studies: int, study: Study) -> Any:
+        groups = zip(self.means, study.sizes, strict=True)
         observed = [rng.normal(mean, size**-0.5, studies) for mean, size in groups]
-        return f_rejects(rng, between_squares(observed, answer.sizes), answer)
+        return f_rejects(rng, between_squares(observed, study.sizes), study)
 
 
 def contrast(
@@ -172,7 +162,7 @@ def contrast(
     if not any(parts):
         raise InputError("`weights` must not all be 0")
     # This unit gives Σ weight × mean the standard error that TTest gives a sum of means.
-    unit = positive("sd", sd) * math.hypot(*parts) / math.sqrt(len(parts))
+    unit = positive("`sd`", sd) * math.hypot(*parts) / math.sqrt(len(parts))
     design = TTest(Allocation(len(parts)), Difference("delta", side_of(alternative), unit))
     if means is not None:
         design.effect = _contrast_value(parts, per_group("means", means))
@@ -187,10 +177,9 @@ def _contrast_value(weights: list[float], means: list[float]) -> float:
     """Refuses thirds typed as 0.33, which would let the means' common level into the result."""
     value = math.fsum(weight * mean for weight, mean in zip(weights, means, strict=True))
     excess, level = math.fsum(weights), math.fsum(means) / len(means)
-    if (
-        1e-12 < abs(excess) / sum(map(abs, weights)) < 0.02
-        and abs(excess * level) > abs(value) / 1000
-    ):
+    sum_is_nearly_zero = 1e-12 < abs(excess) / sum(map(abs, weights)) < 0.02
+    changes_the_value = abs(excess * level) > abs(value) / 1000
+    if sum_is_nearly_zero and changes_the_value:
         raise InputError(
             f"`weights` sum to {excess:.3g}, which looks like rounding and changes the contrast; "
             "use whole numbers that sum to 0, such as 3,-1,-1,-1"
@@ -232,19 +221,19 @@ def factorial(
     >>> solve(factorial(2, 6), effect=0.25, power=0.8).total
     158
     """
-    choice("effect_name", effect_name, SCALES)
-    df1, groups = count("df1", df1, 1), count("groups", groups, 2)
+    choice("`effect_name`", effect_name, SCALES)
+    df1, groups = count("`df1`", df1, 1), count("`groups`", groups, 2)
     if df1 >= groups:
         raise InputError(f"`df1` is {df1}, but {groups} cells have only {groups - 1} to test")
-    covariates = count("covariates", covariates, 0)
+    covariates = count("`covariates`", covariates, 0)
     if not covariates:
         refuse("needs the number of `covariates`", covariate_r2=covariate_r2)
-    weight = 1 / (1 - share("covariate_r2", covariate_r2 or 0))
+    weight = 1 / (1 - share("`covariate_r2`", covariate_r2 or 0))
     design = Factorial(df1, groups + covariates, Allocation(), weight)
     design.cells, design.scale = groups, SCALES[effect_name]
     design.test = f"the F test of a term with {df1} df"
     if covariates:
-        design.test += f", adjusted for {covariates} covariate{'s' * (covariates > 1)},"
+        design.test += f", adjusted for {counted(covariates, 'covariate')},"
         design.approximation = "it ignores the covariates' chance imbalance between the cells"
     if covariate_r2:
         design.assumptions += f", of which the covariates explain {100 * covariate_r2:.10g}%"
@@ -254,10 +243,8 @@ def factorial(
 class Factorial(FTest):
     name, title, size_name = "factorial", "Factorial ANOVA or ANCOVA", "total"
 
-    def rejections(self, rng: "Generator", studies: int, answer: "Answer") -> Any:
+    def rejections(self, rng: "Generator", studies: int, study: Study) -> Any:
         """Random normal covariates leave a beta-distributed share of the ncp."""
         covariates = self.fitted - self.cells
-        kept = rng.beta((self.df1 + answer.df2) / 2, covariates / 2, studies) if covariates else 1
-        return f_rejects(
-            rng, rng.noncentral_chisquare(self.df1, kept * answer.ncp, studies), answer
-        )
+        kept = rng.beta((self.df1 + study.df2) / 2, covariates / 2, studies) if covariates else 1
+        return f_rejects(rng, rng.noncentral_chisquare(self.df1, kept * study.ncp, studies), study)

@@ -3,17 +3,15 @@
 import math
 from typing import TYPE_CHECKING, Any
 
-from variate._support.rounds import Numbers
+from variate._support.arguments import Numbers
 from variate.errors import InputError
 from variate.power._checks import count
-from variate.power._design import Design, Outcome
+from variate.power._design import Design, Outcome, Study
 from variate.power._scales import EffectScale
 from variate.power._tails import CHI_SQUARE, critical_value, upper_tail
 
 if TYPE_CHECKING:
     from numpy.random import Generator
-
-    from variate.power._answer import Answer
 
 MOST_SIMULATED_CELLS = 100_000
 
@@ -39,7 +37,7 @@ def chisq(df: int) -> Design:
     >>> solve(chisq(2), effect=0.3, power=0.8).total
     108
     """
-    return ChiSquareTest(count("df", df, 1))
+    return ChiSquareTest(count("`df`", df, 1))
 
 
 class ChiSquareTest(Design):
@@ -57,9 +55,9 @@ class ChiSquareTest(Design):
         critical = critical_value(CHI_SQUARE, alpha, df, df)
         return Outcome(upper_tail(CHI_SQUARE, critical, df, df, ncp), ncp, df, None, critical)
 
-    def rejections(self, rng: "Generator", studies: int, answer: "Answer") -> Any:
+    def rejections(self, rng: "Generator", studies: int, study: Study) -> Any:
         """Half of the cells gain and the others lose, or fewer gain if the effect is too large."""
-        cells, w = self.draws_per_study, answer.effect
+        cells, w = self.draws_per_study, study.effect
         if cells > MOST_SIMULATED_CELLS:
             raise InputError(f"at most {MOST_SIMULATED_CELLS:,} cells can be simulated")
         gaining = min(cells // 2, int(cells / (1 + w * w)))
@@ -68,5 +66,5 @@ class ChiSquareTest(Design):
         odds = (gaining / (cells - gaining)) ** 0.5
         chances = [(1 + w / odds) / cells] * gaining
         chances += [max(1 - w * odds, 0) / cells] * (cells - gaining)
-        counts, expected = rng.multinomial(answer.total, chances, studies), answer.total / cells
-        return ((counts - expected) ** 2).sum(axis=1) / expected > answer.critical
+        counts, expected = rng.multinomial(study.total, chances, studies), study.total / cells
+        return ((counts - expected) ** 2).sum(axis=1) / expected > study.critical

@@ -5,17 +5,15 @@ from typing import TYPE_CHECKING, Any
 
 from variate import pearson
 from variate._kernels.roots.correlation import correlation_tail
-from variate._support.rounds import Numbers, each
-from variate.errors import InputError
-from variate.power._checks import Alternative, number, side_of
-from variate.power._design import Design, Outcome
+from variate._support.arguments import Numbers, within
+from variate._support.broadcasting import each, either
+from variate.power._checks import Alternative, side_of
+from variate.power._design import Design, Outcome, Study
 from variate.power._scales import FisherZ
 from variate.power._tails import T, chance_above, critical_value
 
 if TYPE_CHECKING:
     from numpy.random import Generator
-
-    from variate.power._answer import Answer
 
 
 def correlation(r0: float = 0.0, alternative: Alternative = "two-sided") -> Design:
@@ -40,9 +38,7 @@ def correlation(r0: float = 0.0, alternative: Alternative = "two-sided") -> Desi
     >>> solve(correlation(), effect=0.3, power=0.8).total
     84
     """
-    if not -1 < number("r0", r0) < 1:
-        raise InputError(f"`r0` must lie strictly between -1 and 1, not {r0}")
-    return CorrelationTest(r0, alternative)
+    return CorrelationTest(within("`r0`", r0, -1, 1, "()"), alternative)
 
 
 def _above(r: Numbers, total: Numbers, rho: Numbers) -> Numbers:
@@ -67,15 +63,16 @@ class CorrelationTest(Design):
 
     def outcome(self, size: Numbers, effect: Numbers, alpha: Numbers) -> Outcome:
         level = alpha / len(self.sides)
-        power = critical = 0.0
+        power, criticals = 0.0, []
         for side in self.sides:  # A lower tail is the upper tail of -r.
             limit = self._limit(side, size, alpha)
             power += chance_above(
                 _above, limit, level, size, true=side * effect, null=side * self.r0
             )
-            is_shown = len(self.sides) == 1 or (effect >= self.r0) == (side > 0)
-            critical += is_shown * side * limit
-        return Outcome(power, None, 1, size - 2, critical)
+            criticals.append(side * limit)
+        return Outcome(
+            power, None, 1, size - 2, either(effect >= self.r0, criticals[0], criticals[-1])
+        )
 
     def _limit(self, side: int, size: Numbers, alpha: Numbers) -> Numbers:
         """The value of side × r above which the test rejects."""
@@ -85,11 +82,11 @@ class CorrelationTest(Design):
         t = critical_value(T, tail, size - 2, size - 2)
         return t / each(math.hypot, t, (size - 2) ** 0.5)
 
-    def rejections(self, rng: "Generator", studies: int, answer: "Answer") -> Any:
+    def rejections(self, rng: "Generator", studies: int, study: Study) -> Any:
         from variate import wishart
 
-        r = answer.effect
-        cross_products = wishart(answer.total - 1, [[1, r], [r, 1]])
+        r = study.effect
+        cross_products = wishart(study.total - 1, [[1, r], [r, 1]])
         found = cross_products.sample(studies, rng=rng, threads=1, emit="correlation")[:, 1, 0]
-        limits = {side: self._limit(side, answer.total, answer.alpha) for side in self.sides}
+        limits = {side: self._limit(side, study.total, study.alpha) for side in self.sides}
         return sum(side * found > limit for side, limit in limits.items())

@@ -7,21 +7,22 @@ from typing import TYPE_CHECKING, Any, Literal
 from variate._kernels.planning.equivalence import equivalence_power
 from variate._kernels.special.normal import normal_cdf
 from variate._kernels.special.normal_quantile import normal_quantile
-from variate._support.rounds import Numbers, each
+from variate._support.arguments import Numbers, choice, finite
+from variate._support.broadcasting import each
 from variate.errors import InputError
 from variate.power._allocation import one_or_two_groups
-from variate.power._checks import choice, positive, refuse
-from variate.power._design import Design, Outcome
+from variate.power._checks import positive, refuse
+from variate.power._design import Design, Outcome, Study
 from variate.power._scales import Difference, Ratio
 from variate.power._tails import T, critical_value
-from variate.power.designs.ttest import TTest
+from variate.power.designs.student import TTest
 
 if TYPE_CHECKING:
     from numpy.random import Generator
 
-    from variate.power._answer import Answer
-
 BIOEQUIVALENCE_BOUNDS = 0.8, 1.25
+# A cv or a bound this large was meant as a percentage. A highly variable drug's cv is near 1.
+LEAST_PERCENTAGE = 5
 LAYOUTS = {
     "one": "one sample",
     "paired": "paired data",
@@ -69,7 +70,7 @@ def tost(
     >>> solve(tost("crossover", cv=0.2), effect=0.95, power=0.8).total
     20
     """
-    choice("kind", kind, LAYOUTS)
+    choice("`kind`", kind, LAYOUTS)
     allocation = one_or_two_groups(1 if kind in ("one", "paired") else 2, n2, ratio)
     low, high = _checked_bounds(bounds, is_ratio=cv is not None)
     limits = f"with the bounds {low:g} and {high:g}"
@@ -77,16 +78,16 @@ def tost(
     unit = math.sqrt(0.5) if kind == "crossover" else 1.0
     scale: Difference
     if cv is None:
-        unit *= positive("sd", sd)
+        unit *= positive("`sd`", sd)
         scale = Difference("delta", 0, unit, (low + high) / 2)
         law = f"normal values with a standard deviation of {sd:g}"
     else:
         refuse("is for a difference, and `cv` for a ratio; give one of them", sd=sd)
-        if positive("cv", cv) >= 5:  # Even a highly variable drug's is near 1.
+        if positive("`cv`", cv) >= LEAST_PERCENTAGE:
             raise InputError(f"`cv` is a fraction, so write {cv:g}% as {cv / 100:g}")
         unit *= math.sqrt(math.log1p(cv * cv) * (2 if kind == "paired" else 1))
         low, high = math.log(low), math.log(high)
-        scale = Ratio("gmr", 0, positive("cv", unit), (low + high) / 2)
+        scale = Ratio("gmr", 0, positive("`cv`", unit), (low + high) / 2)
         law = f"log-normal values with a coefficient of variation of {cv:g}"
     scale.farthest = (high - low) / 2 / unit
     design = Equivalence(allocation, scale)
@@ -106,15 +107,13 @@ def _checked_bounds(bounds: Sequence[float] | None, is_ratio: bool) -> tuple[flo
         if is_ratio:
             return BIOEQUIVALENCE_BOUNDS
         raise InputError("give `sd` and `bounds` for a difference, or `cv` for a ratio")
-    if (
-        not hasattr(bounds, "__len__")
-        or len(bounds) != 2
-        or not -math.inf < bounds[0] < bounds[1] < math.inf
-    ):
+    is_a_pair = hasattr(bounds, "__len__") and len(bounds) == 2
+    low, high = (finite("each of `bounds`", bound) for bound in bounds) if is_a_pair else (0, 0)
+    if not low < high:
         raise InputError("`bounds` must be two finite numbers, the lower one first")
-    if is_ratio and not 0 < bounds[0] < 5:  # Beyond that they were meant as percentages.
+    if is_ratio and not 0 < low < LEAST_PERCENTAGE:
         raise InputError("with `cv`, `bounds` are ratios, such as 0.8 and 1.25")
-    return float(bounds[0]), float(bounds[1])
+    return low, high
 
 
 class Equivalence(TTest):
@@ -152,6 +151,6 @@ class Equivalence(TTest):
         """
         return self.allocation.ladder(self.smallest, self.largest, 300) if power < 0.6 else ()
 
-    def rejections(self, rng: "Generator", studies: int, answer: "Answer") -> Any:
-        estimate, error = self.simulated_estimates(rng, studies, answer)
-        return abs(estimate) + answer.critical * error < self.scale.farthest
+    def rejections(self, rng: "Generator", studies: int, study: Study) -> Any:
+        estimate, error = self.simulated_estimates(rng, studies, study)
+        return abs(estimate) + study.critical * error < self.scale.farthest

@@ -3,19 +3,19 @@
 import math
 from typing import TYPE_CHECKING, Any, Literal
 
+from variate._support.arguments import Numbers, choice
+from variate._support.broadcasting import each
 from variate._support.labels import NamedArrayLike
-from variate._support.rounds import Numbers, each
 from variate.errors import InputError
 from variate.power._allocation import Allocation, one_or_two_groups
-from variate.power._checks import choice, count
-from variate.power._design import Design, FTest, Outcome, f_outcome
+from variate.power._checks import count
+from variate.power._design import Design, FTest, Outcome, Study, f_outcome
 from variate.power._scales import EffectScale, SquaredEffect
 from variate.power.designs import profiles
 
 if TYPE_CHECKING:
     from numpy.random import Generator
 
-    from variate.power._answer import Answer
     from variate.scale import ScaleLike
 
 MULTIVARIATE_NORMAL = "independent multivariate normal observations with one covariance"
@@ -46,8 +46,8 @@ def hotelling(
     >>> solve(hotelling("two", 4), effect=0.8, power=0.8).n
     40
     """
-    choice("kind", kind, ("one", "two"))
-    dim, groups = count("dim", dim, 1), 1 if kind == "one" else 2
+    choice("`kind`", kind, ("one", "two"))
+    dim, groups = count("`dim`", dim, 1), 1 if kind == "one" else 2
     design = Hotelling(dim, dim + groups - 1, one_or_two_groups(groups, n2, ratio), groups**-2)
     design.name, design.title = f"hotelling {kind}", f"Hotelling's T² ({kind})"
     design.test = f"Hotelling's {kind}-sample T² test on {dim} variables"
@@ -95,8 +95,8 @@ def manova(
     >>> solve(manova([[0, 0], [1, 0], [0, 1]], [[4, 1], [1, 4]], "all"), power=0.8).n
     32
     """
-    choice("term", term, ("between", "within", "interaction", "all"))
-    choice("test", test, TESTS)
+    choice("`term`", term, ("between", "within", "interaction", "all"))
+    choice("`test`", test, TESTS)
     covariance = profiles.read_covariance(cov)
     rows = profiles.read_means(means, covariance)
     groups, measures = len(rows), len(rows[0])
@@ -164,20 +164,20 @@ class Manova(Design):
         total = self.allocation.total(size)
         return f_outcome(self.df1, self.df2(total - self.allocation.groups), effect * total, alpha)
 
-    def rejections(self, rng: "Generator", studies: int, answer: "Answer") -> Any:
+    def rejections(self, rng: "Generator", studies: int, study: Study) -> Any:
         """The roots have the same law with `a` and `b` exchanged, so s x s matrices are enough."""
         import numpy as np
 
         from variate import wishart
 
-        error_df = answer.total - self.allocation.groups
-        identity, shift = np.eye(self.s), answer.total * np.diag(self.roots)
+        error_df = study.total - self.allocation.groups
+        identity, shift = np.eye(self.s), study.total * np.diag(self.roots)
         laws = (
             wishart(max(self.a, self.b), identity, noncentrality=shift),
             wishart(error_df + self.s - self.b, identity),
         )
         hypothesis, error = (law.sample(studies, rng=rng, threads=1) for law in laws)
-        return self.f_ratio(hypothesis, error, error_df) > answer.critical
+        return self.f_ratio(hypothesis, error, error_df) > study.critical
 
     def f_ratio(self, hypothesis: Any, error: Any, error_df: int) -> Any:
         return hypothesis[:, 0, 0] / error[:, 0, 0] * self.df2(error_df) / self.df1

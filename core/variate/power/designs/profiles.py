@@ -5,11 +5,13 @@ are lists of rows.
 """
 
 import math
+from array import array
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import chain, combinations
 from operator import mul
 from typing import Any, NamedTuple, TypeAlias
 
+from variate._kernels.linalg.dense import cholesky_into
 from variate._support.labels import Labels, axes_of, matched
 from variate.errors import InputError
 from variate.power._checks import is_plain
@@ -17,6 +19,7 @@ from variate.power._checks import is_plain
 RowList: TypeAlias = list[list[float]]
 
 MOST_ROWS = 100  # Groups or measures. At this size the rotations below take about a second.
+LEAST_SHARE = 1e-6  # Of a variance. With less left, only `as_real_scale` can judge the matrix.
 
 
 class FactoredCovariance(NamedTuple):
@@ -25,21 +28,25 @@ class FactoredCovariance(NamedTuple):
     labels: Labels
 
     def whitened(self, vector: Sequence[float]) -> list[float]:
-        return _forward_solve(self.factor, vector)
+        solution: list[float] = []
+        for row, value in zip(self.factor, vector, strict=True):
+            solution.append((value - dot(row, solution)) / row[-1])
+        return solution
 
 
 def read_covariance(cov: Any) -> FactoredCovariance:
-    """Anything but a plain and clearly definite matrix is left for `as_scale` to judge."""
+    """Anything but a plain and clearly definite matrix is left for `as_real_scale` to judge."""
     if _is_plain_table(cov) and len(cov) <= MOST_ROWS:
         matrix = [list(row) for row in cov]
-        if matrix == transposed(matrix) and (factor := _cholesky(matrix)):
+        if matrix == transposed(matrix) and (factor := _clear_factor(matrix)):
             return FactoredCovariance(matrix, factor, None)
-    from variate.scale import as_scale
+    from variate.scale import as_real_scale
 
-    scale = as_scale(cov, name="`cov`")
+    scale = as_real_scale(cov, name="`cov`")
     _check_count("measures", scale.dim)
-    factor = [row[: i + 1] for i, row in enumerate(scale.factor.tolist())]
-    return FactoredCovariance(scale.matrix.tolist(), factor, scale.labels)
+    return FactoredCovariance(
+        scale.matrix.tolist(), _lower_rows(scale.factor.tolist()), scale.labels
+    )
 
 
 def read_means(means: Any, cov: FactoredCovariance | None) -> RowList:
@@ -103,23 +110,21 @@ def dot(first: Sequence[float], second: Sequence[float]) -> float:
     return sum(map(mul, first, second))  # type: ignore[no-any-return]
 
 
-def _forward_solve(factor: RowList, vector: Sequence[float]) -> list[float]:
-    solution: list[float] = []
-    for row, value in zip(factor, vector, strict=False):
-        solution.append((value - dot(row, solution)) / row[-1])
-    return solution
+def _clear_factor(matrix: RowList) -> RowList | None:
+    """The Cholesky factor, if each variable keeps enough of its variance, given those before it."""
+    size = len(matrix)
+    entries: Any = memoryview(array("d", chain(*matrix))).cast("B").cast("d", (size, size))
+    if not cholesky_into(entries, entries):
+        return None
+    factor = _lower_rows(entries.tolist())
+    is_clear = all(
+        LEAST_SHARE * matrix[i][i] < row[i] ** 2 < math.inf for i, row in enumerate(factor)
+    )
+    return factor if is_clear else None
 
 
-def _cholesky(matrix: RowList) -> RowList | None:
-    """None unless each variable keeps a millionth of its variance, given those before it."""
-    factor: RowList = []
-    for i, row in enumerate(matrix):
-        part = _forward_solve(factor, row)
-        left = row[i] - dot(part, part)
-        if not 1e-6 * abs(row[i]) < left < math.inf:
-            return None
-        factor.append([*part, math.sqrt(left)])
-    return factor
+def _lower_rows(rows: RowList) -> RowList:
+    return [row[: i + 1] for i, row in enumerate(rows)]
 
 
 def squared_singular_values(rows: RowList) -> list[float]:

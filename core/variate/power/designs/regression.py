@@ -3,19 +3,17 @@
 from typing import TYPE_CHECKING, Any
 
 import variate
-from variate._support.rounds import Numbers
+from variate._support.arguments import Numbers, switch
 from variate.errors import InputError
 from variate.power._allocation import Allocation
 from variate.power._checks import count
 from variate.power._conversions import f2_from_r2
-from variate.power._design import Design, FTest, Outcome, f_rejects
+from variate.power._design import Design, FTest, Outcome, Study, f_rejects
 from variate.power._scales import SquaredEffect, VarianceShare
 from variate.power._tails import F, chance_above, critical_value
 
 if TYPE_CHECKING:
     from numpy.random import Generator
-
-    from variate.power._answer import Answer
 
 
 def regression(
@@ -54,10 +52,11 @@ def regression(
     >>> solve(regression(5, random=True), effect=0.1, power=0.8).total
     124
     """
-    predictors = count("predictors", predictors, 1)
+    random = switch("`random`", random)
+    predictors = count("`predictors`", predictors, 1)
     if r2_change is not None and (r2 is None or tested is None):
         raise InputError("`r2_change` needs the full model's `r2`, and how many are `tested`")
-    tested = predictors if tested is None else count("tested", tested, 1)
+    tested = predictors if tested is None else count("`tested`", tested, 1)
     if tested > predictors:
         raise InputError(f"`tested` is {tested}, but the model has only {predictors} predictors")
     design = (RandomRegression if random else FixedRegression)(tested, predictors + 1, Allocation())
@@ -94,7 +93,7 @@ class RandomRegression(FTest):
         )
         return Outcome(power, None, df1, df2, critical)
 
-    def rejections(self, rng: "Generator", studies: int, answer: "Answer") -> Any:
+    def rejections(self, rng: "Generator", studies: int, study: Study) -> Any:
         """The ncp is f² times the sum of squares of the predictors' true combination."""
-        ncps = self.scale.square(answer.effect) * rng.chisquare(answer.df1 + answer.df2, studies)
-        return f_rejects(rng, rng.noncentral_chisquare(answer.df1, ncps), answer)
+        ncps = self.scale.square(study.effect) * rng.chisquare(study.df1 + study.df2, studies)
+        return f_rejects(rng, rng.noncentral_chisquare(study.df1, ncps), study)

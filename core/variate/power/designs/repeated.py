@@ -3,11 +3,12 @@
 import math
 from typing import TYPE_CHECKING, Any, Literal
 
+from variate._support.arguments import choice, within
 from variate._support.labels import NamedArrayLike
 from variate.errors import InputError
 from variate.power._allocation import Allocation
-from variate.power._checks import choice, count, number, positive, refuse
-from variate.power._design import Design, FTest
+from variate.power._checks import count, positive, refuse
+from variate.power._design import Design, FTest, Study
 from variate.power._scales import EffectScale
 from variate.power._tails import F, upper_tail
 from variate.power.designs import profiles
@@ -16,7 +17,6 @@ from variate.power.designs.anova import require_groups
 if TYPE_CHECKING:
     from numpy.random import Generator
 
-    from variate.power._answer import Answer
     from variate.scale import ScaleLike
 
 
@@ -65,7 +65,7 @@ def repeated(
     >>> solve(repeated("interaction", 2, 2, rho=0.5), effect=0.25, power=0.9).total
     46
     """
-    choice("term", term, ("within", "between", "interaction"))
+    choice("`term`", term, ("within", "between", "interaction"))
     covariance = None if cov is None else profiles.read_covariance(cov)
     rows = None if means is None else profiles.read_means(means, covariance)
     groups, measures = _layout(term, groups, measures, rows, covariance)
@@ -78,7 +78,7 @@ def repeated(
     if rows:
         effects = profiles.term_effects(rows, term)
         length = math.hypot(*(effect for row in effects for effect in row))
-        design.effect = length / math.sqrt(groups * measures) / positive("sd", sd)
+        design.effect = length / math.sqrt(groups * measures) / positive("`sd`", sd)
         if covariance:
             design.effects, design.covariance = effects, covariance.matrix
     return design
@@ -103,8 +103,8 @@ def _layout(
     if measures is None or (groups is None and term != "within"):
         raise InputError("give `groups` and `measures`, or else `means`")
     groups, measures = (
-        count("groups", 1 if groups is None else groups, 1),
-        count("measures", measures, 2),
+        count("`groups`", 1 if groups is None else groups, 1),
+        count("`measures`", measures, 2),
     )
     profiles.require_term(term, groups, measures)
     return groups, measures
@@ -119,22 +119,18 @@ def _summary(cov: profiles.RowList) -> tuple[float, float, float]:
     trace = math.fsum(contrasts[i][i] for i in range(size))
     squares = math.fsum((entry / trace) ** 2 for row in contrasts for entry in row)
     epsilon = max(1 / squares, 1) / (size - 1)
-    return math.sqrt(variance), rho, 1 if epsilon > 1 - 1e-12 else epsilon
+    is_spherical = epsilon > 1 - 1e-12  # But for rounding.
+    return math.sqrt(variance), rho, 1 if is_spherical else epsilon
 
 
 def _checked(measures: int, rho: float | None, epsilon: float | None) -> tuple[float, float]:
     if rho is None:
         raise InputError("give `rho`, the correlation between a subject's measurements, or `cov`")
     least = 1 / (measures - 1)
-    if not -least < number("rho", rho) < 1:
-        raise InputError(
-            f"with {measures} measures, `rho` must lie strictly between {-least:g} and 1, not {rho}"
-        )
-    if epsilon is not None and not least <= number("epsilon", epsilon) <= 1:
-        raise InputError(
-            f"with {measures} measures, `epsilon` must lie between {least:g} and 1, not {epsilon}"
-        )
-    return rho, epsilon or 1
+    rho = within(f"with {measures} measures, `rho`", rho, -least, 1, "()")
+    if epsilon is None:
+        return rho, 1
+    return rho, within(f"with {measures} measures, `epsilon`", epsilon, least, 1)
 
 
 class Repeated(FTest):
@@ -159,27 +155,27 @@ class Repeated(FTest):
                 self.approximation = "without sphericity, the statistic is not a noncentral F"
                 self.draws_per_study = measures * max(measures, groups)
 
-    def rejections(self, rng: "Generator", studies: int, answer: "Answer") -> Any:
+    def rejections(self, rng: "Generator", studies: int, study: Study) -> Any:
         if not self.approximation:
-            return super().rejections(rng, studies, answer)
+            return super().rejections(rng, studies, study)
         if self.covariance is None:
             raise InputError(
                 "without sphericity, the real power depends on more than f and epsilon; "
                 "to simulate it, give `means` and `cov`"
             )
-        return self._greenhouse_geisser(rng, studies, answer)
+        return self._greenhouse_geisser(rng, studies, study)
 
-    def _greenhouse_geisser(self, rng: "Generator", studies: int, answer: "Answer") -> Any:
+    def _greenhouse_geisser(self, rng: "Generator", studies: int, study: Study) -> Any:
         import numpy as np
 
         from variate import wishart
 
         cov, effects = np.array(self.covariance), np.array(self.effects)
-        rank, error_df = len(cov) - 1, answer.total - self.fitted
+        rank, error_df = len(cov) - 1, study.total - self.fitted
         basis = np.linalg.qr(np.diff(np.eye(len(cov))))[0]  # Orthonormal contrasts.
         variances, axes = np.linalg.eigh(basis.T @ cov @ basis)
         # Only the trace of the noncentral Wishart matrix is tested: a chi-square along each axis.
-        ncps = answer.n * ((effects @ basis @ axes) ** 2).sum(axis=0) / variances
+        ncps = study.n * ((effects @ basis @ axes) ** 2).sum(axis=0) / variances
         explained = rng.noncentral_chisquare(self.among_groups, ncps, (studies, rank)) @ variances
         error_law = wishart(error_df, np.diag(variances), allow_singular=True)
         error = error_law.sample(studies, rng=rng, threads=1)
@@ -187,4 +183,4 @@ class Repeated(FTest):
         # This is the rank times the sample's own epsilon.
         df = trace**2 / np.einsum("kij,kij->k", error, error)
         ratio = explained / self.among_groups / (trace / error_df)
-        return upper_tail(F, ratio, self.among_groups * df, error_df * df, 0.0) < answer.alpha
+        return upper_tail(F, ratio, self.among_groups * df, error_df * df, 0.0) < study.alpha

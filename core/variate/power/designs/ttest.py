@@ -1,19 +1,15 @@
 """t tests of one mean, of paired differences, and of two groups."""
 
 import math
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Literal
 
-from variate._support.rounds import Numbers
+from variate._support.arguments import choice, finite, within
 from variate.errors import InputError
-from variate.power._allocation import Allocation, one_or_two_groups
-from variate.power._checks import Alternative, choice, number, positive, refuse, side_of
-from variate.power._design import Design, Outcome, t_outcome, t_rejects
+from variate.power._allocation import one_or_two_groups
+from variate.power._checks import Alternative, positive, refuse, side_of
+from variate.power._design import Design
 from variate.power._scales import Difference
-
-if TYPE_CHECKING:
-    from numpy.random import Generator
-
-    from variate.power._answer import Answer
+from variate.power.designs.student import TTest
 
 TESTS = {
     "one": "one-sample t test",
@@ -68,7 +64,7 @@ def ttest(
     >>> solve(ttest("welch", sd=8, sd2=16, ratio=2), effect=4, power=0.8).sizes
     (95, 190)
     """
-    choice("kind", kind, TESTS)
+    choice("`kind`", kind, TESTS)
     side = side_of(alternative)
     allocation = one_or_two_groups(1 if kind in ("one", "paired") else 2, n2, ratio)
     name, null = "d" if sd is None else "delta", _null_value(side, margin)
@@ -77,13 +73,13 @@ def ttest(
     if kind == "welch":
         from variate.power.designs.welch import Welch
 
-        sds = positive("sd", sd), positive("sd2", sd2)
+        sds = positive("`sd`", sd), positive("`sd2`", sd2)
         scale = Difference(name, side, sds[0] * shrinkage, null)
         design = Welch(allocation, scale, sds[1] / sds[0])
         spread = f" with standard deviations of {sd:g} and {sd2:g}"
     else:
         refuse('is for groups with unequal SDs; use `kind="welch"`', sd2=sd2)
-        unit = shrinkage * (1 if sd is None else positive("sd", sd))
+        unit = shrinkage * (1 if sd is None else positive("`sd`", sd))
         design = TTest(allocation, Difference(name, side, unit, null))
         spread = " with one variance" if sd is None else f" with a standard deviation of {sd:g}"
     design.name, design.title = f"ttest {kind}", f"t test ({kind}, {alternative})"
@@ -112,7 +108,7 @@ def _null_value(side: int, margin: float | None) -> float:
             '`margin` needs a one-sided test: give `alternative="greater"` if a higher value is '
             'better, or `alternative="less"` if a lower one is'
         )
-    return 0.0 - side * number("margin", margin)
+    return 0.0 - side * finite("`margin`", margin)
 
 
 def _cluster_mean_sd(cluster_size: float | None, icc: float | None) -> float:
@@ -121,34 +117,5 @@ def _cluster_mean_sd(cluster_size: float | None, icc: float | None) -> float:
         return 1.0
     if cluster_size is None or icc is None:
         raise InputError("a cluster trial needs both `cluster_size` and `icc`")
-    if number("cluster_size", cluster_size) < 1:
-        raise InputError(f"`cluster_size` must be at least 1, not {cluster_size}")
-    if not 0 <= number("icc", icc) <= 1:
-        raise InputError(f"`icc` must lie between 0 and 1, not {icc}")
-    return math.sqrt(icc + (1 - icc) / cluster_size)
-
-
-class TTest(Design):
-    """Student's test of a sum of group means with signs. The scale's unit is one value's SD."""
-
-    scale: Difference
-
-    def __init__(self, allocation: Allocation, scale: Difference) -> None:
-        self.allocation, self.scale = allocation, scale
-        self.smallest = allocation.least_size(allocation.groups + 1)
-        self.information = allocation.precision(10**6) / 10**6 if not allocation.n2 else 0.5
-
-    def outcome(self, size: Numbers, effect: Numbers, alpha: Numbers) -> Outcome:
-        groups = self.allocation
-        ncp = self.scale.offset(effect) * groups.precision(size) ** 0.5
-        return t_outcome(self.scale.side, groups.total(size) - groups.groups, ncp, alpha)
-
-    def rejections(self, rng: "Generator", studies: int, answer: "Answer") -> Any:
-        estimate, error = self.simulated_estimates(rng, studies, answer)
-        return t_rejects(self.scale.side, estimate / error, answer.critical)
-
-    def simulated_estimates(self, rng: "Generator", studies: int, answer: "Answer") -> Any:
-        """The estimate less the null value, and its standard error, in the scale's unit."""
-        error = self.allocation.precision(answer.size) ** -0.5
-        estimate = rng.normal(self.scale.offset(answer.effect), error, studies)
-        return estimate, error * (rng.chisquare(answer.df2, studies) / answer.df2) ** 0.5
+    people, correlation = within("`cluster_size`", cluster_size, 1), within("`icc`", icc, 0, 1)
+    return math.sqrt(correlation + (1 - correlation) / people)

@@ -6,18 +6,17 @@ from typing import TYPE_CHECKING, Any
 from variate._kernels.planning.welch import welch_power
 from variate._kernels.special.normal import normal_cdf
 from variate._kernels.special.normal_quantile import normal_quantile
-from variate._support.rounds import Numbers, each
+from variate._support.arguments import Numbers
+from variate._support.broadcasting import each
 from variate.errors import InputError
 from variate.power._allocation import Allocation
-from variate.power._design import Outcome, t_rejects
+from variate.power._design import Outcome, Study, t_rejects
 from variate.power._scales import Difference
 from variate.power._tails import F, T, critical_value, upper_tail
-from variate.power.designs.ttest import TTest
+from variate.power.designs.student import TTest
 
 if TYPE_CHECKING:
     from numpy.random import Generator
-
-    from variate.power._answer import Answer
 
 
 class Welch(TTest):
@@ -79,13 +78,13 @@ class Welch(TTest):
         score, ncp = normal_quantile(max(level, tail)), abs(self._ncp(first, second, effect))
         return normal_cdf(score + ncp) + normal_cdf(score - ncp) if tail < 0.5 else 1.0
 
-    def rejections(self, rng: "Generator", studies: int, answer: "Answer") -> Any:
-        (first, second), side = answer.sizes, self.scale.side
+    def rejections(self, rng: "Generator", studies: int, study: Study) -> Any:
+        (first, second), side = study.sizes, self.scale.side
         true1, true2 = 1 / first, self.variance2 / second
-        difference = rng.normal(self.scale.offset(answer.effect), (true1 + true2) ** 0.5, studies)
+        difference = rng.normal(self.scale.offset(study.effect), (true1 + true2) ** 0.5, studies)
         variance1 = true1 * rng.chisquare(first - 1, studies) / (first - 1)
         variance2 = true2 * rng.chisquare(second - 1, studies) / (second - 1)
         variance = variance1 + variance2
         df = variance**2 / (variance1**2 / (first - 1) + variance2**2 / (second - 1))
-        critical = critical_value(T, answer.alpha if side else answer.alpha / 2, df, df)
+        critical = critical_value(T, study.alpha if side else study.alpha / 2, df, df)
         return t_rejects(side, difference / variance**0.5, (side or 1) * critical)
