@@ -44,15 +44,16 @@ TOKENS = [
 SOUP = st.lists(st.sampled_from(TOKENS), max_size=25).map(b"".join)
 OPTIONS = st.just(ReadOptions()) | st.builds(
     ReadOptions,
-    st.sampled_from([None, ",", "space"]),
-    st.sampled_from([None, ",", "."]),
-    st.sampled_from([None, True, False]),
-    st.sampled_from([None, True, False]),
-    st.sampled_from([None, "cp1252"]),
-    st.none(),
-    st.sampled_from([None, 1, 2]),
-    st.sampled_from([None, "0,a"]),
-    st.sampled_from([None, "%Y"]),
+    delimiter=st.sampled_from([None, ",", "space"]),
+    decimal=st.sampled_from([None, ",", "."]),
+    header=st.sampled_from([None, True, False]),
+    header_row=st.sampled_from([None, None, 1, 2]),
+    row_labels=st.sampled_from([None, True, False]),
+    no_diagonal=st.booleans(),
+    encoding=st.sampled_from([None, "cp1252"]),
+    table=st.sampled_from([None, 1, 2]),
+    na=st.sampled_from([None, "0,a", "a=1"]),
+    date_format=st.sampled_from([None, "%Y"]),
 )
 
 

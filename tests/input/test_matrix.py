@@ -234,7 +234,7 @@ def test_sheets(tmp_path):
         pd.DataFrame(["a note"]).to_excel(book, sheet_name="Notes", header=False, index=False)
         pd.DataFrame(SMALL).to_excel(book, sheet_name="Cov", startrow=2, startcol=1)
     assert read(path).values.tolist() == SMALL
-    with pd.ExcelWriter(path, mode="a") as book:
+    with pd.ExcelWriter(path, mode="a", engine="openpyxl") as book:
         pd.DataFrame(np.eye(2)).to_excel(book, sheet_name="Cor")
     assert "--sheet" in message(path)
     assert read(path, sheet="cor").values.tolist() == [[1, 0], [0, 1]]

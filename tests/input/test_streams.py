@@ -123,7 +123,7 @@ def test_draws_are_matched_by_name(saved):
         (npy(np.array(TWO)) * 2, "goes on after"),
         (npy(np.zeros((4, 3, 5))), r"\(n, p, p\)"),
         (npy(np.array([[[1]], [[np.nan]]])), "draw 2, row 1, column 1"),
-        (npy(np.eye(2) * 1j), "not real numbers"),
+        (npy(np.eye(2) * 1j), "holds complex numbers"),
     ],
 )
 def test_faulty_draws(content, fact, saved):

@@ -25,7 +25,7 @@ class Row(NamedTuple):
 
     number: int
     cells: list[str]
-    tail: Sequence[float] = ()
+    tail: Sequence[complex] = ()
     commented: bool = False
 
     @property

@@ -8,6 +8,7 @@ from itertools import islice
 from variate.errors import InputError
 from variate_cli.input import limits
 from variate_cli.input.cells import is_comment
+from variate_cli.input.complex_cells import joined_parts
 from variate_cli.input.numerals import find_notation, is_number
 from variate_cli.input.options import ReadOptions
 from variate_cli.input.source import Heading
@@ -62,6 +63,7 @@ def split_line(line: str, delimiter: str) -> list[str]:
         return next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))
     if delimiter != " ":
         return line.split(delimiter)
+    line = joined_parts(line)
     # Stata draws a bar between labels and numbers.
     return [word for word in line.split() if word != "|"] if "|" in line else line.split()
 

@@ -29,6 +29,7 @@ SEARCHED_ROWS = limits.PREAMBLE_ROWS + HEAD_ROWS  # For the header and the first
 HEAD_CELLS = 20_000  # Once the head holds this many cells, HEAD_ROWS rows are enough.
 LARGE_BYTES = 2**20  # Splitting this much in Python takes as long as importing pyarrow.
 COLUMNAR_CELLS = 500  # Splitting this many cells takes as long as pyarrow's setup of a column.
+MOST_HEADER_ROWS = 5
 ANOTHER_TABLE = "; if another table starts here, choose one with --table"
 
 
@@ -57,6 +58,11 @@ class Frame:
     def typed(self, columns: Sequence[int]) -> Array | None:
         """The columns, if the format has them as numbers, with NaN only for missing values."""
         return None
+
+    def is_quoted(self, column: int) -> bool:
+        """Whether the file marks the column's first cells as text, even those that are digits."""
+        cells = [cells[column] for _, cells in self.first_records if cells[column]]
+        return bool(cells) and all(getattr(cell, "json", "").startswith('"') for cell in cells)
 
     def plain_csv(self) -> bytes | None:
         """The rows' own text, if it is known to be one line of standard CSV for each."""
@@ -92,10 +98,11 @@ class Frame:
 
     def sample(self, column: int, size: int = 25) -> list[str]:
         """The first cells of a column that hold something."""
+        codes = self.heading.codes_of(column)
 
         def filled(records: Sequence[Record]) -> list[str]:
             cells = filterfalse(is_missing, (cells[column].strip() for _, cells in records))
-            return list(islice(filterfalse(self.heading.codes.__contains__, cells), size))
+            return list(islice(filterfalse(codes.__contains__, cells), size))
 
         return found if len(found := filled(self.first_records)) == size else filled(self.records)
 
@@ -117,15 +124,24 @@ class Frame:
         """Raise an error for the first cell that `faults` marks in a block of these columns."""
         if faults.any():
             row, position = divmod(int(faults.argmax()), len(columns))
-            cells, column = self.records[row][1], columns[position]
-            problem = self.heading.notation.complaint(cells[column])
-            remedy = ""
-            header = is_names(cells) and len(set(cells)) == len(cells) and not self.heading.keyed
-            if header and cells[column].strip()[:1].isalpha():
-                remedy = ANOTHER_TABLE
-            elif is_text(cell := cells[column]) and not any(map(str.isdigit, cell)):
-                remedy = "; remove the row, or if this means a missing value, name it with --na"
-            raise InputError(f"{self.place(row, column)}: {problem}{remedy}")
+            column = columns[position]
+            problem = self.heading.notation.complaint(self.records[row][1][column])
+            raise InputError(f"{self.place(row, column)}: {problem}{self._remedy(row, column)}")
+
+    def _remedy(self, row: int, column: int) -> str:
+        """What to do about a cell that holds no number."""
+        (line, cells), header_line = self.records[row], self.heading.header_line
+        cell = cells[column].strip()
+        if is_names(cells) and not self.heading.keyed:
+            follows_header = header_line and line - header_line <= MOST_HEADER_ROWS
+            if follows_header and not any(has_number(above) for _, above in self.records[:row]):
+                choices = f"--header-row {header_line} or --header-row {line}"
+                return f"; if the header has several rows, say which holds the names: {choices}"
+            if len(set(cells)) == len(cells) and cell[:1].isalpha():
+                return ANOTHER_TABLE
+        if is_text(cell) and not any(map(str.isdigit, cell)):
+            return "; remove the row, or if this means a missing value, name it with --na"
+        return ""
 
     def cells(self, column: int) -> list[str]:
         return [cells[column] for _, cells in self.records]
@@ -154,8 +170,12 @@ class Frame:
         """The columns side by side. A missing value is NaN if allowed, and otherwise an error."""
         if not columns or (values := self.typed(columns)) is None:
             values = self._parsed(columns)
-        if codes := self.heading.codes:
-            values = np.where(np.isin(values, list(map(value_of, codes))), np.nan, values)
+        if self.heading.options.na:
+            values = values.copy()
+            for numbers, column in zip(values.T, columns, strict=True):
+                numbers[np.isin(numbers, list(map(value_of, self.heading.codes_of(column))))] = (
+                    np.nan
+                )
         if not allow_missing:
             self.refuse(np.isnan(values), columns)
         return values
@@ -163,11 +183,13 @@ class Frame:
     def _parsed(self, columns: Sequence[int]) -> Array:
         rows = map(itemgetter(*columns), map(itemgetter(1), self.records)) if columns else ()
         cells = list(rows if len(columns) == 1 else chain.from_iterable(rows))
-        values, codes = np.asarray(self.heading.notation.numbers(cells)), self.heading.codes
+        values = np.asarray(self.heading.notation.numbers(cells))
+        codes = list(map(self.heading.codes_of, columns))
         faults = ~np.isfinite(values)
         for index in np.flatnonzero(faults).tolist():
             cell = cells[index]
-            faults[index] = not (is_missing(cell) or cell.strip() in codes or is_infinity(cell))
+            is_code = cell.strip() in codes[index % len(columns)]
+            faults[index] = not (is_missing(cell) or is_code or is_infinity(cell))
         self.refuse(faults, columns)
         return values.reshape(len(self.records), len(columns))
 
@@ -226,6 +248,12 @@ class TypedFrame(Frame):
             return None
         self.consecutive = range(self.first, self.first + len(chosen))
         return np.asarray(chosen, float)
+
+    def is_quoted(self, column: int) -> bool:
+        first = self.values[: 2 * HEAD_ROWS]
+        # Where every number is stored as text, that says nothing of this column.
+        has_number = any(isinstance(value, float | int) for value in first.flat)
+        return has_number and {type(value) for value in first[:, column] if value != ""} == {str}
 
     def _text(self, value: Any) -> str:
         if isinstance(value, float):

@@ -2,10 +2,12 @@
 
 import re
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from variate.errors import InputError
+from variate_cli.input.complex_cells import complex_parts, may_hold_complex
 from variate_cli.input.options import ReadOptions
 
 NO_VALUE = frozenset({"", "na", "nan", "-nan", "n/a", "n.a.", "#n/a", "<na>", "null", "."})
@@ -61,6 +63,16 @@ class Notation(NamedTuple):
             values = array("d", [float(self.numeral(cell) or "nan") for cell in cells])
         return values
 
+    def entries(self, cells: Sequence[str], rows: int = 1) -> "array[float] | list[complex]":
+        """As `numbers`, for the entries of a matrix. It gives a list if any of them is complex."""
+        if may_hold_complex("".join(cells)) and any(map(complex_parts, cells)):
+            return list(map(self._complex, cells))
+        return self.numbers(cells, rows)
+
+    def _complex(self, cell: str) -> complex:
+        numerals = map(self.numeral, complex_parts(cell) or (cell, "0"))
+        return complex(*(float(numeral or "nan") for numeral in numerals))
+
     def complaint(self, cell: str) -> str:
         """Why the cell is not a finite number."""
         text = cell.strip()
@@ -70,6 +82,8 @@ class Notation(NamedTuple):
             return "this formula has no stored value; open the workbook and save it again"
         if self.numeral(text):
             return f"{quoted(text)} is not a finite number"
+        if complex_parts(text):
+            return f"{quoted(text)} is complex, but only real numbers will do here"
         if not is_number(text) or text[-1] in STARS:
             return f"{quoted(text)} is not a number"
         if self.settled:
@@ -87,7 +101,7 @@ def find_notation(cells: Iterable[str], options: ReadOptions, usual: str = ".") 
     if options.decimal:
         return Notation(options.decimal, settled=True)
     # A cell proves a mark if it is a number with that one and not with the other.
-    marked = (cell for cell in cells if "," in cell or "." in cell)
+    marked = (cell for cell in _parts(cells) if "," in cell or "." in cell)
     proofs = [bool(POINT.numeral(cell)) - bool(COMMA.numeral(cell)) for cell in marked]
     lead = sum(proofs)
     return Notation("." if lead > 0 else "," if lead < 0 else usual, len({*proofs} - {0}) == 1)
@@ -109,9 +123,12 @@ def plain_numbers(text: str, count: int, rows: int = 1) -> "array[float] | None"
 
 
 def is_number(cell: str) -> bool:
-    """Whether the cell is a number with either decimal mark, with or without stars."""
+    """Whether the cell is a number: with either decimal mark, with stars, or complex."""
     cell = cell.rstrip().rstrip(STARS)
-    return bool(POINT.numeral(cell) or (("," in cell or "." in cell) and COMMA.numeral(cell)))
+    if POINT.numeral(cell):
+        return True
+    has_mark = "," in cell or "." in cell
+    return bool((has_mark and COMMA.numeral(cell)) or complex_parts(cell))
 
 
 def is_missing(cell: str) -> bool:
@@ -148,7 +165,7 @@ def printed_digits(numeral: str) -> tuple[int, float]:
 
 def most_digits(cells: Iterable[str], notation: Notation) -> tuple[int, float]:
     """The most significant digits, and the most decimal places, that any of the cells shows."""
-    shown = (printed_digits(numeral) for numeral in map(notation.numeral, cells) if numeral)
+    shown = map(printed_digits, filter(None, map(notation.numeral, _parts(cells))))
     digits, places = map(max, zip((1, 0.0), *shown, strict=True))
     return digits, places
 
@@ -163,12 +180,17 @@ def quoted(cell: str) -> str:
     return f"'{cell}'" if len(cell) <= 40 else f"'{cell[:37]}…'"
 
 
+def _parts(cells: Iterable[str]) -> Iterator[str]:
+    """The cells, with the two parts of a complex one in its place."""
+    return chain.from_iterable(complex_parts(cell) or (cell,) for cell in cells)
+
+
 def _as_python(text: str, decimal: str) -> str | None:
     """The text as `float` reads it, or None. Fortran writes 1.5D+00, and C writes 0x1.8p+0."""
     text = text if decimal == "." else text.translate(SWAPPED_MARKS)
     if amount := re.fullmatch(AMOUNT, text):
         digits = amount["digits"].replace(amount["mark"] or " ", "")
-        text = amount["sign"] + digits + "e-2" * (amount["unit"] == "%")
+        text = amount["sign"] + digits + ("e-2" if amount["unit"] == "%" else "")
     try:
         if "x" in text.lower() and "p" in text.lower():
             return f"{float.fromhex(text):.16e}"

@@ -35,7 +35,8 @@ class ReadOptions(NamedTuple):
         int | None, Option(metavar="N", min=1, help="Which of several tables in one file.")
     ] = None
     na: Annotated[
-        str | None, Option(metavar="CODES", help="More codes for a missing value, such as -99.99.")
+        str | None,
+        Option(metavar="CODES", help="More codes for a missing value: -99, or age=-99."),
     ] = None
     date_format: Annotated[
         str | None, Option(metavar="F", help="How dates are written, such as %d/%m/%Y, or none.")
@@ -48,3 +49,6 @@ class Purpose(NamedTuple):
     table: bool = False  # Named columns, and not one block of numbers.
     square: bool = False
     streamed: bool = False  # Each row is answered as it arrives, without waiting for later ones.
+    complex: bool = False  # The entries of a matrix may be complex.
+    non_finite: bool = False  # Draws may hold NaN and infinities, for the command to judge.
+    variable: str | None = None  # Which matrix to take from a table of draws.

@@ -15,6 +15,8 @@ from typing import Any, NamedTuple
 
 import webencodings
 
+from variate._support.labels import folded
+from variate._support.wording import listed
 from variate.errors import InputError
 from variate_cli.input import limits, opened
 from variate_cli.input.numerals import Notation
@@ -37,6 +39,8 @@ class Heading(NamedTuple):
     keyed: bool = True  # There is no header to find: any `columns` come from the format itself.
     shape: tuple[int, ...] = ()  # The whole array's shape, where the format states it.
     digits: tuple[int, float] | None = None  # The significant digits and places that were stored.
+    header_line: int = 0  # The number of the line whose cells were taken for the names.
+    index_columns: tuple[int, ...] = ()  # The columns that the format says are labels of the rows.
 
     @property
     def spaced(self) -> bool:
@@ -44,8 +48,26 @@ class Heading(NamedTuple):
 
     @property
     def codes(self) -> list[str]:
-        """What --na adds to the spellings of a missing value."""
-        return [code.strip() for code in (self.options.na or "").split(",") if code.strip()]
+        """What --na adds to the spellings of a missing value in every column."""
+        return [code for column, code in self._stated_codes() if not column]
+
+    def codes_of(self, column: int) -> list[str]:
+        """Those `codes`, and the ones that --na gives as COLUMN=CODE for this column."""
+        stated = self._stated_codes()
+        own = folded(self.columns[column]) if stated and self.columns else ""
+        return [code for name, code in stated if folded(name) in ("", own)]
+
+    def check_coded_columns(self) -> None:
+        known = set(map(folded, self.columns)) if self.options.na else set()
+        for name, code in self._stated_codes():
+            if name and folded(name) not in known:
+                only = f"only {listed(self.columns)}"
+                raise InputError(f"{self.name} has no column {name} for --na {name}={code}, {only}")
+
+    def _stated_codes(self) -> list[tuple[str, str]]:
+        """Each code of --na, after the name of its column or else ""."""
+        items = (item.rpartition("=") for item in (self.options.na or "").split(","))
+        return [(name.strip(), code.strip()) for name, _, code in items if code.strip()]
 
     def place(self, number: int) -> str:
         return f"{self.name}, {self.unit} {number}"
@@ -88,6 +110,12 @@ class Source:
             self.head, self.path = self.file.peek(), None
         self._texts, self._peeked = self._decode(), ""
 
+    def whole(self, what: str) -> bytes:
+        """All the bytes. A message calls them `what`."""
+        data = self.file.read(limits.HELD_BYTES + 1)
+        limits.check(self.name, what, len(data), limits.HELD_BYTES)
+        return data
+
     def peek(self, pattern: str = "") -> str:
         """The opening text without its leading space, extended until it holds `pattern` or ends."""
         while not ((text := self._peeked.lstrip()) and re.search(pattern, text)):
@@ -126,17 +154,22 @@ class Source:
         name = self.heading.options.encoding or "utf-8"
         remedy = "name its encoding with --encoding, such as cp1252 or utf-16le"
         newlines = io.IncrementalNewlineDecoder(None, translate=True)
-        # The decoder waits for the three bytes of a byte-order mark, and would hold back "1\n".
-        chunks = chain([self.file.read(len(self.head)).rjust(3)], iter(self.file.read1, b""))
+        chunks = iter(self.file.read1, b"")
         try:
             "a".encode(name)  # Refuses the codecs that are not text encodings, too.
-            encoding = webencodings.Encoding(name, codecs.lookup(name))
+            codec = codecs.lookup(name)
             with reading(self.name):
-                texts, _ = webencodings.iter_decode(chunks, encoding, errors="strict")
+                if codec.name.startswith("utf-32"):  # webencodings takes its mark for UTF-16's.
+                    texts = codecs.iterdecode(chunks, name)
+                else:
+                    # It waits for the three bytes of a byte-order mark, and would hold back "1\n".
+                    first = self.file.read(len(self.head)).rjust(3)
+                    encoding = webencodings.Encoding(name, codec)
+                    texts, _ = webencodings.iter_decode(chain([first], chunks), encoding, "strict")
                 start = next(texts, "")
                 if "\0" in start[:1000].partition("\n")[0]:
                     raise InputError(f"{self.name} is binary, or not {name} text; {remedy}")
-                yield from map(newlines.decode, chain([start], texts))
+                yield from map(newlines.decode, chain([start.removeprefix("\ufeff")], texts))
             yield newlines.decode("", final=True)
         except UnicodeDecodeError as error:
             near = repr(error.object[max(error.start - 12, 0) : error.end + 12])[1:]

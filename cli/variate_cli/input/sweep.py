@@ -25,7 +25,7 @@ def _number(text: str, finite: bool = True) -> float:
     try:
         value = float.fromhex(text) if "0x" in text.lower() else float(text)
     except (ValueError, OverflowError):
-        raise InputError(f"{text!r} is not a {'finite ' * finite}number") from None
+        raise InputError(f"{text!r} is not a {'finite number' if finite else 'number'}") from None
     if finite and not math.isfinite(value):
         raise InputError(f"{text!r} is not a finite number")
     return value
@@ -34,9 +34,13 @@ def _number(text: str, finite: bool = True) -> float:
 def _range(text: str) -> list[float]:
     from decimal import Decimal  # So that 0.1:0.5:0.1 holds 0.3 and ends at 0.5.
 
-    start, stop, step, *rest = (*(Decimal(repr(_number(n))) for n in text.split(":")), Decimal(1))
-    if len(rest) > 1 or step == 0 or (stop - start) / step < 0:
+    start, stop, *stated = (Decimal(repr(_number(part))) for part in text.split(":"))
+    step = stated[0] if stated else Decimal(1)
+    if len(stated) > 1 or step == 0 or (stop - start) / step < 0:
         raise InputError(f"{text} is not a range; write START:STOP:STEP, such as 10:100:10")
+    if not stated and 0 < stop - start < 1:
+        example = f"{text}:{(stop - start) / 4:f}"
+        raise InputError(f"{text} is shorter than the usual step of 1; give one, as in {example}")
     steps = int((stop - start) / step)
     if steps >= MOST_VALUES:
         raise InputError(f"{text} has more than {MOST_VALUES:,} values")

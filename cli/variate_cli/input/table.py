@@ -60,6 +60,7 @@ class InputTable:
             parts = [re.findall(r"'([^']*)'", name) or [name] for name in heading.columns]
             self.levels = [list(level) for level in zip_longest(*parts, fillvalue="")]
             heading = heading._replace(columns=list(map(" ".join, parts)))
+        heading.check_coded_columns()
         self.heading, self.name, self.columns = heading, heading.name, heading.columns
         self._frames = above_notes(heading, chain([first], frames))
 
@@ -158,7 +159,9 @@ def _named(heading: Heading, header: Header) -> Heading:
     numeric = bool(side) and all(cell[:1].isdigit() or not is_text(cell) for cell in side)
     if options.row_labels is None and (numeric or heading.purpose.streamed):
         options = options._replace(row_labels=not numeric)
-    return heading._replace(columns=names or numbered(width), options=options)
+    return heading._replace(
+        columns=names or numbered(width), options=options, header_line=header.line
+    )
 
 
 def _join_brackets(cells: list[str]) -> list[str]:

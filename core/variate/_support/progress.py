@@ -31,5 +31,6 @@ def tracked(unit: str, total: float | None) -> Iterator[Callable[[float], None]]
 
 
 def outermost_task() -> Task | None:
-    """The job that the others under way are part of."""
-    return next(iter(_under_way), None)
+    """The job that the others under way are part of. One that has not moved yields to a part."""
+    tasks = _under_way.copy()
+    return next((task for task in tasks if task.done), tasks[0] if tasks else None)

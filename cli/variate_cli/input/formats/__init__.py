@@ -3,6 +3,7 @@
 A format is known by its content, never by a file's name.
 """
 
+import re
 from collections.abc import Iterator
 from importlib import import_module
 from io import BytesIO
@@ -15,10 +16,16 @@ from variate_cli.input.options import Purpose, ReadOptions
 from variate_cli.input.sections import chosen_table
 from variate_cli.input.source import Heading, Source, open_source, reading
 
-SIGNATURES = {b"\x93NUMPY": "npy", b"PK\x03\x04": "workbook", b"PAR1\x15": "parquet"}
+# A pattern for the first bytes of each binary format.
+SIGNATURES = {
+    rb"\x93NUMPY": "npy",
+    rb"PK\x03\x04|\xd0\xcf\x11\xe0": "workbook",
+    rb"PAR1\x15": "parquet",
+    # SPSS; Stata from version 13; and older Stata, with its release and its byte order.
+    rb"\$FL[23]@|<stata_dta>|[\x68-\x73][\x01\x02]\x01": "stat_packages",
+}
 UNREADABLE = {
     (b"X\n\0\0", b"RDX3\n", b"RDX2\n"): "is R's own format; save it with write.csv",
-    (b"\xd0\xcf\x11\xe0",): "is an old or encrypted Excel file; save it as .xlsx or CSV",
     (b"MATLAB 5.0 MAT",): "is a MAT-file; save it with writematrix",
     (b"%PDF-",): "is a PDF file; save the numbers as CSV",
 }
@@ -46,7 +53,7 @@ def _format_of(source: Source) -> str:
         if source.head.startswith(signatures):
             raise InputError(f"{source.name} {problem}")
     for signature, form in SIGNATURES.items():
-        if source.head.startswith(signature):
+        if re.match(signature, source.head):
             return form
     purpose, options = source.heading.purpose, source.heading.options
     opening = source.peek(r"^[^\[{]|[\]}]")

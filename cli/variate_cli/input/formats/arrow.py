@@ -49,10 +49,10 @@ def read_json(data: bytes, keys: Sequence[str], columns: Sequence[int]) -> Array
         )
     except ValueError:
         return None
-    return as_numbers(table.select(wanted)) if set(table.column_names) <= set(keys) else None
+    return as_array(table.select(wanted)) if set(table.column_names) <= set(keys) else None
 
 
-def as_numbers(table: pa.Table) -> Array:
+def as_array(table: pa.Table) -> Array:
     """Columns of doubles as one array, with NaN for null.
 
     They go by way of a tensor, because a column's `to_numpy` imports pandas where it is installed.

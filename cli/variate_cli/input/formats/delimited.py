@@ -14,7 +14,7 @@ from variate_cli.input import limits
 from variate_cli.input.cells import Commented, Record, has_number, is_prose
 from variate_cli.input.dialect import find_dialect, holds_cells, split_line
 from variate_cli.input.frame import HEAD_ROWS, Frame, LinesFrame
-from variate_cli.input.numerals import plain_numbers, skeleton
+from variate_cli.input.numerals import is_missing, is_value, plain_numbers, skeleton
 from variate_cli.input.source import CHUNK_BYTES, Lines, Source, count_character
 
 
@@ -78,6 +78,22 @@ class DelimitedFrame(LinesFrame):
         fast = self._is_standard() and self.suits_pyarrow([column])
         return (fast and self._through_pyarrow(self.regular, [column], True)) or self.cells(column)
 
+    def is_quoted(self, column: int) -> bool:
+        if '"' not in self.lines.text:
+            return False
+        mark = re.escape(self.heading.delimiter)
+        cell = rf' *("(?:[^"]|"")*"|[^{mark}]*)(?:{mark}|$)'
+        numbers = {number for number, _ in self.first_records}
+        opening = self.lines.text.split("\n", max(numbers, default=0) - self.lines.first + 1)
+        lines = (line for n, line in enumerate(opening, self.lines.first) if n in numbers)
+        rows = [re.findall(cell, line) for line in lines]
+        own = [
+            cells[column] for cells in rows if column < len(cells) and not is_missing(cells[column])
+        ]
+        # Where a program quotes every cell, the quotation marks say nothing.
+        has_bare_number = any(is_value(cell) for cells in rows for cell in cells)
+        return has_bare_number and bool(own) and all(cell.startswith('"') for cell in own)
+
     def plain_csv(self) -> bytes | None:
         data, delimiter = self.regular, self.heading.delimiter.encode()
         if not self._is_standard():
@@ -99,7 +115,7 @@ class DelimitedFrame(LinesFrame):
         table = arrow.read_csv(data, self.heading, columns, text)
         if table is None or table.num_rows != self.lines.length:
             return None
-        return table.column(0).to_pylist() if text else arrow.as_numbers(table)
+        return table.column(0).to_pylist() if text else arrow.as_array(table)
 
     def _split_quoted(self, number: int, lines: Iterator[str]) -> list[str]:
         problem = f"{self.heading.place(number)}: a quotation mark is never closed"
@@ -138,6 +154,8 @@ def _shows_header(frame: DelimitedFrame) -> bool:
     """Whether there are enough rows or, in a hurry, a row of text and one as wide with a number."""
     heading, header_width = frame.heading, 0
     rows = frame.uncommented_head
+    if frame.lines.length <= (heading.options.header_row or 0) <= limits.PREAMBLE_LINES:
+        return False
     top = next((row.number for row in rows if has_number(row.cells)), None)
     above = top - 1 if top else frame.lines.length - len(rows)
     limits.check(heading.name, "lines above the data", above, limits.PREAMBLE_LINES)

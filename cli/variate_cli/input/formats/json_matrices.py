@@ -1,5 +1,6 @@
 """Matrices as nested JSON lists, whole or as their lower triangles."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -26,7 +27,7 @@ def matrix_frames(heading: Heading, items: Any, numbers: Sequence[int]) -> Itera
             needed = "a matrix is needed, as a list of rows of one length"
             raise InputError(f"{heading.place(number)}: {needed}")
         cells = as_cells(heading.name, (value for row in rows for value in row))
-        yield TypedFrame(heading, _folded(POINT.numbers(cells), lengths), number)
+        yield TypedFrame(heading, _folded(POINT.entries(cells), lengths), number)
 
 
 def in_bulk(text: str) -> Array | None:
@@ -46,8 +47,17 @@ def in_bulk(text: str) -> Array | None:
     return None if numbers is None else _folded(numbers, lengths)
 
 
-def _folded(numbers: Sequence[float], lengths: list[int]) -> Array:
+def _folded(numbers: Sequence[complex], lengths: list[int]) -> Array:
     """The matrices whose rows have these lengths."""
     if lengths[0] == lengths[-1]:
         return np.reshape(numbers, (-1, len(lengths), lengths[0]))
-    return np.reshape(numbers, (-1, sum(lengths))).take(packed_positions(len(lengths)), axis=1)
+    return unpacked(np.reshape(numbers, (-1, sum(lengths))))
+
+
+def unpacked(triangles: Array) -> Array:
+    """Symmetric or Hermitian matrices, from a row for each that lists its lower triangle."""
+    dim = math.isqrt(2 * triangles.shape[1])
+    matrices = triangles.take(packed_positions(dim), axis=1)
+    if np.iscomplexobj(matrices):
+        np.conjugate(matrices, out=matrices, where=~np.tri(dim, dtype=bool))
+    return matrices

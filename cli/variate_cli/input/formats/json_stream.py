@@ -74,9 +74,15 @@ def read(source: Source) -> Iterator[Frame]:
             labels = parse_json(source.name, start[1] + "]}").get("labels")
             return _array_of_matrices(source, start[1], labels)
     draws = purpose.square and purpose.streamed and re.match(r"\[\s*\[", opening)
-    if draws and in_bulk(source.peek("\n").partition("\n")[0]) is not None:
+    if draws and _is_square_matrix(source.peek("\n").partition("\n")[0]):
         return _lines_of_matrices(source)
     return document.read(source)
+
+
+def _is_square_matrix(line: str) -> bool:
+    """Whether the line is a whole matrix or its triangle, and not a row or a table."""
+    # Complex entries are strings, and so are infinities. Any of those stands for a number here.
+    return in_bulk(re.sub(r'"[-+.\de]+j"|"-?Infinity"|null|NaN', "0", line)) is not None
 
 
 def _array_of_matrices(source: Source, prefix: str, labels: Any) -> Iterator[Frame]:

@@ -3,13 +3,14 @@
 import os
 import re
 
+from variate_cli.input.complex_cells import complex_parts, joined_parts
 from variate_cli.input.numerals import POINT
 
 # How JSON or a literal starts: NumPy's array( or matrix([, an object, or a bracket that is followed
 # by another bracket, a string or a number.
 BRACKETED = (
     r"""(np\.)?array\(|matrix\(\[|\{\s*(["'}]|$)|\[\s*([][{"']|$)"""
-    r"|\[\s*[-+−]?([.\d]+([eE][-+]?\d+)?|NaN|nan|[Ii]nf(inity)?|null|true|false)([]\s,;]|$)"
+    r"|\[\s*[-+−]?([.\d]+([eE][-+]?\d+)?|NaN|nan|[Ii]nf(inity)?|null|true|false)([-+ij\]\s,;]|$)"
 )
 R_LABEL = r"\[\d+,?\][ \t]*[^\s,;\]]"  # R's row label, [1] or [1,], with a value after it.
 
@@ -24,14 +25,14 @@ def is_literal(argument: str) -> bool:
     if "." in argument and extension.isalpha() and len(extension) > 1:
         return False
     words = _words(argument.replace("=", " "))
-    typed = "/" not in argument and len(words) > 1 and any(map(POINT.numeral, words))
+    typed = "/" not in argument and len(words) > 1 and any(map(_is_entry, words))
     return typed or argument.lstrip().startswith(("[", "{", "array(", "np.array(", "matrix(["))
 
 
 def is_numbers(text: str) -> bool:
     """Whether there are numbers, and nothing else but separators and brackets."""
     words = _words(text)
-    return bool(words) and all(map(POINT.numeral, words))
+    return bool(words) and all(map(_is_entry, words))
 
 
 def is_bracketed(opening: str) -> bool:
@@ -59,7 +60,11 @@ def literal_table(text: str) -> tuple[list[list[str]], list[str]] | None:
         folded = text.startswith("[") and ";" not in text and ",\n" in text
         rows = (text if folded else text.replace("\n", ";")).strip("[]").split(";")
     rows = [row.strip().removesuffix(",") for row in rows if row.strip()]
-    return [row.split("," if "," in row else None) for row in rows], []
+    return [row.split(",") if "," in row else joined_parts(row).split() for row in rows], []
+
+
+def _is_entry(word: str) -> bool:
+    return bool(POINT.numeral(word) or complex_parts(word))
 
 
 def _words(text: str) -> list[str]:

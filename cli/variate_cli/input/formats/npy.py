@@ -23,7 +23,7 @@ def read(source: Source) -> Iterator[Frame]:
             shape, by_columns, dtype = read_header(file)
     except Exception:  # The header is Python source, and fails in all the ways that it can.
         raise InputError(f"{name}: the header of this npy file is damaged") from None
-    if dtype.kind not in "fiu":
+    if dtype.kind not in ("fiu" if source.heading.purpose.table else "fiuc"):
         raise InputError(f"{name} holds {dtype} values, not real numbers")
     if min(shape, default=0) < 0 or 0 in shape[1:]:
         raise InputError(f"{name} is empty: its shape is {shape}")
@@ -31,10 +31,12 @@ def read(source: Source) -> Iterator[Frame]:
     size = math.prod(item)
     held = size * max(count, 1) if by_columns else size
     limits.check(name, "values to read at once", held, limits.DIMENSION**2)
-    digits = np.finfo(dtype).precision + 1 if dtype.kind == "f" and dtype.itemsize < 8 else 17
+    is_short_float = dtype.kind in "fc" and np.finfo(dtype).bits < 64
+    digits = np.finfo(dtype).precision + 1 if is_short_float else 17
+    kind = complex if dtype.kind == "c" else float
     unit, done = "row" if len(item) == 1 else "draw", 0
     heading = source.heading._replace(unit=unit, shape=shape, digits=(digits, math.inf))
-    yield TypedFrame(heading, np.empty((0, *item)))
+    yield TypedFrame(heading, np.empty((0, *item), kind))
     while done < count:
         arrived = len(file.peek()) // (size * dtype.itemsize)
         run = count if by_columns else min(count - done, max(arrived, 1))
@@ -42,7 +44,7 @@ def read(source: Source) -> Iterator[Frame]:
             raise InputError(f"{name} ends early: its header gives the shape {shape}")
         values = np.frombuffer(data, dtype).reshape((run, *item), order="F" if by_columns else "C")
         with np.errstate(all="ignore"):
-            values = values.astype(float, order="C")
+            values = values.astype(kind, order="C")
         yield TypedFrame(heading, values, done + 1)
         done += run
     if file.read(1):

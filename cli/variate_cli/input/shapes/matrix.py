@@ -16,10 +16,11 @@ from variate_cli.input.formats import read_argument
 from variate_cli.input.frame import Frame, peeked
 from variate_cli.input.numerals import printed_digits
 from variate_cli.input.options import Purpose, ReadOptions
-from variate_cli.input.shapes.block import Block
+from variate_cli.input.shapes.block import Block, real_unless_allowed
 from variate_cli.input.shapes.borders import read_block
 from variate_cli.input.shapes.entries import as_stack
-from variate_cli.input.shapes.pairs import long_form, pair_columns, paper_table, unnumbered
+from variate_cli.input.shapes.pairs import long_form, pair_columns
+from variate_cli.input.shapes.papers import paper_table, unnumbered, with_diagonal
 
 TELLING_DIGITS = 3  # With fewer, two mirror entries could agree by chance.
 LARGEST_PRINTED = 200  # No larger matrix comes from a printout or a paper.
@@ -59,18 +60,21 @@ class Matrix(NamedTuple):
         return self._replace(values=self.values[np.ix_(order, order)], labels=tuple(labels or ()))
 
 
-def read_matrix(source: str, options: ReadOptions) -> Matrix:
-    return as_matrix(square_block(as_stack(read_argument(source, options, Purpose(square=True)))))
+def read_matrix(source: str, options: ReadOptions, *, allow_complex: bool = False) -> Matrix:
+    purpose = Purpose(square=True, complex=allow_complex)
+    return as_matrix(square_block(as_stack(read_argument(source, options, purpose))))
 
 
-def read_rectangle(source: str, options: ReadOptions) -> Labelled:
-    block = _checked(read_block(read_argument(source, options, Purpose())))
-    return Labelled(block.rectangle(), block.row_labels or None, block.column_labels or None)
+def read_rectangle(source: str, options: ReadOptions, *, allow_complex: bool = False) -> Labelled:
+    block = _checked(read_block(read_argument(source, options, Purpose(complex=allow_complex))))
+    values = real_unless_allowed(block.heading, block.rectangle())
+    return Labelled(values, block.row_labels or None, block.column_labels or None)
 
 
 def read_vector(source: str, options: ReadOptions, allow_infinite: bool = False) -> Labelled:
     block = _checked(read_block(read_argument(source, options, Purpose())))
-    values, (rows, columns), side = block.rectangle(allow_infinite), block.shape, block.row_labels
+    values = real_unless_allowed(block.heading, block.rectangle(allow_infinite))
+    (rows, columns), side = block.shape, block.row_labels
     if min(rows, columns) > 1:
         raise InputError(
             f"{block.heading.name} has {rows} rows and {columns} columns, but one row or one "
@@ -88,21 +92,32 @@ def square_block(frames: Iterator[Frame]) -> Block:
 
 
 def as_matrix(block: Block) -> Matrix:
-    heading, lines, rows, columns = block
+    heading = block.heading
     limits.check_dimension(heading.name, max(block.shape))
-    # JSON's keys have no order.
-    if heading.keyed and rows and sorted(set(rows)) == sorted(rows) == sorted(columns):
-        by_label = dict(zip(rows, lines, strict=True))
-        block = Block(heading, [by_label[label] for label in columns], columns, columns)
-    printed = len(lines) <= LARGEST_PRINTED and heading.digits is None
-    block = paper_table(block) if printed else block
-    values, triangle = block.square()
+    is_printed = len(block.rows) <= LARGEST_PRINTED and heading.digits is None
+    block = _rows_in_order_of_columns(block) if heading.keyed else block
+    if is_printed:
+        block = paper_table(block)
+    if heading.options.no_diagonal:
+        block = with_diagonal(block)
+    values, is_triangle = block.square()
+    values = real_unless_allowed(heading, values)
     matrix = Matrix(values, _shared_labels(_checked(block)) or None, heading.name, block.digits())
-    if printed and triangle:
-        _check_has_diagonal(matrix)
-    elif printed:
-        _settle_rounded_mirrors(values, block)
+    if is_printed and not np.iscomplexobj(values):
+        if is_triangle:
+            _check_has_diagonal(matrix)
+        else:
+            _settle_rounded_mirrors(values, block)
     return matrix
+
+
+def _rows_in_order_of_columns(block: Block) -> Block:
+    """JSON's keys have no order."""
+    rows, columns = block.row_labels, block.column_labels
+    if not (rows and sorted(set(rows)) == sorted(rows) == sorted(columns)):
+        return block
+    by_label = dict(zip(rows, block.rows, strict=True))
+    return block._replace(rows=[by_label[label] for label in columns], row_labels=columns)
 
 
 def _checked(block: Block) -> Block:
@@ -119,7 +134,8 @@ def _check_has_diagonal(matrix: Matrix) -> None:
         return
     if np.linalg.eigvalsh(np.eye(size + 1) + np.pad(np.tril(values), ((1, 0), (0, 1))))[0] > 0:
         problem = "this triangle is no covariance matrix, and may lack its diagonal"
-        raise InputError(f"{matrix.name}: {problem}; if it holds correlations, add the ones")
+        remedy = "if it holds correlations, add the ones or give --no-diagonal"
+        raise InputError(f"{matrix.name}: {problem}; {remedy}")
 
 
 def _settle_rounded_mirrors(values: Array, block: Block) -> None:

@@ -1,20 +1,20 @@
-"""A symmetric matrix given pair by pair: in long form, or as a paper prints its correlations."""
+"""A symmetric matrix in long form: a row for each pair of variables."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import chain
 
 import numpy as np
 
-from variate._support.arrays import ArrayLike, Indices
-from variate._support.labels import are_automatic, counts_up, folded
+from variate._support.arrays import Indices
+from variate._support.labels import counts_up
 from variate._support.wording import listed
 from variate.errors import InputError
 from variate_cli.input import limits
-from variate_cli.input.cells import Labels, Row, clean_label, has_number, holds_text
+from variate_cli.input.cells import Row, clean_label, has_number, holds_text
 from variate_cli.input.frame import Frame
-from variate_cli.input.numerals import is_missing, is_text, most_digits, value_of
+from variate_cli.input.numerals import is_text, most_digits, value_of
 from variate_cli.input.shapes.block import Block, array_block
+from variate_cli.input.shapes.papers import check_correlations
 from variate_cli.input.table import InputTable, conflict
 
 WIDEST_PAIR = 12  # A row in long form may have remarks, but a row of a large matrix is no pair.
@@ -57,7 +57,7 @@ def long_form(first: Frame, frames: Iterator[Frame], columns: tuple[int, int]) -
     matrix[i, j] = values[:, 0]
     matrix = np.where(np.isnan(matrix), matrix.T, matrix)
     if np.isnan(matrix.diagonal()).all():
-        _check_correlations(name, values.ravel())
+        check_correlations(name, values.ravel())
         np.fill_diagonal(matrix, 1)
     if np.isnan(matrix).any():
         pair = " and ".join(labels[k] for k in divmod(np.isnan(matrix).argmax(), len(labels)))
@@ -65,44 +65,6 @@ def long_form(first: Frame, frames: Iterator[Frame], columns: tuple[int, int]) -
     digits = most_digits(table.first.sample(numeric[0]), table.heading.notation)
     named = () if counts_up(labels) else labels
     return array_block(table.heading._replace(columns=named, digits=digits), matrix)
-
-
-def paper_table(block: Block) -> Block:
-    """The block without any columns of means and sds, and with ones on a diagonal that it lacks."""
-    rows, columns = block.row_labels or block.column_labels, block.column_labels
-    bare = [label.strip("().") for label in columns]
-    start = bare.index("1") if "1" in bare and is_text(bare[0]) and rows != columns else 0
-    grid = [block.texts(index)[start:] for index in range(len(block.rows))]
-    if numbered := not columns or counts_up(bare[start:]):
-        rows = unnumbered(rows)
-    elif len(rows) > 1 and rows[:-1] == columns[1:]:  # R leaves out the empty row and column.
-        rows, grid = (columns[0], *rows), [[], *grid]
-    elif len(rows) > 1 and rows[1:] == columns[:-1]:
-        rows, grid = (*rows, columns[-1]), [*(["", *cells] for cells in grid), []]
-    elif rows == columns[:-1]:
-        rows, grid = columns, [*grid, []]
-    elif start or [*map(folded, rows[: len(columns)])] != [*map(folded, columns)]:
-        return block
-    size = len(grid)
-    if size < 2 or len(rows) not in (0, size) or any(any(cells[size:]) for cells in grid):
-        return block
-    grid = [[*cells, *[""] * size][:size] for cells in grid]
-    # In brackets on the diagonal, papers give a scale's reliability.
-    blank = [is_missing(cells[i]) or cells[i].startswith("(") for i, cells in enumerate(grid)]
-    ones = [value_of(cells[i]) == 1 for i, cells in enumerate(grid)]
-    if all(blank) or (len(columns) - start == size - 1 and all(ones[:-1]) and blank[-1]):
-        _check_correlations(block.heading.name, [value_of(c) for cells in grid for c in cells])
-        grid = [[*cells[:i], "1", *cells[i + 1 :]] for i, cells in enumerate(grid)]
-    elif not start:
-        renamed = numbered and len(columns) == size and block.row_labels and not are_automatic(rows)
-        return block._replace(row_labels=rows, column_labels=rows) if renamed else block
-    filled = [Row(number, cells) for number, cells in enumerate(grid, 1)]
-    return Block(block.heading._replace(unit="row"), filled, rows, rows)
-
-
-def unnumbered(labels: Sequence[str]) -> Labels:
-    """The labels without the numbers that a paper puts before them: `2. bond`, `(2) bond`."""
-    return tuple(re.sub(rf"^\(?{n}[.)]* +", "", label) for n, label in enumerate(labels, 1))
 
 
 def _labels_in(row: Row) -> tuple[int, int] | None:
@@ -124,8 +86,3 @@ def _positions(firsts: list[str], seconds: list[str]) -> tuple[list[str], list[I
     position = {label: place for place, label in enumerate(labels)}
     position = {cell: position[clean_label(cell)] for cell in cells}
     return labels, [np.array(list(map(position.get, side))) for side in (firsts, seconds)]
-
-
-def _check_correlations(name: str, values: ArrayLike) -> None:
-    if (np.abs(values) > 1).any():
-        raise InputError(f"{name} lacks its diagonal; add the variances")
