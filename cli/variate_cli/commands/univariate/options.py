@@ -22,13 +22,14 @@ SYNONYMS = {"ncp": ("lambda",)}
 SEVERAL = " Here and above, X may be a list (2,5) or a range (0:10:2), to get an answer for each."
 
 
-class Choices(tuple[Any, ...]):
+class OptionValues(tuple[Any, ...]):
     """The values that an option asks for. Each is a number, or a tuple of them for a vector."""
 
     labels: Sequence[str] | None = None  # Of a vector's entries, if its file names them.
 
 
-Given = Mapping[str, Choices | None]
+Choices = OptionValues
+Given = Mapping[str, OptionValues | None]
 
 
 class Settings(NamedTuple):
@@ -47,7 +48,7 @@ class Settings(NamedTuple):
         """
         known = {each.name: each for each in (*law.frozen.parameters, *others)}
         given = {
-            name: Choices([bool(choices)]) if known[name].switch else choices
+            name: OptionValues([bool(choices)]) if known[name].switch else choices
             for name, choices in given.items()
         }
         for name, choices in given.items():
@@ -88,7 +89,7 @@ def _in_one_order(given: Given) -> Given:
 
         first_name, first = labelled[0]
         if order := align(choices.labels, f"--{name}", first.labels, f"--{first_name}"):
-            given = {**given, name: Choices([tuple(choices[0][place] for place in order)])}
+            given = {**given, name: OptionValues([tuple(choices[0][place] for place in order)])}
     return given
 
 
@@ -110,7 +111,7 @@ def flags(name: str) -> list[str]:
     return [f"--{each}" for each in (name, *SYNONYMS.get(name, ()))]
 
 
-def read_choices(text: str, whole: bool = False, vector: bool = False) -> Choices:
+def read_choices(text: str, whole: bool = False, vector: bool = False) -> OptionValues:
     """A vector may also be written in any other way that vectors are read, or be a file."""
     try:
         values = read_sweep(text, finite=False)
@@ -119,15 +120,15 @@ def read_choices(text: str, whole: bool = False, vector: bool = False) -> Choice
             raise
         return _read_vector(text)
     numbers = values if whole else tuple(map(float, values))
-    return Choices([numbers] if vector else numbers)
+    return OptionValues([numbers] if vector else numbers)
 
 
-def _read_vector(source: str) -> Choices:
+def _read_vector(source: str) -> OptionValues:
     from variate._support.labels import column_labels
     from variate_cli.input.shapes.matrix import read_vector
 
     vector = read_vector(source, ReadOptions())
-    choices = Choices([tuple(vector.values.tolist())])
+    choices = OptionValues([tuple(vector.values.tolist())])
     choices.labels = column_labels(vector)
     return choices
 
@@ -162,7 +163,7 @@ def law_options(family: str, with_ncp: bool = True) -> FamilyOptions:
         if each is last_number:
             help += SEVERAL
         option = choices_option(each.name, help, each.whole, each.vector)
-        annotations[each.name] = Annotated[Choices | None, option]
+        annotations[each.name] = Annotated[OptionValues | None, option]
     needed = (each for each in parameters if each.name not in defaults)
     example = " ".join(f"--{each.name} {each.example}" for each in needed)
     return FamilyOptions(annotations, {"{parameters}": example})

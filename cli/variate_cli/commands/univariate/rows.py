@@ -13,7 +13,7 @@ from variate_cli.commands.misspelt import refuse_misspelt
 from variate_cli.commands.univariate.grid import Grid, GridRows, Part, VerbCall
 from variate_cli.commands.univariate.grid import over_rows as over_rows
 from variate_cli.commands.univariate.grid import row_of as row_of
-from variate_cli.commands.univariate.options import SYNONYMS, Choices, Settings
+from variate_cli.commands.univariate.options import SYNONYMS, OptionValues, Settings
 from variate_cli.input.frame import Frame
 from variate_cli.input.table import InputTable
 from variate_cli.output.results import Rows
@@ -124,7 +124,7 @@ def _vectors(frame: Frame, column: int) -> list[tuple[float, ...]]:
 def answer_table(call: VerbCall, table: InputTable, threads: int | None) -> Rows:
     """Each row is copied once for each combination of the options."""
     options = {name: choices for name, choices in call.settings.given.items() if choices}
-    firsts = {name: Choices(choices[:1]) for name, choices in options.items()}
+    firsts = {name: OptionValues(choices[:1]) for name, choices in options.items()}
     one_combination = call.settings._replace(given={**call.settings.given, **firsts})
     binding = bind(table, call.argument, one_combination, EARLIER_ANSWERS)
     grid = Grid(call, call.settings._replace(given=options))

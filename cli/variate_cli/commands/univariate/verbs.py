@@ -11,7 +11,7 @@ from variate.errors import InputError
 from variate.univariate.base import Parameter
 from variate_cli.commands.univariate.grid import VerbCall
 from variate_cli.commands.univariate.options import (
-    Choices,
+    OptionValues,
     Parameters,
     Settings,
     Shapes,
@@ -118,9 +118,9 @@ isf = _verb("isf", "p", "The upper quantile: where the sf is X.")
 def ncp(
     family: str,
     shapes: Shapes,
-    p: Annotated[Choices | None, choices_option("p", "The cdf's value.")] = None,
+    p: Annotated[OptionValues | None, choices_option("p", "The cdf's value.")] = None,
     sf: Annotated[
-        Choices | None, choices_option("sf", "The upper tail's value, in place of --p.")
+        OptionValues | None, choices_option("sf", "The upper tail's value, in place of --p.")
     ] = None,
     *,
     points: Points,
@@ -149,7 +149,8 @@ def interval(
     family: str,
     shapes: Shapes,
     level: Annotated[
-        Choices | None, choices_option("level", f"The confidence level. Default: {DEFAULT_LEVEL}.")
+        OptionValues | None,
+        choices_option("level", f"The confidence level. Default: {DEFAULT_LEVEL}."),
     ] = None,
     *,
     points: Points,
