@@ -103,6 +103,8 @@ def matching_columns(names: Sequence[str], name: Any) -> list[int]:
 
 def required_columns(names: Sequence[str], given: Any) -> list[int]:
     """The columns that `given` names, each once. A name that fits none is an error."""
+    if given is None:
+        return []
     entries = names_in(given, names)
     refuse_repeats(entries)
     columns = []

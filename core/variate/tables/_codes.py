@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -17,7 +17,7 @@ from variate.tables._source import number_or_nan
 
 # Codes such as -99.99, 999 and 777, which need less evidence than other values. The last pattern
 # is for the fill values of scientific formats, such as 1e+36.
-USUAL_CODES = r"-9+(\.9+)?|-0\.999+|99+(\.9+)?|9+[78]|-?(777+|888+)|-?[\d.]+e\+3\d"
+USUAL_CODES = re.compile(r"-9+(\.9+)?|-0\.999+|99+(\.9+)?|9+[78]|-?(777+|888+)|-?[\d.]+e\+3\d")
 ALL_REAL = "NA"  # The code by which the caller says that no other is left.
 SIBLINGS = 3  # Surveys tell kinds of gap apart by neighbouring codes: -9 to -6, or 96 to 99.
 FEWEST_VALUES = 6  # In a shorter column, nothing stands apart.
@@ -25,6 +25,7 @@ FEWEST_LEVELS = 10  # From which the other values' range means something.
 # How many times the range of the others a value must lie from them, to be suspect.
 FAR_IF_RECURRING_CODE, FAR_IF_LONE_CODE, FAR_IF_ANY_VALUE = 0.5, 2, 3
 LONGEST_SCALE = 7  # Ratings run up to this, and leave 9 free for a gap.
+GLANCED_ROWS = 200
 WIDE_ROW = 1024  # NumPy reduces down the rows quickly only if they are about this long.
 
 
@@ -102,13 +103,10 @@ class MissingCodes:
             found = f"column {self.names[columns[place]]} holds {values[row, place]}"
             advice = to_paste("na", [str(values[row, place])])
             raise DataError(f"{found}; mark it as missing with {advice}", start + row)
-        # Codes are whole, or end in nines. Hardly any extreme of a continuous column is either.
-        sizes = np.abs(extremes)
-        may_be_code = (sizes == np.floor(sizes)) | (np.ceil(sizes) - sizes < 0.1001)
         suspects: dict[float, list[int]] = {}
-        for end, place in np.argwhere(may_be_code & (sizes > 0)).tolist():
+        for place, extreme in _possible_codes(values, extremes):
             if ALL_REAL not in self.of(columns[place]):
-                for code in _codes_at(float(extremes[end, place]), values[:, place]):
+                for code in _codes_at(extreme, values[:, place]):
                     suspects.setdefault(code, []).append(place)
         if suspects:
             raise _question(suspects, values, [self.names[column] for column in columns])
@@ -118,7 +116,7 @@ def column_extremes(values: Array) -> Array:
     """Each column's least and greatest value, as two rows. NaN where it has none."""
     rows, width = values.shape
     fold = WIDE_ROW // max(width, 1)
-    if values.flags.c_contiguous and fold > 1 and rows > 4 * fold:
+    if values.flags.c_contiguous and fold > 1 and rows > 2 * fold:
         folded = values[: rows - rows % fold].reshape(-1, fold * width)
         parts = [end.reduce(folded).reshape(fold, width) for end in (np.fmin, np.fmax)]
         values = np.vstack([*parts, values[-fold:]])
@@ -129,11 +127,34 @@ def _is_spelling_of(code: str, level: str) -> bool:
     return level.lower() == code.lower() or number_or_nan(level) == number_or_nan(code)
 
 
+def _possible_codes(values: Array, extremes: Array) -> Iterator[tuple[int, float]]:
+    """The extremes that a glance cannot clear, each with its column."""
+    # Codes are whole, or end in nines. Few extremes of a continuous column come close to either.
+    sizes = np.abs(extremes)
+    ends, places = np.nonzero((np.ceil(sizes) - sizes < 0.1001) & (sizes > 0))
+    if len(values) < FEWEST_VALUES or not len(places):
+        return
+    candidates = extremes[ends, places]
+    is_whole = candidates == np.floor(candidates)
+    is_far = np.zeros(len(places), bool)
+    if is_whole.any():
+        # Any other value must have all the rest in the far part of the range, and those must vary.
+        shares = np.abs(values[:GLANCED_ROWS, places] - candidates)
+        shares /= np.fmax(extremes[1] - extremes[0], 1)[places]
+        is_near = (shares > 0) & (shares <= FAR_IF_ANY_VALUE / (1 + FAR_IF_ANY_VALUE))
+        is_far = is_whole & ~is_near.any(axis=0) & ((shares > 0) & (shares < 1)).any(axis=0)
+    for place, code, far in zip(places.tolist(), candidates.tolist(), is_far.tolist(), strict=True):
+        if far or code in (-1, 9) or _is_usual(code):
+            yield place, code
+
+
+def _is_usual(code: float) -> bool:
+    return bool(USUAL_CODES.fullmatch(f"{code:.10g}"))
+
+
 def _codes_at(extreme: float, column: Array) -> list[float]:
     """The extreme value with any siblings, if they stand apart from the rest as codes do."""
-    is_usual = bool(re.fullmatch(USUAL_CODES, f"{extreme:.10g}"))
-    if len(column) < FEWEST_VALUES or not (is_usual or extreme.is_integer()):
-        return []
+    is_usual = _is_usual(extreme)
     distances = np.abs(column - extreme)
     if _stands_apart(extreme, is_usual, distances == 0, distances):
         return [extreme]

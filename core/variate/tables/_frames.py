@@ -75,16 +75,22 @@ def _frame_table(data: Any, labels: Sequence[str] | None, name: str) -> OpenTabl
     is_series = hasattr(data, "iloc") and data.ndim == 1
     if isinstance(data, Mapping):
         refuse_shuffled_rows(**{name: data})
-    if not len(data) or not (is_series or len(column_labels(data) or ())):
+    if 0 in getattr(data, "shape", [len(data)]):
         raise InputError(f"{name} must be a table with rows and columns, but it is empty")
     block, columns, header_rows = None, [], []
     if hasattr(data, "iloc") and not is_series and all(map(_is_real, set(data.dtypes))):
         block = data.to_numpy(float)  # Much quicker than a column at a time.
-        headings = list(axis_labels(labels or column_labels(data), block.shape[1]))
+    elif hasattr(data, "with_columns") and all(kind.is_numeric() for kind in data.dtypes):
+        block = np.asarray(data.to_numpy(), float)
+    if block is not None:
+        own = column_labels(data) if labels is None else labels
+        headings = list(axis_labels(own, block.shape[1]))
     else:
         named = named_columns(data, labels)
         headings, columns = list(named), list(named.values())
         _check_lengths(named)
+        if not len(columns[0]):
+            raise InputError(f"{name} must be a table with rows and columns, but it is empty")
     if labels is None and getattr(getattr(data, "columns", None), "nlevels", 1) > 1:
         header_rows = [list(map(str, row)) for row in zip(*data.columns, strict=True)]
         headings = [" ".join(parts).strip() for parts in zip(*header_rows, strict=True)]

@@ -167,7 +167,7 @@ def returns_of(
     returns[across_holes | across_groups] = np.nan
     doubtful = () if trusted else _doubtful_assets(selection, prices, returns, is_held)
     steps = np.flatnonzero(~(across_holes | across_groups)) + 1
-    series = prices.taken(steps)._replace(values=returns[steps - 1])
+    series = prices.taken(steps, returns if len(steps) == len(returns) else returns[steps - 1])
     result = History(
         *(series.values, labels, series.dates, series.days, series.rows, tuple(selection.notes)),
         prices=prices.values,

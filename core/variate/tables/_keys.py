@@ -18,6 +18,7 @@ FEWEST_LEVELS = 5  # Fewer are flags and ratings, whatever their order.
 FEWEST_ROWS = 6  # In fewer, any pattern may be chance.
 FEWEST_SORTED = 12  # Small tables are often sorted by a measurement.
 EVEN_STEP = 0.02  # A clock's steps differ by this share when its times are rounded.
+CUT_IMBALANCE = 0.01  # Of the range. The mean moves so far if the judged rows end within a cycle.
 LEAST_SERIAL, SERIAL_SPREAD = 1e5, 1.5  # Serial numbers are long, and begin alike.
 LARGEST_SORTING_KEY = 1e6
 YEARS = 1500, 2100
@@ -44,12 +45,20 @@ class Judgement(NamedTuple):
 
 
 def could_be_keys(headings: list[str], values: Array) -> list[int]:
-    """The columns worth judging. Most have fractions at uneven steps, as their first rows show."""
-    first = values[:FEWEST_ROWS]
+    """The columns worth judging: those with a telling name, and those that may have a pattern."""
+    first = values[:FEWEST_SORTED]
+    steps = np.diff(first, axis=0)
     with np.errstate(invalid="ignore"):
-        steps = np.diff(first, axis=0)
-        is_even_so_far = (np.abs(steps - steps[:1]) <= EVEN_STEP * np.abs(steps[:1])).all(axis=0)
-    suspects = (~has_fraction(first) | is_even_so_far).tolist()
+        may_have_pattern = (np.abs(steps - steps[:1]) <= EVEN_STEP * np.abs(steps[:1])).all(axis=0)
+        if (whole := np.flatnonzero(~has_fraction(first))).size:
+            rows = np.asfortranarray(values[:JUDGED_ROWS, whole])
+            least, most = np.fmin.reduce(rows), np.fmax.reduce(rows)
+            # Even levels that occur equally often have their mean in the middle.
+            slack = CUT_IMBALANCE * (most - least) if len(values) > JUDGED_ROWS else 0
+            is_lopsided = np.abs(rows.mean(axis=0) - (least + most) / 2) > slack + 1e-9
+            falls = (steps[:, whole] < 0).any(axis=0)
+            may_have_pattern[whole] = ~(is_lopsided & falls) | (least >= LEAST_SERIAL)
+    suspects = may_have_pattern.tolist()
     return [
         column
         for column, name in enumerate(headings)

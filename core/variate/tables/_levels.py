@@ -26,16 +26,15 @@ def refuse_levels(
     Where the table `is_dated`, several levels that only rise are not just sorted.
     """
     rows = values[:JUDGED_ROWS, :JUDGED_COLUMNS]
-    if len(rows) < FEWEST_ROWS or 2 * np.count_nonzero((rows <= 0).any(axis=0)) >= rows.shape[1]:
+    if len(rows) < FEWEST_ROWS or _most_reach_zero(rows[:FEWEST_ROWS]):
         return
     if groups is not None:  # A step between groups would pass for a drift.
         codes = groups.codes[:JUDGED_ROWS]
         rows = rows[codes == np.bincount(codes + 1).argmax() - 1]
-    steps = np.diff(rows, axis=0)
-    with np.errstate(all="ignore"):  # Without gaps, this settles most tables at once.
-        is_rough = (steps * steps).mean(axis=0) > MOST_RATIO * rows.var(axis=0)
-    if 2 * np.count_nonzero(is_rough) >= rows.shape[1]:
+    if len(rows) < FEWEST_ROWS:
         return
+    with np.errstate(all="ignore"):  # Without gaps, this settles most other tables at once.
+        is_rough = np.square(np.diff(rows, axis=0)).mean(axis=0) > MOST_RATIO * rows.var(axis=0)
     smooth = np.flatnonzero(~is_rough).tolist()
     wandering = [labels[j] for j in smooth if _wanders(rows[:, j], rows.shape[1] == 1, is_dated)]
     if 2 * len(wandering) > rows.shape[1]:
@@ -45,6 +44,11 @@ def refuse_levels(
             "independent; add `prices=True` to use the log returns, or `prices=False` to use the "
             "values as they are"
         )
+
+
+def _most_reach_zero(rows: Array) -> bool:
+    """Whether half of the columns have a value that no price can have."""
+    return bool(2 * np.count_nonzero(np.fmin.reduce(rows) <= 0) >= rows.shape[1])
 
 
 def _wanders(column: Array, is_alone: bool, is_dated: bool) -> bool:

@@ -85,7 +85,10 @@ def coarsest_calendar(prices: Array, held: Any) -> tuple[Any, list[int]]:
     A row with no price of a held asset is a holiday. If an asset's gaps come at even intervals,
     as weekends do beside a coin's prices, its days are the only ones on which all can be compared.
     """
-    priced = ~np.isnan(prices[:, held])
+    priced = ~np.isnan(prices)
+    if priced.all():
+        return np.ones(len(prices), bool), []
+    priced = priced[:, held]
     kept = priced.any(axis=1)
     if priced[kept].all():
         return kept, []
@@ -110,7 +113,9 @@ def suspect_prices(series: Series, returns: Array) -> Iterator[tuple[int, DataEr
             found = f"goes from {before:g} to {after:g}{_when(series, step + 1, 'on')}"
             advice = "as at a split that was not adjusted; adjust the prices before it"
             yield column, _fault(series, column, step + 1, f"{found}, {advice}")
-    for column in np.flatnonzero((sizes == 0).sum(axis=0) >= FROZEN_DATED_STEPS).tolist():
+    for column in np.flatnonzero(
+        np.count_nonzero(sizes == 0, axis=0) >= FROZEN_DATED_STEPS
+    ).tolist():
         if run := _frozen_run(sizes[:, column], series.days):
             stay = f"{counted(len(run) + 1, 'row')}{_when(series, run.start, 'from')}"
             found = f"stays at {series.values[run.start, column]:g} for {stay}"

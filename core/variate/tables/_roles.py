@@ -42,7 +42,7 @@ def roles_of(table: OpenTable, dated: bool, date_format: str | None) -> list[Rol
     is_ordinary = (has_fraction(table.head) & (table.head < EARLIEST_YEAR).any(axis=0)).tolist()
     roles = []
     for column, name in enumerate(table.headings):
-        may_be_special = column == 0 or column in table.index or date_format or not name
+        may_be_special = (dated and column == 0) or column in table.index or date_format or not name
         if table.is_plain and column not in table.index:
             roles.append(Role.NUMBERS)
         elif is_ordinary[column] and table.kinds[column] is Kind.NUMBERS and not may_be_special:
@@ -89,9 +89,12 @@ def _role(table: OpenTable, column: int, dated: bool, date_format: str | None) -
         return Role.DATES
     if kind is Kind.EMPTY:  # Values may yet follow, under a name.
         return Role.NUMBERS if name else Role.EMPTY
-    sample = table.sample(column)
-    # The first column of a dated table may key the rows in a way that no calendar knows.
     is_leading = column == 0 or column in table.index
+    needs_text = (
+        kind is Kind.TEXT or date_format or (dated and is_leading) or is_named(name, DATE_NAMES)
+    )
+    sample = table.sample(column) if needs_text else []
+    # The first column of a dated table may key the rows in a way that no calendar knows.
     keys_rows = dated and is_leading and len(set(sample)) == len(sample)
     if sample and (is_named(name, DATE_NAMES) or _is_spelled_date(sample, date_format, keys_rows)):
         return Role.DATES
@@ -105,7 +108,8 @@ def _role(table: OpenTable, column: int, dated: bool, date_format: str | None) -
         # The steps of shuffled times show only in all the rows.
         opening = table.opening_numbers(column)
         values = opening if calendar_of(opening) else values
-    if len(values) > 1 and _is_time(name, values, dated):
+    may_be_time = len(values) > 1 and (dated or values[0] >= EARLIEST_YEAR)
+    if may_be_time and _is_time(name, values, dated):
         return Role.DATES
     if column in table.index or hint_of(name) is Hint.ROW_LABELS or (column == 0 and not name):
         return Role.ROW_LABELS

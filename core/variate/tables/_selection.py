@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -62,8 +63,9 @@ class Selection:
         self.used: list[int] = []
         self.notes: list[str] = []
 
-    @property
+    @cached_property
     def labels(self) -> tuple[str, ...]:
+        """Those of the `used` columns."""
         return axis_labels([self.names[column] for column in self.used], len(self.used))
 
     @property
@@ -156,6 +158,8 @@ class Selection:
 
     def _find(self, given: Any, any_kind: bool = False) -> tuple[list[int], list[Any]]:
         """The columns that are named, and the names that fit none."""
+        if given is None:
+            return [], []
         entries = names_in(given, self.names)
         if not any_kind:
             refuse_repeats(entries)

@@ -32,10 +32,10 @@ class Series(NamedTuple):
     days: Array | None = None
     groups: Factor | None = None
 
-    def taken(self, kept: Indices) -> "Series":
-        """Only these rows, in this order."""
+    def taken(self, kept: Indices, values: Array | None = None) -> "Series":
+        """Only these rows, in this order, with their own values or with those given."""
         return Series(
-            self.values[kept],
+            self.values[kept] if values is None else values,
             self.labels,
             self.rows[kept],
             self.dates and [self.dates[row] for row in kept.tolist()],
@@ -129,7 +129,7 @@ def _in_order(
         raise DataError(f"{size:,} dates times assets are past the limit of {MOST_CELLS:,}")
     wide = np.full((len(times), len(assets.levels)), np.nan)
     wide[places, assets.codes] = series.values[:, 0]
-    return series.taken(firsts)._replace(values=wide, labels=assets.levels), [*keys, key]
+    return series.taken(firsts, wide)._replace(labels=assets.levels), [*keys, key]
 
 
 def _check_one_timeline(selection: Selection, cells: Mapping[int, list[str]], time: int) -> None:

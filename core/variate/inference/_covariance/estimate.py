@@ -36,6 +36,7 @@ METHODS = "sample", "ml", "shrink", "ledoit-wolf"
 COMPLETE_ROWS_ONLY = "sample", "ledoit-wolf"
 MOST_COLUMNS = 5000  # One matrix of this size takes 200 MB.
 VALUES_PER_TASK, LEAST_ROWS_PER_TASK = 2**18, 1024
+GLANCED_ROWS = 64
 LEAST_PART = 1e-4  # Of a column in a linear relation, for it to be named.
 USE_SHRINK = 'use `method="shrink"`'
 
@@ -239,13 +240,19 @@ def _gather(
 ) -> tuple[RowSums, Array, int]:
     """The complete rows' sums, the rows with gaps if the method uses them, and their number."""
 
+    def summed(rows: Array) -> RowSums:
+        with single_threaded(), np.errstate(over="ignore", invalid="ignore"):
+            return RowSums.of(rows, fourth_powers=method == "ledoit-wolf")
+
     def split(rows: Array) -> tuple[RowSums, Array]:
-        gaps, incomplete = np.isnan(rows), rows[:0]
-        if gaps.any():
+        # Most tables have no gap, which their sums show for nothing.
+        sums = None if np.isnan(rows[:GLANCED_ROWS]).any() else summed(rows)
+        incomplete = rows[:0]
+        if sums is None or np.isnan(sums.totals).any():
+            gaps = np.isnan(rows)
             some = gaps.any(axis=1)
             rows, incomplete = rows[~some], rows[some & ~gaps.all(axis=1)]
-        with single_threaded(), np.errstate(over="ignore", invalid="ignore"):
-            sums = RowSums.of(rows, fourth_powers=method == "ledoit-wolf")
+            sums = summed(rows)
         # Ordinary sums of squares prove the units usable, and spare a pass over the rows.
         lengths, (least, most) = np.sqrt(sums.products.diagonal()), SIZE_RANGE
         if not ((least < lengths) & (lengths < most)).all():
