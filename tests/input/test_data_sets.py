@@ -11,7 +11,7 @@ import pytest
 from loading import load, load_blocks
 from variate import InputError
 from variate_cli.input.options import ReadOptions
-from variate_cli.input.shapes.dataset import FileTable
+from variate_cli.input.shapes import dataset
 
 DATA = Path(__file__).parents[2] / "examples" / "data"
 NORMAL = np.random.default_rng(4).normal(5, 1, (40, 2)).round(3)
@@ -180,7 +180,7 @@ def test_merged_cells_and_formulas(tmp_path):
 
 @pytest.mark.usefixtures("any_chunking")
 def test_blocks_are_the_whole_and_are_checked_too(saved, monkeypatch):
-    monkeypatch.setattr(FileTable, "block_cells", 40)
+    monkeypatch.setattr(dataset, "BLOCK_CELLS", (40, 40))
     blocks = load_blocks(saved(as_text(NORMAL)), ReadOptions())
     assert np.array_equal(np.concatenate(list(blocks)), NORMAL)
     total = NORMAL.sum(axis=0).round(3)

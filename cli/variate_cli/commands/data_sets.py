@@ -169,8 +169,8 @@ def _choices(options: DataOptions | ModelOptions) -> Any:
 
 
 def __getattr__(name: str) -> Any:
-    from variate_cli.commands import old_data_sets
-
     if name.startswith("__"):
         raise AttributeError(name)
+    from variate_cli.commands import old_data_sets
+
     return getattr(old_data_sets, name)

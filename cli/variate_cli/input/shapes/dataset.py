@@ -30,6 +30,9 @@ from variate_cli.input.numerals import NO_VALUE, UNSTORED, Notation, is_missing,
 from variate_cli.input.options import Purpose, ReadOptions
 from variate_cli.input.table import InputTable
 
+# A block has enough rows to judge its columns by, and if it can, stays in the processor's cache.
+BLOCK_ROWS, BLOCK_CELLS = 5000, (2**18, 2**20)
+
 
 class ReadFrame(NamedTuple):
     frame: Frame
@@ -40,12 +43,11 @@ class ReadFrame(NamedTuple):
 class FileTable(OpenTable):
     """An open table. Each remark on it goes to `on_note`."""
 
-    block_cells = 2**20
-
     def __init__(self, file: InputTable, on_note: Callable[[str], None] | None = None) -> None:
         self.file, self.on_note = file, on_note
         self.name, self.headings, self.header_rows = file.name, file.columns, file.levels
         self.index = {*getattr(file.heading, "index_columns", ())}
+        self.block_cells = int(np.clip(BLOCK_ROWS * len(file.columns), *BLOCK_CELLS))
         self.first = self.last = file.first
         records = self.first.first_records or self.first.records
         rows = [cells for _, cells in records[:SAMPLED_CELLS]]
