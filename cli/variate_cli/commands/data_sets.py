@@ -82,6 +82,28 @@ class ModelOptions(NamedTuple):
         return opened(source, self.reading)
 
 
+class PointOptions(NamedTuple):
+    """For a command that answers each row by itself, so that the rows need be no sample."""
+
+    columns: Columns = None
+    exclude: Exclude = None
+    numeric: Numeric = None
+
+    def read(self, source: str, reading: ReadOptions) -> tuple[str, tuple[str, ...], Iterator[Any]]:
+        """The file's name, the columns that are used, and their rows in blocks."""
+        from variate.tables import observation_blocks
+
+        choices = DataOptions(reading, **self._asdict(), prices=False, trust_rows=True).choices
+        with opened(source, reading) as table:
+            found = observation_blocks(table, **choices)
+
+        def blocks() -> Iterator[Any]:
+            with table.blamed():
+                yield from found.blocks
+
+        return table.name, found.labels, blocks()
+
+
 class ChainOptions(NamedTuple):
     """For a command that takes the draws of Markov chains."""
 

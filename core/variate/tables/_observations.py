@@ -99,6 +99,7 @@ def observations(
     ----------
     data : data frame, mapping of columns or array_like
         Every column of an array is used. Of the others, text, dates and identifiers are left out.
+        An `Observations` has been checked already, and only `by` applies to it.
     by : names or array_like, optional
         The columns whose values, taken together, name each row's group; or those names themselves.
     predictors : sequence of str, optional

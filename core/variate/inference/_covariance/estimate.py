@@ -1,7 +1,7 @@
-"""`covariance`, and its result."""
+"""`covariance`: from rows, with or without gaps or groups, to an estimate."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import chain
 from typing import Any, Unpack
 
@@ -10,16 +10,16 @@ import numpy as np
 from variate._support.arguments import choice
 from variate._support.arrays import Array, Indices
 from variate._support.blas import single_threaded
-from variate._support.labels import Labels, are_automatic
+from variate._support.labels import are_automatic
 from variate._support.parallel import ordered_map
 from variate._support.progress import tracked
 from variate._support.wording import counted, listed
 from variate.inference._covariance.em import LEAST_RESIDUAL, maximum_likelihood, shrunk_fit
 from variate.inference._covariance.fixed_point import Progress, UnsettledError
 from variate.inference._covariance.gaps import GappyRows
+from variate.inference._covariance.result import Covariance as Covariance
 from variate.inference._covariance.shrinkage import ledoit_wolf, shrunk
 from variate.inference._covariance.sums import RowSums
-from variate.scale import as_scale
 from variate.tables import (
     SIZE_RANGE,
     Choices,
@@ -39,63 +39,6 @@ VALUES_PER_TASK, LEAST_ROWS_PER_TASK = 2**18, 1024
 GLANCED_ROWS = 64
 LEAST_PART = 1e-4  # Of a column in a linear relation, for it to be named.
 USE_SHRINK = 'use `method="shrink"`'
-
-
-@dataclass(frozen=True, eq=False)
-class Covariance:
-    """An estimated covariance matrix. It passes, with its labels, wherever a scale does.
-
-    Attributes
-    ----------
-    matrix : ndarray
-        The covariances, or the correlations if those were asked for.
-    labels : tuple of str or None
-        The columns' names.
-    mean : ndarray
-        The columns' means, from the same rows and model.
-    rows : int
-        How many rows were used.
-    method : str
-        The method that was used.
-    shrinkage : float
-        The weight of the target, from 0 to 1. It is 0 for "sample" and "ml".
-    incomplete_rows : int
-        How many rows have some values but not all, whether or not the method used them.
-    groups : int
-        How many groups were pooled. It is 1 without `by`.
-    notes : tuple of str
-        Which columns were left out, and what else was done to the data.
-
-    Examples
-    --------
-    >>> from variate import wishart
-    >>> estimate = covariance([[1, 2], [2, 1], [3, 6]], labels=["a", "b"])
-    >>> estimate.rank, wishart.sample(5, estimate, 10, seed=1).shape
-    (2, (10, 2, 2))
-    """
-
-    matrix: Array
-    labels: Labels
-    mean: Array
-    rows: int
-    method: str
-    shrinkage: float
-    incomplete_rows: int
-    groups: int = 1
-    notes: tuple[str, ...] = ()
-
-    @property
-    def rank(self) -> int:
-        """Below the number of columns, the matrix is singular."""
-        return as_scale(self.matrix, allow_singular=True).rank
-
-    @property
-    def columns(self) -> Sequence[str]:
-        """The labels, or else numbers from 1, under the name that a data frame gives them."""
-        return self.labels or [str(j + 1) for j in range(len(self.matrix))]
-
-    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
-        return np.array(self.matrix, dtype, copy=copy)
 
 
 def covariance(
