@@ -1,5 +1,6 @@
 """Files from spreadsheets, statistics packages and pandas, with what they keep beside the cells."""
 
+import zipfile
 from datetime import date
 
 import numpy as np
@@ -40,7 +41,7 @@ WRITERS = {
     "a.zsav": lambda frame, path: pyreadstat.write_sav(frame, path, compress=True),
     "old.dta": lambda frame, path: frame.to_stata(path, write_index=False, version=114),
     "new.dta": lambda frame, path: frame.to_stata(path, write_index=False, version=118),
-    "a.ods": lambda frame, path: frame.to_excel(path, index=False),
+    "a.ods": lambda frame, path: frame.to_excel(path, index=False, engine="odf"),
     "a.xls": write_xls,
 }
 
@@ -54,6 +55,24 @@ def test_formats_are_known_by_their_content(tmp_path, name):
     path.write_bytes(data[:200])
     with pytest.raises(InputError, match="not a readable"):
         table(path)
+
+
+@pytest.mark.parametrize("engine", ["odf", "openpyxl"])
+def test_a_cell_merged_downwards_holds_for_its_rows(tmp_path, engine):
+    index = pd.MultiIndex.from_arrays([["x", "y", "y"], ["p", "q", "r"]], names=["site", "plot"])
+    with pd.ExcelWriter(path := tmp_path / "book", engine=engine) as book:
+        FRAME.set_axis(index).to_excel(book)
+    assert table(path).first.cells(0) == ["x", "y", "y"]
+
+
+def test_a_small_ods_file_that_stands_for_a_vast_sheet_is_refused(tmp_path):
+    WRITERS["a.ods"](FRAME, small := tmp_path / "a.ods")
+    repeated = b'<table:table-row table:number-rows-repeated="9000000">'
+    with zipfile.ZipFile(small) as old, zipfile.ZipFile(vast := tmp_path / "b.ods", "w") as new:
+        for member in old.namelist():
+            new.writestr(member, old.read(member).replace(b"<table:table-row>", repeated))
+    with pytest.raises(InputError, match="cells is above the limit"):
+        table(vast)
 
 
 def test_spss_keeps_its_missing_values_categories_and_dates(tmp_path):

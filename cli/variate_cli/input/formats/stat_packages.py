@@ -46,7 +46,9 @@ def read(source: Source) -> Iterator[Frame]:
         cells = (layout.number_rows or 0) * layout.number_columns
         limits.check(name, "cells", cells, limits.HELD_CELLS)
         columns, layout = read_file(BytesIO(data), **options)
-    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError) as error:
+    except (InputError, MemoryError):
+        raise
+    except Exception as error:  # A damaged file fails in more ways than pyreadstat has errors for.
         program = "SPSS" if is_spss else "Stata"
         raise InputError(f"{name} is not a readable {program} file: {error}") from None
     rows = [[np.nan if value is None else value for value in column] for column in columns.values()]

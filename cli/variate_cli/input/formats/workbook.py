@@ -13,7 +13,8 @@ from variate._support.labels import folded
 from variate._support.wording import listed
 from variate.errors import InputError
 from variate_cli.input import limits
-from variate_cli.input.formats.xlsx_cells import WORKBOOK, SheetCells
+from variate_cli.input.formats.ods_cells import CONTENT, OdsSheet, ods_sheets
+from variate_cli.input.formats.xlsx_cells import WORKBOOK, XlsxSheet
 from variate_cli.input.frame import Frame, TypedFrame
 from variate_cli.input.numerals import UNSTORED, find_notation, is_number
 from variate_cli.input.source import Source
@@ -45,20 +46,25 @@ def read(source: Source) -> Iterator[Frame]:
 
 def _sheets(name: str, data: bytes, wanted: str | None) -> dict[str, Any]:
     """The values of each sheet that may be meant."""
-    xlsx, is_ods = None, False
-    if data.startswith(b"PK"):  # Only .xls is not a zip archive.
-        archive = zipfile.ZipFile(BytesIO(data))
-        size = sum(member.file_size for member in archive.infolist())
-        limits.check(name, "bytes in the unpacked workbook", size, limits.HELD_BYTES)
-        xlsx = archive if WORKBOOK in archive.namelist() else None
-        is_ods = "content.xml" in archive.namelist()  # calamine cannot list its merged cells.
-        if not (xlsx or is_ods):
-            raise InputError(f"{name} is a zip archive, but no .xlsx or .ods workbook; unpack it")
+    archive = _archive(name, data) if data.startswith(b"PK") else None  # An .xls file is none.
+    xlsx = archive if archive and WORKBOOK in archive.namelist() else None
+    ods = ods_sheets(archive) if archive and not xlsx else {}
+    # calamine lays out every sheet of an .ods file as soon as it is opened.
+    limits.check(name, "cells", sum(sheet.cells for sheet in ods.values()), limits.HELD_CELLS)
     book = CalamineWorkbook.from_filelike(BytesIO(data))
     return {
-        title: _values(name, book, title, SheetCells(xlsx, title) if xlsx else None, not is_ods)
+        title: _values(name, book, title, XlsxSheet(xlsx, title) if xlsx else None, ods.get(title))
         for title in _candidates(name, book, wanted)
     }
+
+
+def _archive(name: str, data: bytes) -> zipfile.ZipFile:
+    archive = zipfile.ZipFile(BytesIO(data))
+    size = sum(member.file_size for member in archive.infolist())
+    limits.check(name, "bytes in the unpacked workbook", size, limits.HELD_BYTES)
+    if {WORKBOOK, CONTENT}.isdisjoint(archive.namelist()):
+        raise InputError(f"{name} is a zip archive, but no .xlsx or .ods workbook; unpack it")
+    return archive
 
 
 def _candidates(name: str, book: CalamineWorkbook, wanted: str | None) -> list[str]:
@@ -71,13 +77,13 @@ def _candidates(name: str, book: CalamineWorkbook, wanted: str | None) -> list[s
 
 
 def _values(
-    name: str, book: CalamineWorkbook, title: str, cells: SheetCells | None, has_merges: bool
+    name: str, book: CalamineWorkbook, title: str, xlsx: XlsxSheet | None, ods: OdsSheet | None
 ) -> Any:
     """The rows from the first on, without the empty columns to their left."""
     # calamine lays a sheet out in full, so a few far-flung cells could exhaust the memory.
-    height, width = cells.extent() if cells else (0, 0)
+    height, width = xlsx.extent() if xlsx else (0, 0)
     limits.check(name, "cells", height * width, limits.HELD_CELLS)
-    sheet = book.get_sheet_by_name(title, load_merged_cells=has_merges)
+    sheet = book.get_sheet_by_name(title, load_merged_cells=not ods)
     last_row, last_column = sheet.end or (-1, -1)
     height, width = max(height, last_row + 1), max(width, last_column + 1)
     limits.check(name, "cells", height * width, limits.HELD_CELLS)
@@ -85,10 +91,10 @@ def _values(
     rows: list[Any] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     for target, row in zip(values, rows, strict=False):
         target[: len(row)] = [value.value if type(value) is CellError else value for value in row]
-    for area in cells.uncalculated() if cells else ():
+    for area in xlsx.uncalculated() if xlsx else ():
         values[area] = UNSTORED
     # A cell that is merged downwards holds for every row that it covers.
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+    for (top, left), (bottom, _) in ods.merged_downwards if ods else sheet.merged_cell_ranges:
         values[top : bottom + 1, left : left + 1] = values[top : top + 1, left : left + 1]
     margin = next((i for i, column in enumerate(values.T) if (column != "").any()), 0)
     return values[:, margin:]

@@ -13,7 +13,7 @@ NO_VALUE = rb"(?:<v ?/>|<v></v>)?</c>"
 ZERO = rb"<v>0</v></c>"
 
 
-class SheetCells:
+class XlsxSheet:
     def __init__(self, archive: zipfile.ZipFile, title: str) -> None:
         workbook = fromstring(archive.read(WORKBOOK))
         sheet = next(s for s in workbook.iterfind(".//{*}sheet") if s.get("name") == title)
