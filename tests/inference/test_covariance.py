@@ -195,3 +195,40 @@ def test_the_kernel_checks_shapes():
 def test_an_iterator_of_bare_rows_is_not_taken_for_one_column():
     with pytest.raises(InputError, match="must be a table"):
         covariance(iter([[1, 2], [2, 1], [3, 6]]))
+
+
+@pytest.mark.parametrize("rows", [12, 200])
+def test_shrinkage_with_gaps_is_the_weight_that_it_is_without_them(rows):
+    """One gap in the table moves the target's worth in rows, k, by little."""
+    table = np.random.default_rng(3).normal(size=(rows, 8))
+    whole = covariance(table, "shrink").shrinkage
+    table[0, 0] = np.nan
+    assert whole == pytest.approx(min(3 * (rows - 1), 80) / (min(3 * (rows - 1), 80) + rows - 1))
+    assert covariance(table, "shrink").shrinkage == pytest.approx(whole, abs=1e-9)
+
+
+@pytest.mark.parametrize(("method", "lost"), [(None, 6), ("ml", 0)])
+def test_pooling_is_the_covariance_of_the_residuals(method, lost):
+    rng = np.random.default_rng(4)
+    frame = pd.DataFrame(rng.normal(size=(90, 2)), columns=["u", "v"])
+    frame = frame.assign(sex=rng.choice([*"FM"], 90), site=rng.integers(1, 4, 90))
+    frame["u"] += 1e6 * frame.site
+    frame.loc[0, "v"], frame.loc[1, "sex"] = np.nan, None
+    cells = frame.dropna().groupby(["sex", "site"])
+    scatter = sum(cell[["u", "v"]].cov() * (len(cell) - 1) for _, cell in cells)
+    pooled = covariance(frame, method, by="sex,site")
+    np.testing.assert_allclose(pooled.matrix, scatter / (88 - lost), rtol=1e-9)
+    np.testing.assert_allclose(pooled.mean, frame.dropna()[["u", "v"]].mean())
+    assert (pooled.rows, pooled.groups, pooled.incomplete_rows) == (88, 6, 2)
+
+
+def test_pooling_needs_a_group_of_two():
+    with pytest.raises(InputError, match="3 complete rows in 3 groups"):
+        covariance([[1, 2], [2, 1], [3, 6]], by=[7, 8, 9])
+    assert not covariance([[0.1, 2], [0.1, 1], [0.7, 6], [0.7, 3]], by=[*"aabb"]).matrix[0].any()
+
+
+def test_an_estimate_shows_its_labels_as_text():
+    estimate = covariance({"<b>": [1, 2, 3], "v": [2, 1, 6], "who": [*"xyz"]})
+    assert repr(estimate).splitlines()[1:4] == ["     <b>  v", "<b>    1  2", "  v    2  7"]
+    assert "left out who" in repr(estimate) and "<b>" not in estimate._repr_html_()

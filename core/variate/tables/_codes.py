@@ -21,6 +21,7 @@ USUAL_CODES = re.compile(r"-9+(\.9+)?|-0\.999+|99+(\.9+)?|9+[78]|-?(777+|888+)|-
 ALL_REAL = "NA"  # The code by which the caller says that no other is left.
 SIBLINGS = 3  # Surveys tell kinds of gap apart by neighbouring codes: -9 to -6, or 96 to 99.
 FEWEST_VALUES = 6  # In a shorter column, nothing stands apart.
+FEWEST_UNUSUAL = 3  # Any other value must recur so often, to be taken for a code.
 FEWEST_LEVELS = 10  # From which the other values' range means something.
 # How many times the range of the others a value must lie from them, to be suspect.
 FAR_IF_RECURRING_CODE, FAR_IF_LONE_CODE, FAR_IF_ANY_VALUE = 0.5, 2, 3
@@ -143,8 +144,9 @@ def _possible_codes(values: Array, extremes: Array) -> Iterator[tuple[int, float
         shares /= np.fmax(extremes[1] - extremes[0], 1)[places]
         is_near = (shares > 0) & (shares <= FAR_IF_ANY_VALUE / (1 + FAR_IF_ANY_VALUE))
         is_far = is_whole & ~is_near.any(axis=0) & ((shares > 0) & (shares < 1)).any(axis=0)
-    for place, code, far in zip(places.tolist(), candidates.tolist(), is_far.tolist(), strict=True):
-        if far or code in (-1, 9) or _is_usual(code):
+    found = zip(ends.tolist(), places.tolist(), candidates.tolist(), is_far.tolist(), strict=True)
+    for end, place, code, far in found:
+        if far or code == -1 or (code == 9 and end == 1) or _is_usual(code):
             yield place, code
 
 
@@ -168,29 +170,32 @@ def _codes_at(extreme: float, column: Array) -> list[float]:
 
 def _stands_apart(code: float, is_usual: bool, is_code: Any, distances: Array) -> bool:
     """`distances` are those of the column's values from the code, which is its extreme."""
-    count = np.count_nonzero(is_code)
-    if not is_usual and count < 3:
-        return False
-    others = distances[(distances > 0) & ~is_code]
+    count, others = np.count_nonzero(is_code), distances[(distances > 0) & ~is_code]
     if len(others) < 2:
+        return False
+    if code == 9 and _tops_a_scale(code - others, count):
+        return True
+    if not is_usual and count < FEWEST_UNUSUAL:
         return False
     nearest, span = others.min(), np.ptp(others)
     gap = nearest - distances[is_code].max()
     is_only_negative = code < 0 and nearest >= -code
-    if is_usual and is_only_negative:
+    if is_only_negative and is_usual:
         return True
-    if code == -1 and is_only_negative:  # Unless it is one step of a scale through zero.
+    if is_only_negative and code == -1:  # Unless it is one step of a scale through zero.
         return bool(nearest > 1 or (others % 1).any()) and _has_many_levels(others)
-    if code == 9:  # Above ratings whose top is well used, and not in the tail of counts.
-        is_scale = nearest >= 9 - LONGEST_SCALE and span < LONGEST_SCALE and not (others % 1).any()
-        return bool(is_scale and np.count_nonzero(others == nearest) > 2 * count)
-    if gap <= FAR_IF_RECURRING_CODE * span:
-        return False
     if not _has_many_levels(others):
-        return is_usual and bool(gap > span and gap > 0.5 * abs(code))
+        return is_usual and bool(gap > max(span, abs(code) / 2))
     if not is_usual:
         return bool(gap > FAR_IF_ANY_VALUE * span)
-    return bool(count > 1 or gap > FAR_IF_LONE_CODE * span)
+    return bool(gap > (FAR_IF_RECURRING_CODE if count > 1 else FAR_IF_LONE_CODE) * span)
+
+
+def _tops_a_scale(others: Array, nines: int) -> bool:
+    """Whether the other values are ratings whose top is well used, unlike the tail of counts."""
+    top = others.max()
+    is_scale = others.min() >= 0 and top <= LONGEST_SCALE and not (others % 1).any()
+    return bool(is_scale and np.count_nonzero(others == top) > max(2 * nines, len(others) / 20))
 
 
 def _has_many_levels(values: Array) -> bool:

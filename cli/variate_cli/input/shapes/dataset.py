@@ -46,7 +46,7 @@ class FileTable(OpenTable):
     def __init__(self, file: InputTable, on_note: Callable[[str], None] | None = None) -> None:
         self.file, self.on_note = file, on_note
         self.name, self.headings, self.header_rows = file.name, file.columns, file.levels
-        self.index = {*getattr(file.heading, "index_columns", ())}
+        self.index = {*file.heading.index_columns}
         self.block_cells = int(np.clip(BLOCK_ROWS * len(file.columns), *BLOCK_CELLS))
         self.first = self.last = file.first
         records = self.first.first_records or self.first.records
@@ -85,10 +85,7 @@ class FileTable(OpenTable):
         return self.file.heading.notation.numbers(cells)
 
     def is_quoted(self, column: int) -> bool:
-        """Quotation marks say nothing in a file that puts them around every number."""
-        is_quoted = getattr(self.first, "is_quoted", lambda _: False)
-        numeric = (other for other, kind in enumerate(self.kinds) if kind is Kind.NUMBERS)
-        return is_quoted(column) and not all(map(is_quoted, numeric))
+        return self.first.is_quoted(column)
 
     def batches(
         self, numeric: Sequence[int], others: Sequence[int], words: Collection[str], size: float
