@@ -6,7 +6,7 @@ The library decides the meaning. These only hand it the file and the user's choi
 import csv
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, cast
 
 from typer import Option
 
@@ -178,16 +178,17 @@ def column_names(option: str, text: str | None) -> list[str]:
     return names
 
 
-def _choices(options: DataOptions | ModelOptions) -> Any:
+def _choices(options: DataOptions | ModelOptions) -> "Choices":
     """The library's keywords. Those that the user left alone are left out."""
     given = options._asdict()
     reading = given.pop("reading")
     for name in ("columns", "exclude", "numeric", "factors"):
-        column_names(f"--{name}", given.get(name))
+        column_names(f"--{name}", given.get(name))  # Refuses an empty name.
     given |= {"na": reading.na, "date_format": reading.date_format}
-    is_unset = {name: value is None or value is False for name, value in given.items()}
-    is_unset["prices"] = given.get("prices") is None
-    return {name: value for name, value in given.items() if not is_unset[name]}
+    defaults = options._field_defaults
+    return cast(
+        "Choices", {key: value for key, value in given.items() if value != defaults.get(key)}
+    )
 
 
 def __getattr__(name: str) -> Any:

@@ -56,7 +56,7 @@ if TYPE_CHECKING:
     from variate.tables._terms import code_new_rows as code_new_rows
     from variate.tables._terms import model_columns as model_columns
 else:
-    __getattr__, __dir__, __all__ = lazy_names(
+    __getattr__, __dir__, _ = lazy_names(
         __name__,
         {
             "_chains": ["Chains", "chains"],
@@ -97,3 +97,9 @@ else:
             "_terms": ["ModelColumns", "code_new_rows", "model_columns"],
         },
     )
+    # The other names serve the library's own subjects and the command.
+    __all__ = [
+        *("Chains", "Choices", "History", "ObservationBlocks", "Observations", "StatedCovariance"),
+        *("chains", "expand_terms", "history", "observation_blocks", "observations"),
+        "stated_covariance",
+    ]

@@ -173,7 +173,7 @@ def _stands_apart(code: float, is_usual: bool, is_code: Any, distances: Array) -
     count, others = np.count_nonzero(is_code), distances[(distances > 0) & ~is_code]
     if len(others) < 2:
         return False
-    if code == 9 and _tops_a_scale(code - others, count):
+    if code == 9 and _tops_a_scale(code - others, int(count)):
         return True
     if not is_usual and count < FEWEST_UNUSUAL:
         return False

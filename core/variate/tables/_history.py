@@ -181,7 +181,7 @@ def returns_of(
 
 
 def _refuse_prices(values: Array) -> None:
-    gains, losses = np.count_nonzero(values > 0), np.count_nonzero(values < 0)
+    gains, losses = int(np.count_nonzero(values > 0)), int(np.count_nonzero(values < 0))
     if gains > max(LONGEST_WINNING_STREAK, GAINS_PER_LOSS * losses):
         raise DataError(
             f"{'nearly every' if losses else 'every'} value is positive, so these look like "

@@ -49,7 +49,8 @@ def could_be_keys(headings: list[str], values: Array) -> list[int]:
     first = values[:FEWEST_SORTED]
     steps = np.diff(first, axis=0)
     with np.errstate(invalid="ignore"):
-        may_have_pattern = (np.abs(steps - steps[:1]) <= EVEN_STEP * np.abs(steps[:1])).all(axis=0)
+        is_like_first = np.abs(steps - steps[:1]) <= EVEN_STEP * np.abs(steps[:1])
+        may_have_pattern = np.asarray(is_like_first.all(axis=0))
         if (whole := np.flatnonzero(~has_fraction(first))).size:
             rows = np.asfortranarray(values[:JUDGED_ROWS, whole])
             least, most = np.fmin.reduce(rows), np.fmax.reduce(rows)

@@ -31,6 +31,8 @@ SPLIT_ERROR_SDS = 3  # The day's own move is added to a split.
 FROZEN_DAYS, FROZEN_DATED_STEPS, FROZEN_STEPS = 28, 5, 20
 FROZEN_CHANCE = 1e-6  # Of such a run, if the price stood still only as often as it does elsewhere.
 
+FEWEST_PAUSES = 5
+ALIKE_SHARES = 1.2  # Assets whose numbers of prices are within this factor share a calendar.
 REGULAR_SHARE = 0.7  # Of the gaps of a weekly fund come at the usual interval, despite holidays.
 
 
@@ -52,7 +54,7 @@ def _are_bars(values: Array) -> bool:
     rows = values[~np.isnan(values).any(axis=1)][:BAR_ROWS]
     if len(rows) < FEWEST_RETURNS:
         return False
-    is_below = (rows[:, :, None] <= rows[:, None, :]).all(axis=0)
+    is_below = np.asarray((rows[:, :, None] <= rows[:, None, :]).all(axis=0))
     np.fill_diagonal(is_below, False)
     for low, high in np.argwhere(is_below).tolist():
         widths = rows[:, high] - rows[:, low]
@@ -94,11 +96,13 @@ def coarsest_calendar(prices: Array, held: Any) -> tuple[Any, list[int]]:
         return kept, []
     pauses = priced[kept][:-1] & ~priced[kept][1:]
     shares = {}
-    for place in np.flatnonzero(pauses.sum(axis=0) >= FROZEN_DATED_STEPS).tolist():
+    for place in np.flatnonzero(pauses.sum(axis=0) >= FEWEST_PAUSES).tolist():
         if share_of_even_steps(np.flatnonzero(pauses[:, place]).astype(float)) >= REGULAR_SHARE:
             own = np.flatnonzero(priced[kept, place])
             shares[place] = len(own) / (own[-1] - own[0] + 1)
-    sparsest = [place for place, share in shares.items() if share < 1.2 * min(shares.values())]
+    sparsest = [
+        place for place, share in shares.items() if share < ALIKE_SHARES * min(shares.values())
+    ]
     if not sparsest:
         return kept, []
     return priced[:, sparsest].any(axis=1), np.flatnonzero(held)[sparsest].tolist()
@@ -143,7 +147,7 @@ def _frozen_run(sizes: Array, days: Array | None) -> range | None:
         is_long = len(run) >= FROZEN_STEPS
     else:
         is_long = len(run) >= FROZEN_DATED_STEPS and days[run.stop] - days[run.start] >= FROZEN_DAYS
-    moving, still = np.count_nonzero(sizes > 0), np.count_nonzero(sizes == 0) - len(run)
+    moving, still = int((sizes > 0).sum()), int((sizes == 0).sum()) - len(run)
     if not is_long or moving < max(FEWEST_RETURNS, still):  # Such as cash, or a pegged rate.
         return None
     return run if ((still + 1) / (still + moving + 1)) ** len(run) < FROZEN_CHANCE else None

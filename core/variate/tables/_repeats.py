@@ -47,7 +47,7 @@ def refuse_repeats(name: str, key: Factor, groups: Factor | None) -> None:
         distinct = pairs[np.diff(pairs, prepend=-1) > 0]
         crossed = np.count_nonzero(np.bincount(distinct // len(groups.levels)) > 1)
         is_one_to_one = len(distinct) == len(pairs) and crossed >= CROSSED_SHARE * len(counts)
-        is_paired = is_one_to_one and len(counts) >= FEWEST_SUBJECTS
+        is_paired = bool(is_one_to_one) and len(counts) >= FEWEST_SUBJECTS
         found = "is in several groups" if 2 * crossed >= repeated else found
     if is_paired or names_subjects(name):
         raise DataError(

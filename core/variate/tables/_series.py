@@ -69,8 +69,8 @@ def read_series(selection: Selection, by: Any = None, needs_order: bool = False)
     series = series._replace(groups=grouping.factor(batch))
     keys: list[int] = []
     remarks: list[str] = []
-    has_values = ~np.isnan(values).all(axis=1) if time is not None else None
-    if time is not None and has_values is not None and has_values.any():
+    has_values = np.asarray(~np.isnan(values).all(axis=1))
+    if time is not None and has_values.any():
         cells = {column: table.text(batch.cells[column]) for column in sides}
         if not has_values.all():  # Holidays may have empty rows, and those may lack a date.
             series = series.taken(np.flatnonzero(has_values))

@@ -79,7 +79,7 @@ class FileTable(OpenTable):
 
     def opening_numbers(self, column: int) -> Array:
         numbers = np.asarray(self.as_numbers(self.first.cells(column)))
-        return numbers[np.isfinite(numbers)]
+        return np.extract(np.isfinite(numbers), numbers)
 
     def as_numbers(self, cells: Sequence[str]) -> Sequence[float]:
         return self.file.heading.notation.numbers(cells)

@@ -280,10 +280,12 @@ def _check_not_collinear(complete: RowSums, names: Sequence[str]) -> None:
         return
     scatter = complete.scatter()
     varying = np.flatnonzero(scatter.diagonal() > 0)
-    correlation = _correlation(scatter[np.ix_(varying, varying)], [names[j] for j in varying])
+    correlation = _correlation(
+        scatter[np.ix_(varying, varying)], [names[j] for j in varying.tolist()]
+    )
     roots, vectors = np.linalg.eigh(correlation)
     if len(roots) and roots[0] < LEAST_RESIDUAL:
-        involved = [names[j] for j in varying[np.abs(vectors[:, 0]) > LEAST_PART]]
+        involved = [names[j] for j in varying[np.abs(vectors[:, 0]) > LEAST_PART].tolist()]
         raise DataError(
             f"the maximum-likelihood estimate is singular: {listed(involved)} are collinear; "
             f"add {to_paste('exclude', involved[-1:])}, or {USE_SHRINK}"
