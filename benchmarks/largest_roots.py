@@ -70,7 +70,8 @@ def fisher_z(x, total, rho):
 
 def errors(law, usual, row):
     """Our worst error in a row, and the usual approximation's in its smaller tail."""
-    arguments = [float(row[name]) for name in ("x", *(p.name for p in law.frozen.parameters))]
+    names = [parameter.name for parameter in law.frozen.parameters if not parameter.switch]
+    arguments = [float(row[name]) for name in ("x", *names)]
     ours = max(compare_values(law, q, arguments, float(row[q])).errors[0] for q in QUANTITIES)
     upper = float(row["sf"]) < 0.5
     tail = float(row["sf" if upper else "cdf"])

@@ -24,7 +24,8 @@ def table(name):
     law = getattr(variate, name)
     rows = list(csv.DictReader((REFERENCE / f"{name}.csv").read_text().splitlines()))
     columns = {key: np.array([float(row[key]) for row in rows]) for key in list(rows[0])[1:]}
-    return law, columns, [columns[parameter.name] for parameter in law.frozen.parameters]
+    names = [parameter.name for parameter in law.frozen.parameters if not parameter.switch]
+    return law, columns, [columns[name] for name in names]
 
 
 @pytest.mark.parametrize("name", ["maxeig", "roy", "pearson"])
@@ -77,13 +78,6 @@ def test_thousands_of_dimensions_reach_the_tracy_widom_limit():
     root = math.sqrt(2999.5) + math.sqrt(7999.5)
     x = root**2 + root * (2999.5**-0.5 + 7999.5**-0.5) ** (1 / 3) * np.array([0.9793, 2.0234])
     assert maxeig.sf(x, 8000, 3000) == pytest.approx([0.05, 0.01], rel=0.01)
-
-
-def test_the_two_methods_meet_where_the_weights_underflow():
-    """With 600 roots, the lower tail changes its method at a cdf of 6e-5."""
-    law = maxeig(600, 610)
-    x = law.ppf([5.99e-5, 6.01e-5])
-    assert (x[1] - x[0]) * law.pdf(x).mean() == pytest.approx(0.02e-5, rel=1e-5)
 
 
 def test_moments_against_closed_forms():

@@ -14,5 +14,6 @@ LAWS = {
     "rsquared": "The distribution of R², with random predictors.",
     "pearson": "The correlation of normal pairs.",
     "maxeig": "The largest eigenvalue of a Wishart matrix.",
+    "mineig": "The smallest eigenvalue of a Wishart matrix.",
     "roy": "Roy's largest root.",
 }

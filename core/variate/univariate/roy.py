@@ -5,11 +5,10 @@ import math
 from variate._support.arrays import ArrayLike
 from variate._support.frozen import Unfrozen
 from variate.errors import InputError
-from variate.univariate._largest_root import DIM, LargestRoot, degrees_of_freedom
-from variate.univariate.ncbeta import ncbeta
+from variate.univariate._extreme_root import DIM, ExtremeRoot, degrees_of_freedom
 
 
-class RoysRoot(LargestRoot):
+class RoysRoot(ExtremeRoot):
     """The law of the largest eigenvalue of H (E + H)^-1, for independent Wishart matrices.
 
     In a MANOVA, H and E are the sums of squares and products of the hypothesis and the error.
@@ -33,6 +32,7 @@ class RoysRoot(LargestRoot):
 
     parameters = (DIM, degrees_of_freedom("df1", "2"), degrees_of_freedom("df2", "20"))
     _bounds = (0.0, 1.0)
+    _is_pair = True
     df1: float
     df2: float
 
@@ -44,16 +44,11 @@ class RoysRoot(LargestRoot):
             raise InputError(
                 f"df2 must be above dim - 1 = {self.dim - 1:.15g}, not {self.df2:.15g}"
             )
-        self._count_roots("df1", self.df1, self.df2 - (self.dim - 1))
-
-    def _one_root(self, x: float, verb: str, multiple: int = 1) -> float:
-        a, b = 0.5 * multiple * self._first, 0.5 * multiple * self._second
-        found: float = getattr(ncbeta, verb)(x, a, b, 0.0, log=True)
-        return found
+        self._count_roots("df1", self.df1, self.df2)
 
     def _edge(self, size: float, other: float) -> tuple[float, float]:
         """Johnstone (2008), for the log odds of the root."""
-        total = size + other + max(self._second, 2) - 1
+        total = size + other + max(self.df2 - (self.dim - 1), 2) - 1
         gamma, phi = (2 * math.asin(math.sqrt(each / total)) for each in (size, other))
         cube = 16 / (total**2 * math.sin(gamma + phi) ** 2 * math.sin(gamma) * math.sin(phi))
         return 2 * math.log(abs(math.tan((gamma + phi) / 2))), cube ** (1 / 3)

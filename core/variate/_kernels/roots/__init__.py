@@ -1,1 +1,1 @@
-"""The largest root of a Wishart matrix or of a pair of them, and the sample correlation."""
+"""The extreme roots of a Wishart matrix or of a pair of them, and the sample correlation."""
