@@ -209,3 +209,10 @@ def test_no_diagonal(saved, text):
 def test_a_triangle_below_its_standard_deviations_is_refused(saved):
     with pytest.raises(InputError, match="standard deviations"):
         read_matrix(saved("1.9 1.6 2.3\n1\n.2 1\n.6 -.1 1\n"), ReadOptions())
+
+
+def test_a_rare_remark_under_a_blank_name_is_passed_over(saved):
+    rows = "calm,focus, \n" + "1.5,2,\n" * 300
+    assert numbers(table(saved(rows + "3,4,#\n")), "focus")[-1].tolist() == [4]
+    with pytest.raises(InputError, match=r"line 302: 3 cells found.*give a name"):
+        numbers(table(saved(rows + "3,4,5\n")), "focus")

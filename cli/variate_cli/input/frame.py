@@ -194,25 +194,39 @@ class Frame:
         return values.reshape(len(self.records), len(columns))
 
     def _fitted(self, rows: Iterable[Record]) -> list[Record]:
-        width = len(self.heading.columns)
-        return [
-            row if len(row[1]) == width else (row[0], row[1][:width])
-            for row in rows
-            if (type(cells := row[1]) is list and len(cells) == width > 1 and cells[0].strip())
-            or self._is_data(*row)
-        ]
+        width, records = len(self.heading.columns), []
+        for record in rows:
+            number, cells = record
+            # Most rows are plainly data. The type rules out a `Commented` one.
+            if len(cells) == width > 1 and type(cells) is list and cells[0].strip():
+                records.append(record)
+            elif self._is_data(number, cells):
+                records.append(record if len(cells) == width else (number, cells[:width]))
+        return records
+
+    def _is_full(self, cells: list[str]) -> bool:
+        """Whether the row has a cell for each column, and beyond them at most a remark."""
+        heading, width = self.heading, len(self.heading.columns)
+        surplus = cells[width:]
+        if not any(map(str.strip, surplus)):
+            return len(cells) >= width
+        # A remark stands under a blank cell of the header. A copy of the rows must not lose it.
+        is_under_header = len(cells) == heading.header_cells
+        return is_under_header and not has_number(surplus) and not heading.purpose.streamed
 
     def _is_data(self, number: int, cells: list[str]) -> bool:
         """False for a blank row and a comment. A row of the wrong width is an error."""
-        heading, width = self.heading, len(self.heading.columns)
-        full = len(cells) >= width and not any(map(str.strip, cells[width:]))
-        if heading.keyed and full:
+        heading, width, is_full = self.heading, len(self.heading.columns), self._is_full(cells)
+        if heading.keyed and is_full:
             return True
-        if not any(map(str.strip, cells)) or (is_comment(cells[0]) and (width == 1 or not full)):
+        if not any(map(str.strip, cells)) or (is_comment(cells[0]) and (width == 1 or not is_full)):
             return False
-        if not full:
+        if not is_full:
             found = f"{counted(len(cells), 'cell')} found, but the header has {width}"
-            remedy = "" if has_number(cells) else ANOTHER_TABLE
+            if len(cells) == heading.header_cells:
+                remedy = "; give a name to each column that holds something"
+            else:
+                remedy = "" if has_number(cells) else ANOTHER_TABLE
             raise InputError(f"{heading.place(number)}: {found}{remedy}")
         if not isinstance(cells, Commented):
             return True

@@ -40,6 +40,7 @@ class Heading(NamedTuple):
     shape: tuple[int, ...] = ()  # The whole array's shape, where the format states it.
     digits: tuple[int, float] | None = None  # The significant digits and places that were stored.
     header_line: int = 0  # The number of the line whose cells were taken for the names.
+    header_cells: int = 0  # How many cells that line has, with any blank ones at its end.
     index_columns: tuple[int, ...] = ()  # The columns that the format says are labels of the rows.
 
     @property

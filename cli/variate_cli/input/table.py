@@ -149,19 +149,28 @@ def _named(heading: Heading, header: Header) -> Heading:
     width = max((row.filled for row in sample), default=0)
     if sample and len(names) > sample[0].width:
         names = _join_brackets(names)
-    short = width == len(names) + 1 and all(row.width == width for row in sample)
-    counted = could_be_labels(side) and "".join(side).isdigit()
-    labelled = all(map(is_text, side)) or (counted and (heading.spaced or "0" not in side))
-    if names and short and (labelled if options.row_labels is None else options.row_labels):
+    lacks_one_name = width == len(names) + 1 and all(row.width == width for row in sample)
+    if names and lacks_one_name and _are_row_names(heading, side):
         names = ["", *names]  # R's header has no cell above the row names.
     # Among numbers or dates, a full row that starts with "# " is one that was commented out.
     # Among labels it may be data, which a copy of the rows must not lose.
-    numeric = bool(side) and all(cell[:1].isdigit() or not is_text(cell) for cell in side)
-    if options.row_labels is None and (numeric or heading.purpose.streamed):
-        options = options._replace(row_labels=not numeric)
+    is_numeric = bool(side) and all(cell[:1].isdigit() or not is_text(cell) for cell in side)
+    if options.row_labels is None and (is_numeric or heading.purpose.streamed):
+        options = options._replace(row_labels=not is_numeric)
     return heading._replace(
-        columns=names or numbered(width), options=options, header_line=header.line
+        columns=names or numbered(width),
+        options=options,
+        header_line=header.row.number,
+        header_cells=header.row.width,
     )
+
+
+def _are_row_names(heading: Heading, side: Sequence[str]) -> bool:
+    if heading.options.row_labels is not None:
+        return heading.options.row_labels
+    are_row_numbers = could_be_labels(side) and "".join(side).isdigit()
+    # R counts from 1. Only in a printout does pandas, which counts from 0, leave out the corner.
+    return all(map(is_text, side)) or (are_row_numbers and (heading.spaced or "0" not in side))
 
 
 def _join_brackets(cells: list[str]) -> list[str]:

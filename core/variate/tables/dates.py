@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import datetime
-from functools import cache, partial
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -23,10 +23,15 @@ DATE_SIGNS = rf"""(?x)
 CLOCK = (
     r"(?<!\d)(\d\d?:\d\d(:[\d.]+)?(?i: ?[ap]m\b)?( ?[-+]\d\d:?\d\d)?)( ?[A-Z]+\b| \w+/[A-Z]\w+)?"
 )
+WORD = re.compile(r"\d+|[^\W\d_]{3,}")
+SHORT_LEADING_YEAR = r"^(\D*)(\d\d)(?=\D*$| \d+ \d)"  # The 20 of "dec 20" and of "20 12 31".
+STAND_IN_DAY = 28  # Every month has it, and it cannot be taken for a month.
+REMEMBERED = 100_000  # More than the seconds of a day, and than the days of two centuries.
 NO_YEAR = datetime(4, 1, 1)  # Fills the fields that a date lacks. It is a leap year.
 EPOCH = datetime(1970, 1, 1)
 CENTURY = 36_525
 DAY = 86_400
+FIRST_SHORT_YEAR = -366  # In days from 1970. No year of two digits is read as one before 1969.
 
 
 def looks_like_date(cell: str) -> bool:
@@ -39,23 +44,26 @@ def looks_like_clock(cell: str) -> bool:
 
 def readings(cells: Sequence[str], stated: str | None) -> tuple[list[Array], int]:
     """The days by each spelling that reads every cell, and the most cells that any has read."""
-
-    def read(*spellings: Callable[[str], float]) -> tuple[list[Array], int]:
-        found, most = [], 0
-        for spelling in spellings:
-            days: list[float] = []
-            with suppress(ValueError, OverflowError, re.error):
-                days.extend(map(spelling, cells))
-                found.append(_within_a_century(np.array(days)))
-            most = max(most, len(days))
-        return found, most
-
     if stated:
-        return read(lambda cell: _days(datetime.strptime(cell, stated)))
-    # ISO dates are the usual ones, and the standard library reads them fifty times as fast.
-    if (iso := read(lambda cell: _days(datetime.fromisoformat(cell))))[0]:
-        return iso
-    return read(*(partial(_spelled, leading) for leading in ("year", "month", "day")))
+        return _read_by(cells, [lambda cell: _days(datetime.strptime(cell, stated))])
+    # ISO dates are the usual ones, and the standard library reads them fastest.
+    found, most = _read_by(cells, [lambda cell: _days(datetime.fromisoformat(cell))])
+    if found:
+        return found, most
+    return _read_by(cells, [partial(_spelled, leading) for leading in ("year", "month", "day")])
+
+
+def _read_by(
+    cells: Sequence[str], spellings: Sequence[Callable[[str], float]]
+) -> tuple[list[Array], int]:
+    found, most = [], 0
+    for spelling in spellings:
+        days: list[float] = []
+        with suppress(ValueError, OverflowError, re.error):
+            days.extend(map(spelling, cells))
+            found.append(_within_a_century(np.array(days)))
+        most = max(most, len(days))
+    return found, most
 
 
 def calendar_of(values: Array) -> tuple[str, Array] | None:
@@ -84,27 +92,57 @@ def _spelled(leading: str, cell: str) -> float:
     return _day(leading, cell.replace(clock[0], " ")) + _time_of_day(clock[1])
 
 
-@cache
+@lru_cache(maxsize=REMEMBERED)
 def _day(leading: str, cell: str) -> float:
-    """The day, provided that its first number is its `leading` field.
+    """The day, provided that its first number is its `leading` field."""
+    words = _words(leading, cell)
+    # dateutil takes 50 µs a date, so it reads one date of each month, and the day is put in after.
+    place = _place_of_day(leading, words)
+    if place is None:
+        return _days(_date(leading, tuple(words)))
+    day, words[place] = int(words[place]), str(STAND_IN_DAY)
+    date = _date(leading, tuple(words))
+    if date.day != STAND_IN_DAY:
+        raise ValueError(cell)
+    return _days(date.replace(day=day))
 
-    dateutil takes an order of the fields only as a hint, and would mix orders within a column.
+
+def _words(leading: str, cell: str) -> list[str]:
+    """The numbers and names in a date, spelled as dateutil needs them.
+
+    It knows no quarters, nor the M of 2020M01, and takes the 20 of Dec-20 for a day.
     """
-    # It knows no quarters, nor the M of 2020M01, and takes the 20 of Dec-20 for a day.
-    text = re.sub(QUARTER, lambda found: FIRST_MONTHS[found[1] or found[2]], cell.lower())
-    words = re.findall(r"\d+|[^\W\d_]{3,}", text.replace("utc", ""))
-    text = " ".join(word if word.isdigit() else word[:3] for word in words)
-    if leading == "year":
-        text = re.sub(r"^(\D*)(\d\d)(?=\D*$| \d+ \d)", r"\g<1>20\2", text)
-    day = _parse(text, NO_YEAR, dayfirst=leading == "day")
+    text = cell.lower().replace("utc", "")
+    if "q" in text:
+        text = re.sub(QUARTER, lambda found: FIRST_MONTHS[found[1] or found[2]], text)
+    words = [word if word.isdigit() else word[:3] for word in WORD.findall(text)]
+    if leading != "year":
+        return words
+    return re.sub(SHORT_LEADING_YEAR, r"\g<1>20\2", " ".join(words)).split()
+
+
+def _place_of_day(leading: str, words: list[str]) -> int | None:
+    """Which word is the day of the month, in a date that is nothing but a day, month and year."""
+    numbers = [place for place, word in enumerate(words) if word.isdigit()]
+    if len(words) != 3 or len(numbers) < (3 if leading == "month" else 2):
+        return None
+    place = numbers[{"day": 0, "month": 1, "year": -1}[leading]]
+    return place if len(words[place]) <= 2 else None
+
+
+@lru_cache(maxsize=REMEMBERED)
+def _date(leading: str, words: tuple[str, ...]) -> datetime:
+    """dateutil takes an order of the fields only as a hint, and would mix orders in a column."""
+    text = " ".join(words)
+    date = _parse(text, NO_YEAR, dayfirst=leading == "day")
     first = re.search(r"\d{1,4}", text)
-    vague = day.year == NO_YEAR.year and all(map(str.isdigit, words))  # As 04/01 is.
-    if vague or not first or int(first[0]) != getattr(day, leading):
+    is_vague = date.year == NO_YEAR.year and all(map(str.isdigit, words))  # As 04/01 is.
+    if is_vague or not first or int(first[0]) != getattr(date, leading):
         raise ValueError(text)
-    return _days(day)
+    return date
 
 
-@cache
+@lru_cache(maxsize=REMEMBERED)
 def _time_of_day(clock: str) -> float:
     return _days(_parse(clock, EPOCH))
 
@@ -121,7 +159,12 @@ def _days(moment: datetime) -> float:
 
 def _within_a_century(days: Array) -> Array:
     """Two-digit years may be put a century apart, as 68 and 69 are. This closes such a gap."""
-    steps = np.diff(ordered := np.sort(days))
-    if len(steps) and days.min() >= -366 and steps.max() > CENTURY - np.ptp(days) >= 0:
+    ordered = np.sort(days)
+    steps = np.diff(ordered)
+    if not len(steps) or ordered[0] < FIRST_SHORT_YEAR:
+        return days
+    # On a circle of one century, the dates start after the widest gap.
+    gap_round_the_back = CENTURY - np.ptp(days)
+    if steps.max() > gap_round_the_back >= 0:
         return np.where(days > ordered[steps.argmax()], days - CENTURY, days)
     return days

@@ -84,4 +84,4 @@ def _stated_header(heading: Heading, head: Sequence[Row], line: int) -> Header:
         first = names[0].lstrip("#")
         names = names[1:] if heading.spaced and not first else [first, *names[1:]]
     start = body[0].number if body else line_after(row)
-    return Header(list(map(clean_label, names)), start, body, line=line)
+    return Header(list(map(clean_label, names)), start, body, row=row)

@@ -29,7 +29,7 @@ class Header(NamedTuple):
     start: int  # The number of the first line that may hold data.
     body: list[Row]  # The rows from there on, without comments and notes.
     levels: Sequence[list[str]] = ()  # Each row of a header that has several.
-    line: int = 0  # The number of the line that holds the names, if it is a row of the table.
+    row: Row = Row(0, [])  # The one that holds the names, if it is a row of the table.
 
 
 class Merit(NamedTuple):
@@ -89,7 +89,7 @@ def whole_header(heading: Heading, above: list[Row], best: int, body: list[Row])
     while last + 1 < len(above) and _describes(heading, above[last + 1], body):
         last += 1
     start, rows = line_after(above[last]), above[last + 1 :] + body
-    return Header(list(map(clean_label, names)), start, rows, levels, above[best].number)
+    return Header(list(map(clean_label, names)), start, rows, levels, above[best])
 
 
 def commented_names(heading: Heading, head: Sequence[Row], body: Sequence[Row]) -> list[str]:
