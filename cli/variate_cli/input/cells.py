@@ -67,25 +67,30 @@ def is_comment(cell: str) -> bool:
 def is_prose(cells: Iterable[str]) -> bool:
     """Whether a row reads as a title or a note: mostly words, and not a label and its numbers."""
     filled = _leading(cells)
-    if any(cell.endswith((":", "=")) for cell in filled[:-1]):
-        return count_numbers(filled) < 2
+    numbers = count_numbers(filled)
+    if any(cell.endswith((":", "=")) for cell in filled[:-1]):  # As in `Rows: 20`.
+        return numbers < 2
     words = sum(len(cell.split()) for cell in filled if is_text(cell))
     after_label = list(dropwhile(is_text, filled)) or filled
-    return words > max(1, count_numbers(filled) - 1) and any(map(is_text, after_label))
+    has_text_after_label = any(map(is_text, after_label))
+    return has_text_after_label and words >= max(2, numbers)
 
 
 def is_note(cells: Sequence[str], width: int, spaced: bool = False) -> bool:
     """Whether a row reads as a note under a table of this width, such as `Source: our own`."""
     filled = _leading(cells)
-    if not filled or not is_text(filled[0]) or (filled[0][0].isdigit() and len(filled) > 1):
+    if not filled or not is_text(first := filled[0]):
         return False
-    marked = ":" in filled[0] or filled[0][0] in STARS
-    if filled_width(cells) <= width <= len(cells) and filled[0].strip(STARS):  # It may be data.
-        words = is_prose(cells) and not has_number(cells)
-        return width > 1 and words and (marked or len(filled) == 1)
+    if first[0].isdigit() and len(filled) > 1:  # A date or a code, and its values.
+        return False
+    is_marked = ":" in first or first[0] in STARS
+    could_be_data = filled_width(cells) <= width <= len(cells) and bool(first.strip(STARS))
+    if could_be_data:
+        is_all_words = is_prose(cells) and not has_number(cells)
+        return width > 1 and is_all_words and (is_marked or len(filled) == 1)
     # Where spaces separate the cells, a year in a sentence is a cell of its own.
-    words = is_prose(cells) and count_numbers(cells) <= spaced
-    return marked or words or filled[0].startswith("Note")
+    is_sentence = is_prose(cells) and count_numbers(cells) <= (1 if spaced else 0)
+    return is_marked or is_sentence or first.startswith("Note")
 
 
 def is_names(cells: Sequence[str]) -> bool:

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from variate.errors import InputError
@@ -16,6 +16,7 @@ from variate_cli.input.source import Heading
 MARKS = "\t;,|"  # If two marks get equal votes, the earlier one wins.
 NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 DECISIVE_VOTES = 5
+COMPARED_LINES = 20  # So many lines of one width confirm the mark in a plain header.
 SAMPLE_CHARACTERS = 1000  # Only this much of each line is examined.
 PROVING_CELLS = 500  # How many cells with a point, and with a comma, may prove the decimal mark.
 # Two or more names with one mark between them, and no spaces. Group 1 is that mark.
@@ -26,18 +27,14 @@ def find_dialect(heading: Heading, head: str) -> Heading:
     """The heading, with the delimiter and the notation that the opening text shows."""
     options = heading.options
     lines = (line[:SAMPLE_CHARACTERS] for line in head.split("\n", limits.PREAMBLE_LINES)[:-1])
-    kept = [t for t in lines if t[:1].isdigit() or (holds_cells(t) and not is_comment(t))] or [""]
+    kept = [line for line in lines if _is_row(line)] or [""]
     declared = re.match(r'\n*"?sep=([\t;,|])', head)  # Excel's own first line.
     delimiter = stated_delimiter(options) or (declared[1] if declared else _voted(heading, kept))
-    proving: list[str] = []
-    for mark in ".," if delimiter != "," or '"' in head else "":
-        telling = '"' if mark == delimiter else mark
-        cells = (c for line in kept if telling in line for c in split_line(line, delimiter))
-        proving += islice((cell for cell in cells if mark in cell), PROVING_CELLS)
-    # R writes names that are numbers as "2","5","10", and the numbers below them bare.
-    quoted = all(re.fullmatch(r'"[\d.]+"', cell) for cell in kept[0].split(delimiter))
-    if options.header is None and quoted and kept[1:] and not kept[1].endswith('"'):
+    if options.header is None and _has_quoted_names(kept, delimiter):
         options = options._replace(header=True)
+    # Between commas, only a quoted cell can hold a decimal comma.
+    may_have_commas = delimiter != "," or '"' in head
+    proving = _cells_with_marks(kept, delimiter) if may_have_commas else ()
     notation = find_notation(proving, options, "," if delimiter == ";" else ".")
     return heading._replace(options=options, notation=notation, delimiter=delimiter)
 
@@ -52,8 +49,9 @@ def stated_delimiter(options: ReadOptions) -> str | None:
 def holds_cells(line: str) -> bool:
     """False for a blank line, a code fence, a rule and Excel's `sep=;`."""
     text = line.strip()
-    drawn = not text.strip("-+=|:_ ") and len(text) not in (1, 2)
-    return not (drawn or text.startswith(("```", "sep=", '"sep=')))
+    may_be_missing_value = len(text) in (1, 2)  # As - and -- are.
+    is_blank_or_rule = not text.strip("-+=|:_ ") and not may_be_missing_value
+    return not (is_blank_or_rule or text.startswith(("```", "sep=", '"sep=')))
 
 
 def split_line(line: str, delimiter: str) -> list[str]:
@@ -63,22 +61,37 @@ def split_line(line: str, delimiter: str) -> list[str]:
         return next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))
     if delimiter != " ":
         return line.split(delimiter)
-    line = joined_parts(line)
+    words = joined_parts(line).split()
     # Stata draws a bar between labels and numbers.
-    return [word for word in line.split() if word != "|"] if "|" in line else line.split()
+    return [word for word in words if word != "|"] if "|" in line else words
+
+
+def _is_row(line: str) -> bool:
+    return line[:1].isdigit() or (holds_cells(line) and not is_comment(line))
+
+
+def _has_quoted_names(lines: Sequence[str], delimiter: str) -> bool:
+    """R writes names that are numbers as "2","5","10", and the numbers below them bare."""
+    are_quoted = all(re.fullmatch(r'"[\d.]+"', cell) for cell in lines[0].split(delimiter))
+    return are_quoted and len(lines) > 1 and not lines[1].endswith('"')
+
+
+def _cells_with_marks(lines: Sequence[str], delimiter: str) -> Iterator[str]:
+    """The first cells that hold a point, and the first that hold a comma."""
+    for mark in ".,":
+        sign = '"' if mark == delimiter else mark  # Only lines with this are worth splitting.
+        cells = (cell for line in lines if sign in line for cell in split_line(line, delimiter))
+        yield from islice((cell for cell in cells if mark in cell), PROVING_CELLS)
 
 
 def _voted(heading: Heading, lines: Sequence[str]) -> str:
     """The mark that turns most of the first lines into numbers."""
-    decimal, named = heading.options.decimal, lines[0].strip('"').replace(".", "_").isidentifier()
-    body = lines[named : limits.PREAMBLE_ROWS]
-    # Below a single name, or with --decimal, lines such as 0,25 are one number each.
-    single = decimal == "," or (named and decimal is None)
-    if single and all(is_number(t) and "." not in t for t in body) and "," in "".join(body):
-        return ";"
+    decimal = heading.options.decimal
+    if _is_one_column_with_decimal_commas(lines, decimal):
+        return ";"  # Any mark that the lines do not hold would do.
     # A header without a space, and as wide as every row, shows that spaces lie within cells.
     header = re.fullmatch(PLAIN_HEADER, lines[0])
-    if header and len({len(split_line(line, header[1])) for line in lines[:20]}) == 1:
+    if header and len({len(split_line(line, header[1])) for line in lines[:COMPARED_LINES]}) == 1:
         return header[1]
     votes = dict.fromkeys(MARKS + " ", 0.0)
     for line in lines:
@@ -88,11 +101,21 @@ def _voted(heading: Heading, lines: Sequence[str]) -> str:
             break
     if any(votes.values()):
         return max(votes, key=votes.__getitem__)
-    comma_header = "," in lines[0] and not any(map(is_number, lines[0].split(",")))
-    if not (_favourite(last := lines[-1], decimal) or comma_header):
+    last = lines[-1]
+    has_comma_header = "," in lines[0] and not any(map(is_number, lines[0].split(",")))
+    if not (_favourite(last, decimal) or has_comma_header):
         problem = f"'{last.strip()}' has two readings; use --delimiter , or --decimal ,"
         raise InputError(f"{heading.name}: {problem}")
     return max(",\t;|", key=last.count)
+
+
+def _is_one_column_with_decimal_commas(lines: Sequence[str], decimal: str | None) -> bool:
+    """Below a single name, or with --decimal, lines such as 0,25 are one number each."""
+    has_single_name = lines[0].strip('"').replace(".", "_").isidentifier()
+    if not (decimal == "," or (has_single_name and decimal is None)):
+        return False
+    body = lines[1 if has_single_name else 0 : limits.PREAMBLE_ROWS]
+    return all(is_number(line) and "." not in line for line in body) and "," in "".join(body)
 
 
 def _favourite(line: str, decimal: str | None) -> str | None:
@@ -101,8 +124,8 @@ def _favourite(line: str, decimal: str | None) -> str | None:
     if not any(shares.values()):
         return ";" if ";" in shares else " "
     best, words = max(shares, key=shares.__getitem__), line.split()
-    decimals = decimal != "." and all(is_number(word) for word in words if "," in word)
-    if best != "," or len(words) < 2 or not decimals:
+    commas_may_be_decimal = decimal != "." and all(is_number(w) for w in words if "," in w)
+    if best != "," or len(words) < 2 or not commas_may_be_decimal:
         return best
     return " " if decimal == "," or sum(map(is_number, words)) > 1 else None
 

@@ -2,6 +2,7 @@
 
 import re
 from array import array
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
@@ -102,9 +103,11 @@ def find_notation(cells: Iterable[str], options: ReadOptions, usual: str = ".") 
         return Notation(options.decimal, settled=True)
     # A cell proves a mark if it is a number with that one and not with the other.
     marked = (cell for cell in _parts(cells) if "," in cell or "." in cell)
-    proofs = [bool(POINT.numeral(cell)) - bool(COMMA.numeral(cell)) for cell in marked]
-    lead = sum(proofs)
-    return Notation("." if lead > 0 else "," if lead < 0 else usual, len({*proofs} - {0}) == 1)
+    readings = Counter((bool(POINT.numeral(cell)), bool(COMMA.numeral(cell))) for cell in marked)
+    points, commas = readings[True, False], readings[False, True]
+    if points == commas:
+        return Notation(usual)
+    return Notation("." if points > commas else ",", settled=min(points, commas) == 0)
 
 
 def plain_numbers(text: str, count: int, rows: int = 1) -> "array[float] | None":

@@ -58,25 +58,33 @@ def chosen_table(heading: Heading, frames: Iterable[Frame]) -> Iterator[Frame]:
 def _rows_of_table(heading: Heading, rows: Iterable[Record]) -> Iterator[Record]:
     """A table ends where its numbers give way to a header, or to text that is set apart."""
     wanted, tables = heading.options.table or 1, 0
-    width = previous = 0  # The width of the row above (0 unless it was data), and its number.
-    above: list[str] = []
+    data_width = 0  # That of the last row of data, or 0 between two tables.
+    previous, above = 0, list[str]()
     for number, cells in rows:
         if isinstance(cells, Commented) or not any(map(str.strip, cells)):
             continue
-        apart = number > previous + 1
-        # Among words, a number belongs to a title, unless the row fits the header or row above.
-        headed = is_names(above) and not apart and len(cells) - len(above) in (0, 1)
-        alike = len(cells) == width and is_text(cells[0]) == is_text(above[0])
-        fits = headed or alike or (width and not apart) or not holds_text(cells)
-        numeric = fits and has_number(cells) and not is_note(cells, width)
-        if is_names(cells) or (apart and not numeric) or (len(cells) < width and not numeric):
-            width = 0
-        elif numeric:
-            tables, width = tables + (not width), len(cells)
-        if tables + (not width) > wanted:
+        is_apart = number > previous + 1
+        is_data = _is_data(cells, above, data_width, is_apart)
+        if is_names(cells) or (not is_data and (is_apart or len(cells) < data_width)):
+            data_width = 0
+        elif is_data:
+            tables += 0 if data_width else 1
+            data_width = len(cells)
+        table = tables if data_width else tables + 1  # Text belongs to the table below it.
+        if table > wanted:
             return
-        if tables + (not width) == wanted:
+        if table == wanted:
             yield number, cells
         previous, above = number, cells
     if tables < wanted:
         raise InputError(f"{heading.name} has no table {wanted}, only {counted(tables, 'table')}")
+
+
+def _is_data(cells: list[str], above: list[str], data_width: int, is_apart: bool) -> bool:
+    """Among words, a number belongs to a title, unless the row fits the header or row above."""
+    if not has_number(cells) or is_note(cells, data_width):
+        return False
+    fits_header = is_names(above) and not is_apart and len(cells) - len(above) in (0, 1)
+    is_like_above = len(cells) == data_width and is_text(cells[0]) == is_text(above[0])
+    follows_data = data_width > 0 and not is_apart
+    return fits_header or is_like_above or follows_data or not holds_text(cells)

@@ -34,7 +34,7 @@ def array_text(array: npt.NDArray[Any], spelling: Spelling) -> bytes:
     if finite.all():
         return text
     others = array[~finite]
-    kinds = (others > 0) + 2 * (others < 0)
+    kinds = np.select([others > 0, others < 0], [1, 2], 0)  # Positions in a `Spelling`.
     return text.replace(b"null", b"%b") % tuple(map(spelling.__getitem__, kinds.tolist()))
 
 

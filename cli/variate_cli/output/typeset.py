@@ -47,6 +47,7 @@ class Page(NamedTuple):
             for header, values in zip(headers, zip(*table.rows, strict=True), strict=True)
         ]
         indent = sum(column.width + len(GAP) for column in columns[:-1])
+        # A last column of prose is folded under itself, where other columns would move down.
         folds = columns[-1].is_text and self.width - indent >= NARROWEST_PROSE
         for number, panel in enumerate([columns] if folds else self._panels(columns, table)):
             if number:
@@ -63,9 +64,10 @@ class Page(NamedTuple):
         panel: list[_Column] = []
         used = self.width
         for place, column in enumerate(columns[len(names) :], len(names)):
-            bound = columns[place : table.together.stop] if place in table.together else [column]
-            needed = sum(len(GAP) + other.width for other in bound)
-            if used + needed > self.width and place not in table.together[1:]:
+            group = columns[place : table.together.stop] if place in table.together else [column]
+            needed = sum(len(GAP) + other.width for other in group)
+            may_start_panel = place not in table.together[1:]
+            if may_start_panel and used + needed > self.width:
                 if panel:
                     yield names + panel
                 panel, used = [], names[0].width if names else -len(GAP)

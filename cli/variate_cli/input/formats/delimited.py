@@ -11,11 +11,13 @@ import numpy as np
 from variate._support.arrays import Array
 from variate.errors import InputError
 from variate_cli.input import limits
-from variate_cli.input.cells import Commented, Record, has_number, is_prose
+from variate_cli.input.cells import Commented, Record, Row, has_number, is_prose
 from variate_cli.input.dialect import find_dialect, holds_cells, split_line
 from variate_cli.input.frame import HEAD_ROWS, Frame, LinesFrame
 from variate_cli.input.numerals import is_missing, is_value, plain_numbers, skeleton
 from variate_cli.input.source import CHUNK_BYTES, Lines, Source, count_character
+
+MOST_HEAD_CHUNKS = 16  # With rows this long, waiting for more of them would only cost memory.
 
 
 class UnclosedQuote(InputError):
@@ -55,24 +57,24 @@ class DelimitedFrame(LinesFrame):
 
     def read_in_bulk(self, data: bytes, columns: Sequence[int]) -> Array | None:
         heading, count, width = self.heading, self.lines.length, len(self.heading.columns)
-        uneven = heading.spaced and (b"\t" in data or b"|" in data or b"  " in data)
-        if (
-            uneven
-            or not heading.delimiter.isascii()
-            or (b"#" in data and re.search(rb"(?m)^\s*#", data))
-        ):
+        has_uneven_spaces = heading.spaced and (b"\t" in data or b"|" in data or b"  " in data)
+        has_comments = b"#" in data and re.search(rb"(?m)^\s*#", data)
+        if has_uneven_spaces or has_comments or not heading.delimiter.isascii():
             return None
         if self.suits_pyarrow(columns):
             values: Array | None = self._through_pyarrow(data, columns)
-            # A row without a number may be a blank one, which is no record.
-            gaps = values is not None and np.isnan(values[:, 0]).any()
-            blank = rb'\n[-"\s%b]*\n' % re.escape(heading.delimiter.encode())
-            return None if gaps and (heading.spaced or re.search(blank, b"\n" + data)) else values
-        standard = (heading.delimiter, heading.notation.decimal) == (",", ".")
-        if not standard or skeleton(data) != (b"," * (width - 1) + b"\n") * count:
+            has_gaps = values is not None and np.isnan(values[:, 0]).any()
+            return None if has_gaps and self._may_have_blank_row(data) else values
+        is_standard = (heading.delimiter, heading.notation.decimal) == (",", ".")
+        if not is_standard or skeleton(data) != (b"," * (width - 1) + b"\n") * count:
             return None
         plain = plain_numbers(self.lines.text[:-1].replace("\n", ","), count * width)
         return None if plain is None else np.asarray(plain).reshape(count, width)[:, columns]
+
+    def _may_have_blank_row(self, data: bytes) -> bool:
+        """pyarrow takes such a row for one of missing values, but it is no record at all."""
+        blank = rb'\n[-"\s%b]*\n' % re.escape(self.heading.delimiter.encode())
+        return self.heading.spaced or bool(re.search(blank, b"\n" + data))
 
     def labels(self, column: int) -> list[str]:
         fast = self._is_standard() and self.suits_pyarrow([column])
@@ -143,26 +145,34 @@ def read(source: Source) -> Iterator[Frame]:
         if not frame.ends_in_quotes() and (heading.delimiter or _shows_header(frame)):
             yield frame
             heading, held = known, Lines(held.first + held.length, "", 0)
-    if not (heading.delimiter or re.search(r"(?m)^[^#`\n]", held.text)):
-        text = re.sub(r"(?m)^#[#>] ", "", held.text)  # knitr marks each line that R prints.
+    # knitr marks each line that R prints, so the whole file looks like comments.
+    if not heading.delimiter and not re.search(r"(?m)^[^#`\n]", held.text):
+        text = re.sub(r"(?m)^#[#>] ", "", held.text)
         yield DelimitedFrame(find_dialect(heading, text), held._replace(text=text))
     elif held.length:  # A short file, or a quotation mark that its reader will find unclosed.
         yield frame
 
 
 def _shows_header(frame: DelimitedFrame) -> bool:
-    """Whether there are enough rows or, in a hurry, a row of text and one as wide with a number."""
-    heading, header_width = frame.heading, 0
-    rows = frame.uncommented_head
+    """Whether enough has arrived to find the header."""
+    heading, rows = frame.heading, frame.uncommented_head
     if frame.lines.length <= (heading.options.header_row or 0) <= limits.PREAMBLE_LINES:
         return False
     top = next((row.number for row in rows if has_number(row.cells)), None)
     above = top - 1 if top else frame.lines.length - len(rows)
     limits.check(heading.name, "lines above the data", above, limits.PREAMBLE_LINES)
-    for row in rows if heading.purpose.streamed or len(frame.lines.text) > 16 * CHUNK_BYTES else ():
-        full = header_width == row.filled > 1 and not heading.spaced
+    cannot_wait = heading.purpose.streamed or len(frame.lines.text) > MOST_HEAD_CHUNKS * CHUNK_BYTES
+    return len(rows) >= HEAD_ROWS or (cannot_wait and _has_data_below_names(rows, heading.spaced))
+
+
+def _has_data_below_names(rows: Sequence[Row], spaced: bool) -> bool:
+    """Whether a row of text has a row with a number below it that is at least as wide."""
+    header_width = 0
+    for row in rows:
         if not has_number(row.cells):
             header_width = row.filled
-        elif 0 < header_width <= row.width and (full or not is_prose(row.cells)):
-            return True
-    return len(rows) >= HEAD_ROWS
+        elif 0 < header_width <= row.width:
+            fits_exactly = header_width == row.filled > 1 and not spaced
+            if fits_exactly or not is_prose(row.cells):
+                return True
+    return False

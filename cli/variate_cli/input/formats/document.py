@@ -13,7 +13,7 @@ from variate_cli.input.formats.json_matrices import matrix_frames
 from variate_cli.input.formats.literal import literal_table
 from variate_cli.input.frame import Frame
 from variate_cli.input.numerals import is_text
-from variate_cli.input.source import Lines, Source
+from variate_cli.input.source import Heading, Lines, Source
 
 Content = tuple[list[list[Any]], list[Any], list[Any]]  # The rows, their columns, and their labels.
 
@@ -22,29 +22,42 @@ CONTENT_KEYS = ("draws", "matrix", "data", "values", "scale")
 
 
 def read(source: Source) -> Iterator[Frame]:
-    name, options = source.name, source.heading.options
+    heading = source.heading
     before, _, row = source.peek().partition("]")[0].rpartition("[")
-    if source.heading.purpose.square and before.rstrip().endswith("[") and "{" not in row:
-        limits.check_dimension(name, row.count(",") + 1)  # Before the rest of a huge one is read.
+    starts_with_row = before.rstrip().endswith("[") and "{" not in row
+    if heading.purpose.square and starts_with_row:  # A huge one is refused before it is read.
+        limits.check_dimension(heading.name, row.count(",") + 1)
     if typed := literal_table(source.text()):
-        options, (cells, names) = options._replace(row_labels=False), typed
-    else:
-        rows, columns, index = _content(name, _parse(name, source.text()), 0)
-        if index and len(rows) == 1 < len(index):  # A pandas Series.
-            columns, index = index, []
-        names, labels = json_values.as_cells(name, columns), json_values.as_cells(name, index)
-        if rows and _all_are(list, rows[0]):
-            heading = source.heading._replace(unit="draw", columns=list(map(str, names)))
-            return matrix_frames(heading, rows, range(1, len(rows) + 1))
-        if labels and len(labels) != len(rows):
-            raise InputError(f"{name} has {len(labels)} row labels for {len(rows)} rows")
-        cells = [json_values.as_cells(name, row) for row in rows]
-        if labels and not counts_up(labels):
-            cells = [[label, *row] for label, row in zip(labels, cells, strict=True)]
-            names, options = names and ["", *names], options._replace(row_labels=True)
-        if not names and len(cells) > 1 and all(map(is_text, cells[0][1:] or cells[0])):
-            names, *cells = cells
-    heading = source.heading._replace(options=options, columns=list(map(clean_label, names)))
+        return _one_frame(heading, *typed, row_labels=False)
+    return _json_frames(heading, _content(heading.name, _parse(heading.name, source.text()), 0))
+
+
+def _json_frames(heading: Heading, content: Content) -> Iterator[Frame]:
+    name, (rows, columns, index) = heading.name, content
+    if index and len(rows) == 1 < len(index):  # A pandas Series.
+        columns, index = index, []
+    names, labels = json_values.as_cells(name, columns), json_values.as_cells(name, index)
+    if rows and _all_are(list, rows[0]):
+        heading = heading._replace(unit="draw", columns=list(map(str, names)))
+        return matrix_frames(heading, rows, range(1, len(rows) + 1))
+    if labels and len(labels) != len(rows):
+        raise InputError(f"{name} has {len(labels)} row labels for {len(rows)} rows")
+    cells = [json_values.as_cells(name, row) for row in rows]
+    row_labels = heading.options.row_labels
+    if labels and not counts_up(labels):
+        cells = [[label, *row] for label, row in zip(labels, cells, strict=True)]
+        names, row_labels = ["", *names] if names else [], True
+    starts_with_names = len(cells) > 1 and all(map(is_text, cells[0][1:] or cells[0]))
+    if not names and starts_with_names:
+        names, *cells = cells
+    return _one_frame(heading, cells, names, row_labels)
+
+
+def _one_frame(
+    heading: Heading, cells: list[list[str]], names: list[str], row_labels: bool | None
+) -> Iterator[Frame]:
+    options = heading.options._replace(row_labels=row_labels)
+    heading = heading._replace(options=options, columns=list(map(clean_label, names)))
     return iter([Frame(heading, list(enumerate(cells, 1)))])
 
 
@@ -99,12 +112,14 @@ def _content_key(members: dict[str, Any]) -> str | None:
         return "draws"
     if "index" in members and "name" in members and isinstance(members.get("data"), list):
         return "data"  # A pandas Series, saved with orient="split".
-    known = [key for key in CONTENT_KEYS if key in tables]
-    return known[0] if known else tables[0] if len(tables) == 1 else None
+    if known := [key for key in CONTENT_KEYS if key in tables]:
+        return known[0]
+    return tables[0] if len(tables) == 1 else None
 
 
 def _is_time(key: str) -> bool:
-    return len(key) > 8 if key.isdigit() else looks_like_date(key)
+    """A date, or a Unix time, which from 1973 on has nine digits or more."""
+    return len(key) >= 9 if key.isdigit() else looks_like_date(key)
 
 
 def _all_are(kind: type, items: Any) -> bool:

@@ -48,7 +48,8 @@ class JsonLinesFrame(LinesFrame):
         if len(keys) > MOST_STRUCK_KEYS or not data.isascii():
             return None
         # Each key is replaced by its own non-ASCII byte, so that their order can be checked.
-        space, marks = b" " * (b'": ' in data[:1000]), bytes(range(128, 128 + len(keys)))
+        marks = bytes(range(128, 128 + len(keys)))
+        space = b" " if b'": ' in data[:1000] else b""
         for position, key in enumerate(keys):
             lead = (b"," + space if position else b"{") + json.dumps(key).encode() + b":" + space
             data = data.replace(lead, marks[position : position + 1])

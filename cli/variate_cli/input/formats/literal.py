@@ -19,14 +19,16 @@ def is_literal(argument: str) -> bool:
     """Whether an argument is itself the numbers, and not a path."""
     if is_numbers(argument):
         return True
-    if os.path.lexists(argument):
+    _, dot, extension = argument.rpartition(".")
+    has_extension = bool(dot) and extension.isalpha() and len(extension) > 1
+    if os.path.lexists(argument) or has_extension:
         return False
-    extension = argument.rpartition(".")[2]
-    if "." in argument and extension.isalpha() and len(extension) > 1:
-        return False
+    # What is left is a faulty literal or a missing file, and the message should fit.
     words = _words(argument.replace("=", " "))
-    typed = "/" not in argument and len(words) > 1 and any(map(_is_entry, words))
-    return typed or argument.lstrip().startswith(("[", "{", "array(", "np.array(", "matrix(["))
+    has_entries = "/" not in argument and len(words) > 1 and any(map(_is_entry, words))
+    return has_entries or argument.lstrip().startswith(
+        ("[", "{", "array(", "np.array(", "matrix([")
+    )
 
 
 def is_numbers(text: str) -> bool:
@@ -57,8 +59,8 @@ def literal_table(text: str) -> tuple[list[list[str]], list[str]] | None:
             return None
         rows = parts[1::2]
     else:
-        folded = text.startswith("[") and ";" not in text and ",\n" in text
-        rows = (text if folded else text.replace("\n", ";")).strip("[]").split(";")
+        is_one_folded_row = text.startswith("[") and ";" not in text and ",\n" in text
+        rows = (text if is_one_folded_row else text.replace("\n", ";")).strip("[]").split(";")
     rows = [row.strip().removesuffix(",") for row in rows if row.strip()]
     return [row.split(",") if "," in row else joined_parts(row).split() for row in rows], []
 

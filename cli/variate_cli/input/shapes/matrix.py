@@ -132,7 +132,8 @@ def _check_has_diagonal(matrix: Matrix) -> None:
     values, size = matrix.values, len(matrix.values)
     if np.abs(values).max() >= 1 or np.linalg.eigvalsh(values)[0] > -size * matrix.rounding.max():
         return
-    if np.linalg.eigvalsh(np.eye(size + 1) + np.pad(np.tril(values), ((1, 0), (0, 1))))[0] > 0:
+    below_ones = np.eye(size + 1) + np.pad(np.tril(values), ((1, 0), (0, 1)))
+    if np.linalg.eigvalsh(below_ones)[0] > 0:
         problem = "this triangle is no covariance matrix, and may lack its diagonal"
         remedy = "if it holds correlations, add the ones or give --no-diagonal"
         raise InputError(f"{matrix.name}: {problem}; {remedy}")
@@ -146,6 +147,7 @@ def _settle_rounded_mirrors(values: Array, block: Block) -> None:
         (places, digits, coarse), (more_places, _, fine) = sorted(
             (*printed_digits(numeral)[::-1], float(numeral)) for numeral in numerals
         )
+        # Each may be off by half a unit in its last place. The bound keeps the power finite.
         slack = (10 ** -max(places, -300) + 10 ** -max(more_places, -300)) / 2
         if places == more_places or digits < TELLING_DIGITS or abs(coarse - fine) > slack:
             return
@@ -157,13 +159,19 @@ def _shared_labels(block: Block) -> Labels:
     rows, columns = block.row_labels or block.column_labels, block.column_labels or block.row_labels
     if rows != columns and (are_automatic(rows) or are_automatic(columns)):
         rows = columns = columns if are_automatic(rows) else unnumbered(rows)
-    reordered = sorted(rows) == sorted(columns)
+    are_reordered = sorted(rows) == sorted(columns)
     for number, (row, column) in enumerate(zip(rows, columns, strict=True), 1):
-        # R's `make.names` changes a label when it becomes a column's name.
-        in_r = "X" * (not row[0].isalpha()) + re.sub(r"\W", ".", row)
-        if row != column and (reordered or folded(column) not in (folded(row), folded(in_r))):
+        is_respelled = not are_reordered and folded(column) in (folded(row), folded(_in_r(row)))
+        if row != column and not is_respelled:
             raise InputError(
                 f"{block.heading.name}: row {number} is {row}, but column {number} is {column}; "
                 "rows and columns must have the same labels in the same order"
             )
-    return () if rows[:1] in (("[1,]",), ("[,1]",)) else rows
+    are_r_indices = bool(rows) and rows[0] in ("[1,]", "[,1]")
+    return () if are_r_indices else rows
+
+
+def _in_r(label: str) -> str:
+    """What R's `make.names` turns a label into when it becomes a column's name."""
+    name = re.sub(r"\W", ".", label)
+    return name if label[0].isalpha() else f"X{name}"

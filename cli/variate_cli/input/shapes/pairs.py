@@ -17,6 +17,9 @@ from variate_cli.input.shapes.block import Block, array_block
 from variate_cli.input.shapes.papers import check_correlations
 from variate_cli.input.table import InputTable, conflict
 
+FEWEST_PAIRS = 3  # Those of a 2×2 matrix.
+FEWEST_NUMBERED_PAIRS = 6  # Five rows of whole numbers may be a header and a small matrix.
+NARROW_PAIR = 4  # A row number, two labels and a value.
 WIDEST_PAIR = 12  # A row in long form may have remarks, but a row of a large matrix is no pair.
 
 
@@ -25,15 +28,18 @@ def pair_columns(first: Frame) -> tuple[int, int] | None:
     head = [] if first.array is not None else first.uncommented_head
     found = [(row.cells, columns) for row in head if (columns := _labels_in(row))]
     pairs = {(cells[a], cells[b]) for cells, (a, b) in found}
-    # Five rows of whole numbers may be a header and a small matrix.
-    least = 6 if any(map(str.isdigit, chain(*pairs))) else 3
-    if len(pairs) < max(least, (len(head) + 1) / 2):
+    are_numbered = any(map(str.isdigit, chain(*pairs)))
+    least = FEWEST_NUMBERED_PAIRS if are_numbered else FEWEST_PAIRS
+    if len(pairs) < least or 2 * len(pairs) <= len(head):
         return None
-    # A wider row may be a matrix's, between its label and a remark, unless both sides share labels.
-    shared = {a for a, _ in pairs} & {b for _, b in pairs} and any(a != b for a, b in pairs)
     cells, columns = found[-1]
+    if not any(cells[NARROW_PAIR:]):
+        return columns
+    # A wider row may be a matrix's, between its label and a remark, unless both sides share labels.
     # In a printout, the two would be the words of one label.
-    return columns if (shared and not first.heading.spaced) or not any(cells[4:]) else None
+    firsts, seconds = map(set, zip(*pairs, strict=True))
+    share_labels = bool(firsts & seconds) and any(a != b for a, b in pairs)
+    return columns if share_labels and not first.heading.spaced else None
 
 
 def long_form(first: Frame, frames: Iterator[Frame], columns: tuple[int, int]) -> Block:
@@ -42,7 +48,8 @@ def long_form(first: Frame, frames: Iterator[Frame], columns: tuple[int, int]) -
     table = InputTable(frames, has_header={*top}.isdisjoint(chain(*others)))
     name, rest = table.name, (c for c in range(len(table.columns)) if c not in columns)
     numeric = [c for c in rest if table.first.sample(c) and not holds_text(table.first.sample(c))]
-    numeric = numeric[1:] if numeric[:1] == [0] and numeric[1:] else numeric  # Row numbers.
+    if len(numeric) > 1 and numeric[0] == 0:  # The first column numbers the rows.
+        del numeric[0]
     if len(numeric) != 1:
         names = listed([table.columns[column] for column in numeric]) or "nothing"
         raise InputError(f"{name} gives {names} for each pair, but one column of numbers is needed")
@@ -70,11 +77,17 @@ def long_form(first: Frame, frames: Iterator[Frame], columns: tuple[int, int]) -
 def _labels_in(row: Row) -> tuple[int, int] | None:
     """The first two cells of text beside a number, or else two whole numbers just before it."""
     width = row.filled
-    cells = row.cells[:width] if 3 <= width <= WIDEST_PAIR and has_number(row.cells) else []
-    if len(texts := [column for column, cell in enumerate(cells) if is_text(cell)]) > 1:
+    if not (3 <= width <= WIDEST_PAIR and has_number(row.cells)):
+        return None
+    cells = row.cells[:width]
+    texts = [column for column, cell in enumerate(cells) if is_text(cell)]
+    if len(texts) > 1:
         return texts[0], texts[1]
-    numbered = 0 < len(cells) <= 4 and all(c.isdigit() or is_text(c) for c in cells[-3:-1])
-    return (width - 3, width - 2) if numbered and not (width == 4 and 0 in texts) else None
+    is_label_and_three_numbers = width == NARROW_PAIR and texts == [0]
+    if width > NARROW_PAIR or is_label_and_three_numbers:
+        return None
+    are_indices = all(cell.isdigit() or is_text(cell) for cell in cells[-3:-1])
+    return (width - 3, width - 2) if are_indices else None
 
 
 def _positions(firsts: list[str], seconds: list[str]) -> tuple[list[str], list[Indices]]:

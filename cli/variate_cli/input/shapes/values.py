@@ -31,16 +31,24 @@ def read_values(path: str, options: ReadOptions) -> Iterator[Values]:
 def _batches(path: str, options: ReadOptions) -> Iterator[Values]:
     source, started = open_recorded(path, options, Purpose(streamed=True)), False
     for lines in source.lines():
-        if not started and (text := lines.text.lstrip()):
-            top, started = text.partition("\n")[0].strip('" \t').lower(), True
-            if top in HEADERS if options.header is None else options.header:
-                lines = lines.since(lines.first + lines.text.count("\n", 0, -len(text)) + 1)
-        plain = "," not in lines.text and options.decimal in (None, ".")
-        values = plain and plain_numbers(lines.text[:-1].replace("\n", ","), lines.length)
+        if not started and not lines.text.isspace():
+            lines, started = _without_header(lines, options), True
+        is_plain = "," not in lines.text and options.decimal in (None, ".")
+        values = is_plain and plain_numbers(lines.text[:-1].replace("\n", ","), lines.length)
         if values and math.isfinite(sum(values)):
             yield Values(source.name, values, range(lines.first, lines.first + lines.length))
         elif (batch := _cell_by_cell(source.name, lines, options)).values:
             yield batch
+
+
+def _without_header(lines: Lines, options: ReadOptions) -> Lines:
+    text = lines.text.lstrip()
+    top = text.partition("\n")[0].strip('" \t').lower()
+    has_header = top in HEADERS if options.header is None else options.header
+    if options.header_row:
+        return lines.since(max(options.header_row + 1, lines.first))
+    blank_lines = lines.text.count("\n", 0, -len(text))
+    return lines.since(lines.first + blank_lines + 1) if has_header else lines
 
 
 def _cell_by_cell(name: str, lines: Lines, options: ReadOptions) -> Values:
@@ -51,8 +59,9 @@ def _cell_by_cell(name: str, lines: Lines, options: ReadOptions) -> Values:
             values.append(value := float(notation.numeral(cell) or "nan"))
             numbers.append(number)
             if not (math.isfinite(value) or is_infinity(cell)):
-                table = "; for a table with a header, use --input -" * (number == 1 and "," in line)
-                raise InputError(f"{place}: {notation.complaint(cell)}{table}")
+                may_be_header = number == 1 and "," in line
+                remedy = "; for a table with a header, use --input -" if may_be_header else ""
+                raise InputError(f"{place}: {notation.complaint(cell)}{remedy}")
     return Values(name, values, numbers)
 
 
