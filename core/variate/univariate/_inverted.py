@@ -1,9 +1,11 @@
 """The scalar laws whose tails come from inverting a cumulant function."""
 
-import math
+from collections.abc import Sequence
+from typing import Any
 
-from variate._kernels.inversion.contour import Cumulants
-from variate.univariate._tails import inverted_tail
+from variate._kernels.inversion.cumulants import Cumulants
+from variate._kernels.inversion.laplace import invert_tail, invert_tails
+from variate._support.arrays import Array
 from variate.univariate.base import ScalarLaw, Tail
 
 # The integrand's phase is a sum of terms as large as √df, so its rounding grows with the df.
@@ -11,29 +13,44 @@ from variate.univariate.base import ScalarLaw, Tail
 MOST_DF = 1e10
 # With fewer degrees of freedom, a tail is about df times its integrand, and loses digits.
 LEAST_DF = 1e-3
+# One task of this many terms in all takes some milliseconds.
+TERMS_PER_TASK = 4096
 
 
 class InvertedLaw(ScalarLaw):
     """A law that supplies its `_cumulants`.
 
-    If its support ends at 0, it may set `_power_zone`. Nearer to 0 than that, the tail is a pure
-    power `_power` of x, and is continued as one, because the saddle point would overflow.
+    Close to x = 0 the path of the integral would be longer than the doubles reach. So a law may
+    set a `_zone` about 0, in which its `_tail_near_zero` continues it by its power of x.
     """
 
-    _power_zone = 0.0
-    _power: float
+    _zone = 0.0
+    _least_task = TERMS_PER_TASK // 4
 
-    def _cumulants(self) -> Cumulants:
-        """A new instance, since one cannot be shared between threads."""
+    def _cumulants(self, *parameters: Any) -> Cumulants:
+        """Of the law with these parameters. It is new, since threads cannot share one."""
+        raise NotImplementedError
+
+    def _tail_near_zero(self, x: float) -> Tail:
         raise NotImplementedError
 
     def _tail(self, x: float) -> Tail:
-        if abs(x) >= self._power_zone:
-            return inverted_tail(self._cumulants(), x)
-        upper, log_tail, log_density = self._tail(math.copysign(self._power_zone, x))
-        log_ratio = math.log(abs(x)) - math.log(self._power_zone)
-        return (
-            upper,
-            log_tail + self._power * log_ratio,
-            log_density + (self._power - 1) * log_ratio,
-        )
+        if abs(x) < self._zone:
+            return self._tail_near_zero(x)
+        return invert_tail(self._cumulants(*self._values), x)
+
+    def _tails(self, columns: list[Array]) -> Sequence[Any]:
+        import numpy as np
+
+        table = np.array(columns)
+        x, parameters = table[0], table[1:]
+        near_zero = np.flatnonzero(abs(x) < self._zone)
+        points = x[near_zero].tolist()
+        x[near_zero] = np.nan  # The kernel passes these by.
+        tails = np.empty((3, len(x)))
+        cumulants = self._cumulants(*(parameters[:, 0].tolist() if self.shape else self._values))
+        invert_tails(cumulants, table if self.shape else table[:1], tails)
+        laws = self._row_laws(list(parameters[:, near_zero]), len(points))
+        for row, law, point in zip(near_zero, laws, points, strict=True):
+            tails[:, row] = law._tail_near_zero(point)
+        return list(tails)

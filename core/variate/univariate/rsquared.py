@@ -4,11 +4,11 @@ import math
 from typing import TYPE_CHECKING
 
 from variate._kernels.inversion.chi_square_sums import RSquaredMargin
+from variate._support.arguments import require
 from variate._support.arrays import Array, ArrayLike
 from variate._support.frozen import Unfrozen
-from variate.errors import InputError
 from variate.univariate._inverted import MOST_DF, InvertedLaw
-from variate.univariate.base import Parameter
+from variate.univariate.base import Parameter, Tail
 
 if TYPE_CHECKING:
     from numpy.random import Generator
@@ -44,21 +44,24 @@ class RSquared(InvertedLaw):
     predictors: float
     rho2: float
     _bounds = (0.0, 1.0)
-    _power_zone = 1e-40  # The tail's next term is smaller by about x times the number of rows.
+    _zone = 1e-40  # The tail's second term is smaller than its first by at most x total².
 
     def __init__(self, total: ArrayLike, predictors: ArrayLike, rho2: ArrayLike) -> None:
         super().__init__(total, predictors, rho2)
 
     def _check(self) -> None:
-        if self.total < self.predictors + 2:
-            least = self.predictors + 2
-            raise InputError(
-                f"`total` must be at least `predictors` + 2 = {least:.0f}, not {self.total:.0f}"
-            )
-        self._freeze(_power=self.predictors / 2)
+        has_error_df = self.total >= self.predictors + 2
+        require(has_error_df, "`total` must be at least `predictors` + 2", self.total)
 
-    def _cumulants(self) -> RSquaredMargin:
-        return RSquaredMargin(*self._values)
+    _check_rows = _check
+
+    def _cumulants(self, *parameters: float) -> RSquaredMargin:
+        return RSquaredMargin(*parameters)
+
+    def _tail_near_zero(self, x: float) -> Tail:
+        _, log_cdf, log_density = self._tail(self._zone)
+        power, log_ratio = self.predictors / 2, math.log(x) - math.log(self._zone)
+        return False, log_cdf + power * log_ratio, log_density + (power - 1) * log_ratio
 
     def _guess(self, score: float) -> float:
         """From a normal law for the log of R²/(1 - R²), a ratio of two sums of squares."""

@@ -4,13 +4,12 @@ import math
 from typing import TYPE_CHECKING
 
 from variate._kernels.inversion.gamma_products import WilksLog
+from variate._support.arguments import require
 from variate._support.arrays import Array, ArrayLike
 from variate._support.frozen import Unfrozen
-from variate.errors import InputError
-from variate.univariate._inverted import LEAST_DF, MOST_DF
+from variate.univariate._inverted import LEAST_DF, MOST_DF, TERMS_PER_TASK, InvertedLaw
 from variate.univariate._moments import ORDERS, in_decimals
-from variate.univariate._tails import inverted_tail
-from variate.univariate.base import Moments, Parameter, ScalarLaw, Tail
+from variate.univariate.base import Moments, Parameter
 
 if TYPE_CHECKING:
     from decimal import Decimal
@@ -18,7 +17,7 @@ if TYPE_CHECKING:
     from numpy.random import Generator
 
 
-class Wilks(ScalarLaw):
+class Wilks(InvertedLaw):
     """Wilks' lambda distribution, the null law of a MANOVA.
 
     It is the law of det(E) / det(E + H), for independent Wishart matrices H and E with the same
@@ -54,16 +53,17 @@ class Wilks(ScalarLaw):
         super().__init__(dim, df1, df2)
 
     def _check(self) -> None:
-        bound = f"`dim` - 1 = {self.dim - 1:g}"
-        if self.df2 <= self.dim - 1:
-            raise InputError(f"`df2` must exceed {bound}, not {self.df2:.15g}")
-        if self.df1 <= self.dim - 1 and self.df1 % 1:
-            raise InputError(f"`df1` must be whole or exceed {bound}, not {self.df1:.15g}")
+        require(self.df2 > self.dim - 1, "`df2` must exceed `dim` - 1", self.df2)
+        is_allowed = (self.df1 % 1 == 0) | (self.df1 > self.dim - 1)
+        require(is_allowed, "`df1` must be whole or exceed `dim` - 1", self.df1)
+        most_dim = self.dim if isinstance(self.dim, float) else self.dim.max(initial=1)
+        self._freeze(_least_task=math.ceil(TERMS_PER_TASK / (2 * most_dim + 4)))
 
-    def _tail(self, x: float) -> Tail:
-        cumulants = WilksLog(self.dim, self.df1, self.df2, takes_log=False)
-        upper, log_tail, log_density = inverted_tail(cumulants, x)
-        return not upper, log_tail, log_density - math.log(x)
+    _check_rows = _check
+
+    def _cumulants(self, *parameters: float) -> WilksLog:
+        dim, df1, df2 = parameters
+        return WilksLog(dim, df1, df2, takes_log=False)
 
     def _guess(self, score: float) -> float:
         """From a log-normal law for -log Λ, with roughly its mean and variance."""

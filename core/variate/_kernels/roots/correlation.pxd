@@ -7,6 +7,8 @@ cdef double PANEL_WEIGHTS[PANEL_SIZE]
 cdef void _build_panel() noexcept
 @cython.locals(panels=int, panel=int, i=int)
 cpdef (double, double) correlation_tail(double r, double total, double rho) noexcept nogil
+cpdef double fisher_shift_density(double u, double total, double rho) noexcept nogil
+cdef double _leading_factor(double total) noexcept nogil
 cdef double _slow_factors(double exp_u, double total, double rho, double leading) noexcept nogil
 @cython.locals(m=double, value=double, older=double)
 cdef double _fisher_integral(double gap, double total) noexcept nogil

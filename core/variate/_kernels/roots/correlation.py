@@ -8,7 +8,7 @@ where K(p) is (1 - p)^(n - 3/2) times Fisher's integral of (cosh w - p)^(1 - n) 
 factors after the power of cosh u vary slowly, so Gauss's rule integrates the tail in few nodes.
 """
 
-from variate._kernels.libm import atan2, cos, exp, expm1, fabs, log, log1p, sqrt
+from variate._kernels.libm import atan2, cos, exp, expm1, fabs, log, log1p, sinh, sqrt
 from variate._kernels.random.variates import Bits, chi_square, normal
 from variate._kernels.roots.ensemble import PI, half_step_ratio
 from variate._support.arrays import Array
@@ -56,7 +56,7 @@ def correlation_tail(r: float, total: float, rho: float) -> tuple[float, float]:
     while 3 * panels < reach:
         panels += 1
     width, area = reach / panels, 0.0
-    leading = sqrt(0.5 * PI) / half_step_ratio(total - 1)  # √(π/2) Γ(n - 1) / Γ(n - 1/2)
+    leading = _leading_factor(total)
     for panel in range(panels):
         for i in range(PANEL_SIZE):
             growth = expm1(width * (panel + PANEL_NODES[i]))
@@ -69,9 +69,22 @@ def correlation_tail(r: float, total: float, rho: float) -> tuple[float, float]:
     return log(tail) + log_power, log(density) + log_power
 
 
+def fisher_shift_density(u: float, total: float, rho: float) -> float:
+    """The density of u, which keeps its digits where doubles are too coarse for r itself."""
+    sine = sinh(u)
+    power = exp(-0.5 * (total - 2) * log1p(sine * sine))
+    return (total - 2) / PI * power * _slow_factors(exp(u), total, rho, _leading_factor(total))
+
+
+def _leading_factor(total: float) -> float:
+    """√(π/2) Γ(n - 1) / Γ(n - 1/2)"""
+    return sqrt(0.5 * PI) / half_step_ratio(total - 1)
+
+
 def _slow_factors(exp_u: float, total: float, rho: float, leading: float) -> float:
     """√(1 + ρ tanh u) K(ρr)"""
-    lean = (1 + rho) - 2 * rho / (1 + exp_u * exp_u)
+    square = exp_u * exp_u
+    lean = ((1 + rho) * square + (1 - rho)) / (square + 1)
     gap = (1 - rho) * (1 + rho) / lean  # 1 - ρr
     if gap < 1 and total < 25:
         return sqrt(lean) * _fisher_integral(gap, total)
@@ -98,6 +111,8 @@ def _fisher_integral(gap: float, total: float) -> float:
 
 
 def correlation_tails(r: Array, total: Array, rho: Array, tails: Array, densities: Array) -> None:
+    if not len(r) == len(total) == len(rho) == len(tails) == len(densities):
+        raise ValueError("the columns differ in length")
     with cython.nogil:
         for i in range(tails.shape[0]):
             tails[i], densities[i] = correlation_tail(float(r[i]), float(total[i]), float(rho[i]))
