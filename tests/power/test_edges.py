@@ -42,11 +42,19 @@ RUNS = 40_000
         (lambda x: power.manova([[0], [1]], [[1]], x), ["all", "between"], ["within"]),
         (lambda x: power.manova([[0, 1]], np.eye(2), x), ["within"], ["all", "interaction"]),
         (lambda x: power.manova([[0]] * x, [[1]], "all"), [2, 100], [1, 101]),
-        (lambda x: power.manova([[0, 1], x], np.eye(2), "all"), [[1, 0]], [[1], [1, math.nan]]),
+        (lambda x: power.manova([[0, 1], x], np.eye(2), "all"), [[1, 0]], [1, [1], [1, math.nan]]),
         (lambda x: power.manova([[0, 1], [1, 0]], [[1, x], [x, 1]], "all"), [0.9999999], [1, 2]),
         (lambda x: power.manova([[0, 1], [1, 0]], [[1, x], [0, 1]], "all"), [0], [0.5]),
         (lambda x: power.tost("two", cv=x), [4.9], [0, 5]),
         (lambda x: power.tost("two", cv=1, bounds=x), [(0.1, 9)], [(0, 2), (5, 9), (1, 1), 1, [1]]),
+        (lambda x: power.tost("two", sd=1, bounds=x), [(0, 1)], [(1, 0), [1], None]),
+        # The weights' rounding changes the contrast by 0.01 times the means' level, 0.25 + x.
+        (
+            lambda x: power.contrast([1, -0.33, -0.33, -0.33], means=[1 + x, x, x, x], sd=1),
+            [-0.16],
+            [-0.14],
+        ),
+        (lambda x: power.grid(power.anova(2), size=range(x), effect=range(9901)), [0], [101]),
         (lambda x: power.ttest("two", n2=x), [1], [0]),
         (lambda x: power.ttest("two", ratio=x), [1e-5, 1e6], [0, 1e-7, 1e6 + 1]),
         (lambda x: power.ttest("two", ratio=x, n2=9), [None], [2]),
@@ -94,6 +102,7 @@ def test_each_argument_is_allowed_up_to_its_limits_and_no_further(make, allowed,
         (power.correlation(), 3, 1),
         (power.ttest("welch", sd=1, sd2=1, ratio=0.1), 11, None),
         (power.manova([[0, 0, 1], [1, 0, 0]], IDENTITY, "all"), 3, 2),
+        (power.manova([[0, 1], [1, 0]], np.eye(2), "all"), 2, 1),
         # With 3 error df for 3 measures, Pillai and Samson's df2 is s (3 - 3 - 1) + 2 = 0.
         (power.manova(THREE_GROUPS, IDENTITY, "all", "hotelling-lawley"), 3, 4),
         (power.manova([[0, 0], [1, 0], [0, 2]], np.eye(2), "all", "hotelling-lawley"), 2, 2),
@@ -134,8 +143,16 @@ def test_a_power_of_alpha_needs_no_effect_and_the_smallest_size():
     assert power.solve(power.anova(3), effect=0.1, power=0.05).n == 2
 
 
+def test_a_critical_r2_that_rounds_to_one_costs_no_digits():
+    # With one predictor, the test of R² is the two-sided test of r.
+    question = {"size": 3, "alpha": 1e-9}
+    expected = power.solve(power.correlation(), effect=0.6, **question).power
+    found = power.solve(power.regression(1, random=True), effect=0.36, **question).power
+    assert found == pytest.approx(expected, rel=1e-9, abs=0)
+
+
 def test_an_ncp_beyond_the_range_of_the_laws_still_has_a_power():
-    found = power.solve(power.ttest("one", "greater"), size=10**12, effect=[-50, 50, 0])
+    found = power.solve(power.ttest("one", "greater"), size=10**12, effect=[-1e9, 1e9, 0])
     assert found.power == pytest.approx([0, 1, 0.05])
 
 
