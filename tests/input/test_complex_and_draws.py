@@ -7,10 +7,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from variate import InputError
+from command import run
+from variate import InputError, wishart
 from variate_cli.input.options import ReadOptions
 from variate_cli.input.shapes.draws import read_matrices
 from variate_cli.input.shapes.matrix import read_matrix
+from variate_cli.input.table import open_table
 from variate_cli.output.delivery import Output, deliver
 from variate_cli.output.results import MatrixReport
 
@@ -150,3 +152,16 @@ def test_a_stack_that_is_cut_short_or_faulty_is_refused(saved):
         draws(saved(text + "1,2\n")).collect()
     with pytest.raises(InputError, match="line 12001, column 2: 'x' is not a number"):
         draws(saved(text + "1,x\n2,3\n")).collect()
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.json", "a.jsonl", "a.npy"])
+def test_a_triangle_of_a_factor_is_not_mirrored(tmp_path, name):
+    sample = ["wishart", "sample", "--df", 5, "--dim", 3, "-n", 4, "--seed", 1]
+    run(*sample, "--emit", "cholesky", "--triangle", "-o", tmp_path / name)
+    factors = draws(str(tmp_path / name), are_factors=True).collect()
+    np.testing.assert_allclose(factors @ factors.mT, wishart.sample(5, np.eye(3), 4, seed=1))
+
+
+def test_scalar_draws_in_json_are_a_column(saved):
+    opened = open_table(saved('{"df": 3, "seed": 1, "draws": [\n1.5,\n2.5\n]}'), ReadOptions())
+    assert (opened.columns, opened.first.cells(0)) == (["x"], ["1.5", "2.5"])

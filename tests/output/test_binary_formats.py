@@ -12,8 +12,7 @@ import pandas as pd
 import pytest
 
 from command import run
-from variate_cli.framework.options import Output
-from variate_cli.output.delivery import deliver
+from variate_cli.output.delivery import Output, deliver
 from variate_cli.output.destination import open_destination
 from variate_cli.output.results import Cells, MatrixReport, Report, Rows
 

@@ -158,7 +158,7 @@ def _command(package: str, family: str, verb: str, location: str) -> Any:
         report_idle_options(values)
         deliver(result, output)
         if not getattr(result, "ok", True):
-            raise typer.Exit(1)
+            raise typer.Exit(getattr(result, "failure_status", 1))
 
     run.__signature__ = arguments.signature  # type: ignore[attr-defined]
     text = (inspect.getdoc(function) or "").replace("{family}", family)

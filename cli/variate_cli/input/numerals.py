@@ -1,6 +1,7 @@
 """Cells to numbers: decimal marks, signs, missing values, and how many digits were printed."""
 
 import re
+import struct
 from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -117,10 +118,11 @@ def plain_numbers(text: str, count: int, rows: int = 1) -> "array[float] | None"
         if count * rows >= BULK and not any(letter in text for letter in "uln"):
             import orjson
 
-            values = array("d", orjson.loads(f"[{text}]"))
+            # `array` itself takes three times as long to convert a list.
+            values = array("d", struct.pack(f"{count}d", *orjson.loads(f"[{text}]")))
         else:
             values = array("d", map(float, text.split(",")))
-    except (ValueError, TypeError):
+    except (ValueError, struct.error):
         return None
     return values if len(values) == count and "_" not in text else None
 

@@ -51,4 +51,5 @@ class Purpose(NamedTuple):
     streamed: bool = False  # Each row is answered as it arrives, without waiting for later ones.
     complex: bool = False  # The entries of a matrix may be complex.
     non_finite: bool = False  # Draws may hold NaN and infinities, for the command to judge.
+    factors: bool = False  # Draws are Cholesky factors, so a lone triangle is not mirrored.
     variable: str | None = None  # Which matrix to take from a table of draws.

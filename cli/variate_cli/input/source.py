@@ -26,6 +26,10 @@ CHUNK_BYTES = 2**19
 GATHER_SECONDS = 0.01  # How long a pipe may take to fill a chunk before a part is handed on.
 
 
+class EmptyInput(InputError):
+    """The file holds no data at all. To a gate, that is a failed check and not a faulty file."""
+
+
 class Heading(NamedTuple):
     """What is known of a file as a whole. Each step of the reading adds to it."""
 

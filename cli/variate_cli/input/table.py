@@ -21,7 +21,7 @@ from variate_cli.input.header import Header, find_header
 from variate_cli.input.numerals import is_text
 from variate_cli.input.options import Purpose, ReadOptions
 from variate_cli.input.sections import above_notes
-from variate_cli.input.source import Heading, open_source
+from variate_cli.input.source import EmptyInput, Heading, open_source
 
 
 class Batch(NamedTuple):
@@ -75,7 +75,7 @@ class InputTable:
             if frame.first_records or len(frame):
                 self._frames = chain([frame], self._frames)
                 return frame
-        raise InputError(f"{self.name} has a header but no rows")
+        raise EmptyInput(f"{self.name} has a header but no rows")
 
     def batches(
         self,

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
-from variate.validate._verdict import Check, all_ok
+from variate.validate.verdict import Check
 from variate_cli.output.flags import with_flags
 from variate_cli.output.text import csv_lines
 
@@ -84,7 +84,7 @@ class Validation(Report):
             failed = sum(not check.ok for check in checks)
             yield f"{failed} of {len(checks)} checks failed." if failed else "All checks passed."
 
-        ok = all_ok(checks)
+        ok = all(checks)
         super().__init__(
             {"ok": ok, "checks": checks, **(fields or {})},
             records=lambda: [check._asdict() for check in checks],

@@ -87,6 +87,8 @@ def _content(name: str, value: Any, depth: int) -> Content:
     if not isinstance(value, dict):
         items = value if isinstance(value, list) else [value]
         return items if _all_are(list, items) or not items else [items], [], []
+    if _are_scalar_draws(value):
+        return [[draw] for draw in value["draws"]], ["x"], []
     if (key := _content_key(value)) is not None:
         rows, columns, index = _content(name, value[key], depth + 1)
         lists = {key: member for key, member in value.items() if isinstance(member, list)}
@@ -108,13 +110,19 @@ def _content(name: str, value: Any, depth: int) -> Content:
 def _content_key(members: dict[str, Any]) -> str | None:
     """The key of the table, if the object wraps one and is not a table itself."""
     tables = [k for k, v in members.items() if _all_are(list, v) or _all_are(dict, v)]
-    if members.get("draws") == []:
+    if members.get("draws") == [] or _are_scalar_draws(members):
         return "draws"
     if "index" in members and "name" in members and isinstance(members.get("data"), list):
         return "data"  # A pandas Series, saved with orient="split".
     if known := [key for key in CONTENT_KEYS if key in tables]:
         return known[0]
     return tables[0] if len(tables) == 1 else None
+
+
+def _are_scalar_draws(members: dict[str, Any]) -> bool:
+    """What a scalar law's `sample` writes. In CSV, its one column is named x."""
+    draws = members.get("draws")
+    return "seed" in members and isinstance(draws, list) and not _all_are(list, draws[:1])
 
 
 def _is_time(key: str) -> bool:

@@ -27,10 +27,12 @@ def matrix_frames(heading: Heading, items: Any, numbers: Sequence[int]) -> Itera
             needed = "a matrix is needed, as a list of rows of one length"
             raise InputError(f"{heading.place(number)}: {needed}")
         cells = as_cells(heading.name, (value for row in rows for value in row))
-        yield TypedFrame(heading, _folded(POINT.entries(cells), lengths), number)
+        yield TypedFrame(
+            heading, _folded(POINT.entries(cells), lengths, heading.purpose.factors), number
+        )
 
 
-def in_bulk(text: str) -> Array | None:
+def in_bulk(text: str, are_factors: bool = False) -> Array | None:
     """Square matrices between commas, if all have one shape and hold only plain numbers."""
     data = text.encode(errors="replace")
     outline = skeleton(data, also=b" \t\n") + b","
@@ -44,20 +46,22 @@ def in_bulk(text: str) -> Array | None:
         return None
     # Spaces in place of the brackets, so that a stray digit beside one cannot join a number.
     numbers = plain_numbers(data.translate(bytes.maketrans(b"[]", b"  ")).decode(), count * size)
-    return None if numbers is None else _folded(numbers, lengths)
+    return None if numbers is None else _folded(numbers, lengths, are_factors)
 
 
-def _folded(numbers: Sequence[complex], lengths: list[int]) -> Array:
+def _folded(numbers: Sequence[complex], lengths: list[int], are_factors: bool) -> Array:
     """The matrices whose rows have these lengths."""
     if lengths[0] == lengths[-1]:
         return np.reshape(numbers, (-1, len(lengths), lengths[0]))
-    return unpacked(np.reshape(numbers, (-1, sum(lengths))))
+    return unpacked(np.reshape(numbers, (-1, sum(lengths))), are_factors)
 
 
-def unpacked(triangles: Array) -> Array:
-    """Symmetric or Hermitian matrices, from a row for each that lists its lower triangle."""
+def unpacked(triangles: Array, are_factors: bool) -> Array:
+    """Symmetric or Hermitian matrices, or factors, from rows that list their lower triangles."""
     dim = math.isqrt(2 * triangles.shape[1])
     matrices = triangles.take(packed_positions(dim), axis=1)
+    if are_factors:
+        return np.tril(matrices)
     if np.iscomplexobj(matrices):
         np.conjugate(matrices, out=matrices, where=~np.tri(dim, dtype=bool))
     return matrices

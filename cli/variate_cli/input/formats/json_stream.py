@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import chain, islice
 from typing import Any
 
@@ -89,14 +90,15 @@ def _is_square_matrix(line: str) -> bool:
 def _array_of_matrices(source: Source, prefix: str, labels: Any) -> Iterator[Frame]:
     names = as_cells(source.name, labels if isinstance(labels, list) else ())
     heading = source.heading._replace(unit="draw", columns=list(map(str, names)))
-    for first, items in array_runs(source, prefix, r"\]\s*\]", in_bulk):
+    read_in_bulk = partial(in_bulk, are_factors=heading.purpose.factors)
+    for first, items in array_runs(source, prefix, r"\]\s*\]", read_in_bulk):
         yield from matrix_frames(heading, items, range(first, first + len(items)))
 
 
 def _lines_of_matrices(source: Source) -> Iterator[Frame]:
     heading = source.heading._replace(unit="line")
     for lines in source.lines():
-        block = in_bulk(lines.text[:-1].replace("\n", ","))
+        block = in_bulk(lines.text[:-1].replace("\n", ","), heading.purpose.factors)
         if block is not None and len(block) == lines.length:
             yield from matrix_frames(heading, block, [lines.first])
         else:

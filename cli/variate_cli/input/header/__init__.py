@@ -19,7 +19,7 @@ from variate_cli.input.header.text_rows import (
     line_after,
     whole_header,
 )
-from variate_cli.input.source import Heading
+from variate_cli.input.source import EmptyInput, Heading
 
 __all__ = ["Header", "find_header"]
 
@@ -31,7 +31,7 @@ def find_header(heading: Heading, head: Sequence[Row]) -> Header:
         return _stated_header(heading, head, options.header_row)
     above, body = _split_at_data(heading, head)
     if not (above or body):
-        raise InputError(f"{heading.name} is empty")
+        raise EmptyInput(f"{heading.name} is empty")
     if options.header is not False and (header := _header_of_text(heading, head, above, body)):
         return header
     if not body:

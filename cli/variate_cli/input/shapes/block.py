@@ -57,7 +57,8 @@ class Block(NamedTuple):
             for half in (below.T, below):
                 if absent[half].all() and self._is_left_out(upper=half is not below):
                     self._refuse(absent & ~half)
-                    return np.where(half, values.T.conj(), values), True
+                    filling = 0 if self.heading.purpose.factors else values.T.conj()
+                    return np.where(half, filling, values), True
             self._check_widths()
             self._refuse(absent)
         return values, False

@@ -26,7 +26,7 @@ from variate_cli.input.numerals import STARS, is_number, is_text
 from variate_cli.input.shapes.block import Block, array_block
 from variate_cli.input.shapes.margins import labelled_block
 from variate_cli.input.shapes.printout import join_label, rejoin_panels
-from variate_cli.input.source import Heading
+from variate_cli.input.source import EmptyInput, Heading
 
 R_SLICE = ", ,"  # R prints ", , 2" above the second matrix of an array.
 KEPT_CELLS = 32  # This many cells of a long row stay text: its labels, and a sample of its numbers.
@@ -45,7 +45,7 @@ def read_block(frames: Iterator[Frame]) -> Block:
     if not heading.keyed:
         header, body = _header_and_body(heading, body, comments)
     if not body:
-        raise InputError(f"{heading.name} is empty")
+        raise EmptyInput(f"{heading.name} is empty")
     for row in () if heading.spaced else body[2:]:
         if is_names(row.cells) and row.cells[1:] == header[1:]:
             raise InputError(f"{heading.place(row.number)}: a second header{ANOTHER_TABLE}")
@@ -76,7 +76,7 @@ def _only_array(heading: Heading, frames: Iterator[Frame]) -> Block:
         if array.ndim > 2 and (len(arrays) > 1 or math.prod(array.shape[:-2]) > 1):
             raise InputError(f"{heading.name} holds several matrices, but one is needed")
     if not arrays:
-        raise InputError(f"{heading.name} is empty")
+        raise EmptyInput(f"{heading.name} is empty")
     values = np.concatenate(arrays)
     shape = heading.shape or values.shape
     return array_block(heading, values.reshape(-1, shape[-1]))  # A vector becomes one row.

@@ -19,7 +19,7 @@ from variate_cli.input.shapes.block import Block, array_block, real_unless_allow
 from variate_cli.input.shapes.entries import as_stack, look_like_draws
 from variate_cli.input.shapes.matrix import as_matrix, square_block
 from variate_cli.input.shapes.stacked import find_stack
-from variate_cli.input.source import Heading
+from variate_cli.input.source import EmptyInput, Heading
 
 
 class Matrices:
@@ -27,7 +27,7 @@ class Matrices:
 
     def __init__(self, name: str, labels: Sequence[str] | None, blocks: Iterator[Array]) -> None:
         if (first := next(blocks, None)) is None:
-            raise InputError(f"{name} holds no matrices")
+            raise EmptyInput(f"{name} holds no matrices")
         self.name, self.labels, self.dim = name, tuple(labels or ()) or None, first.shape[1]
         self.is_complex = np.iscomplexobj(first)
         self._blocks = chain([first], blocks)
@@ -56,16 +56,19 @@ def read_matrices(
     variable: str | None = None,
     allow_complex: bool = False,
     allow_non_finite: bool = False,
+    are_factors: bool = False,
 ) -> Matrices:
     """`variable` names the matrix to take from a table that holds several.
 
     With `allow_non_finite`, infinities are passed on, and a missing value is passed on as NaN.
+    If the matrices `are_factors`, a lone triangle has zeros above it, and not its mirror image.
     """
     purpose = Purpose(
         square=True,
         streamed=True,
         complex=allow_complex,
         non_finite=allow_non_finite,
+        factors=are_factors,
         variable=variable,
     )
     first, frames = peeked(as_stack(read_argument(source, options, purpose), threads))
@@ -120,7 +123,7 @@ def _checked(heading: Heading, blocks: Iterator[Array]) -> Iterator[Array]:
     name, count, dim = heading.name, 0, 0
     for block in blocks:
         if block.ndim == len(heading.shape) == 2 and _is_triangular(block.shape[1]):
-            block = unpacked(block)
+            block = unpacked(block, heading.purpose.factors)
         if block.ndim != 3 or block.shape[1] != block.shape[2]:
             shape = heading.shape or f"(n, {block.shape[1]}, {block.shape[2]})"
             raise InputError(f"{name} has the shape {shape}, but (n, p, p) is needed")

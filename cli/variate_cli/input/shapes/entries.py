@@ -34,6 +34,7 @@ class Positions(NamedTuple):
 
     labels: list[str]
     real: Indices
+    is_triangle: bool = False  # The other triangle has no columns of its own.
     imaginary: Indices | None = None
     signs: Array | None = None  # Of the imaginary parts: -1 where mirrored, and 0 where left out.
 
@@ -68,6 +69,8 @@ def as_stack(frames: Iterator[Frame], threads: int | None = 1) -> Iterator[Frame
         if positions.signs is not None:
             stack = stack.astype(complex)
             stack.imag = np.where(positions.signs == 0, 0.0, planes[:, 1]) * positions.signs
+        if purpose.factors and positions.is_triangle:
+            stack = np.tril(stack)
         return TypedFrame(heading, stack)
 
     return ordered_map(matrices, table.frames(), threads)
@@ -132,7 +135,7 @@ def _named_positions(table: InputTable, wanted: str | None) -> Positions:
 
     real = found_in(variable)
     names = [] if is_numbered else list(map(str.strip, labels))
-    positions = Positions(names, np.where(real < 0, real.T, real))
+    positions = Positions(names, np.where(real < 0, real.T, real), bool((real < 0).any()))
     if (part := _imaginary_part(variable)) not in variables:
         return positions
     found = found_in(part)
