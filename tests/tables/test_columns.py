@@ -8,7 +8,7 @@ import pytest
 
 from variate import InputError
 from variate.inference import covariance
-from variate.tables import observations
+from variate.tables import observation_blocks, observations
 
 ROWS = 40
 RNG = np.random.default_rng(3)
@@ -214,3 +214,17 @@ def test_several_columns_make_the_groups():
         assert groups.levels == ("F:old", "F:young", "M:old", "M:young")
         assert groups.codes[[0, 1, 19, 20, 39]].tolist() == [0, 2, 3, 1, -1]
     assert observations(BASE, by=frame.sex.tolist()).groups.levels == ("F", "M")
+
+
+def test_an_integer_is_a_position_in_an_array_and_a_label_where_a_frame_has_it():
+    table = np.column_stack([BASE, COUNT % 2])
+    assert observations(table, by=2, columns=[1]).labels == ("2",)
+    assert observations(table, by=2).groups.levels == ("0", "1")
+    assert observations(pd.DataFrame(table, columns=[1, 2, 3]), by=3, columns=[1]).labels == ("1",)
+
+
+def test_draws_pass_with_any_value():
+    frame = beside("id", COUNT)
+    frame.loc[3, "a"], frame.loc[4, "b"] = np.inf, 999
+    (block,) = observation_blocks(frame, as_drawn=True).blocks
+    assert np.array_equal(block, frame[["a", "b"]])

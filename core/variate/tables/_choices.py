@@ -73,6 +73,18 @@ def names_in(given: Any, names: Sequence[str] = ()) -> list[Any]:
     return [name.strip() for row in rows for name in row]
 
 
+def by_position(given: Any, names: Sequence[str]) -> Any:
+    """Where columns only have numbers from 1 for names, an integer is still a position from 0."""
+    if given is None or isinstance(given, str):
+        return given
+
+    def name_of(entry: Any) -> Any:
+        is_position = isinstance(entry, Integral) and -len(names) <= int(entry) < len(names)
+        return names[entry] if is_position else entry
+
+    return list(map(name_of, names_in(given)))
+
+
 def find_column(names: Sequence[str], name: str) -> int | None:
     """The column of that name; failing that, with letter case and spaces ignored."""
     for key in (str, folded):

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from variate.errors import InputError
-from variate.tables._choices import matching_columns, required_columns
+from variate.tables._choices import matching_columns
 from variate.tables._factors import Factor, as_factor
 from variate.tables._selection import Selection
 from variate.tables._source import RowBatch
@@ -19,7 +19,7 @@ class Grouping:
     def __init__(self, selection: Selection, by: Any) -> None:
         self.selection = selection
         is_names = isinstance(by, str | Integral) or _is_list_of_names(by, selection)
-        self.columns = required_columns(selection.names, by) if is_names else []
+        self.columns = selection.required(by) if is_names else []
         self.given = None if by is None or is_names else as_factor(by, "`by`")
 
     def factor(self, batch: RowBatch) -> Factor | None:

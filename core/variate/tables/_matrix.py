@@ -9,7 +9,7 @@ from variate._support.arguments import whole_number
 from variate._support.arrays import Array
 from variate._support.labels import Labelled, folded
 from variate.errors import InputError
-from variate.tables._choices import Choices, check_keywords, required_columns
+from variate.tables._choices import Choices, by_position, check_keywords, required_columns
 from variate.tables._columns import DataError, axis_labels
 
 PRINTED_ERROR = 1e-3  # Mirror entries may have been rounded differently, by this share.
@@ -71,8 +71,9 @@ def stated_covariance(
         raise InputError("`prices` goes with a table of prices, and `total` with a matrix")
     scale = as_scale(_without_row_labels(data), allow_singular=True)
     names = axis_labels(scale.labels if labels is None else labels, scale.dim)
-    excluded = required_columns(names, choices.get("exclude"))
-    chosen = required_columns(names, choices.get("columns")) or range(len(names))
+    excluded = required_columns(names, by_position(choices.get("exclude"), names))
+    named = required_columns(names, by_position(choices.get("columns"), names))
+    chosen = named or range(len(names))
     if not (kept := [column for column in chosen if column not in excluded]):
         raise DataError("`exclude` leaves no variable")
     matrix = np.array(scale.matrix)[np.ix_(kept, kept)]

@@ -160,7 +160,11 @@ def observations(
 
 
 def observation_blocks(
-    data: Any, *, labels: Sequence[str] | None = None, **choices: Unpack[Choices]
+    data: Any,
+    *,
+    labels: Sequence[str] | None = None,
+    as_drawn: bool = False,
+    **choices: Unpack[Choices],
 ) -> ObservationBlocks:
     """As `observations`, a block of rows at a time. The first block settles the columns.
 
@@ -170,6 +174,9 @@ def observation_blocks(
         As for `observations`.
     labels : sequence of str, optional
         The columns' names, in place of the table's own.
+    as_drawn : bool
+        The rows are a sampler's draws, which the caller will judge. Only the columns are chosen
+        here, and every row and value passes, even an infinite one.
     **choices
         See `Choices`. Prices, and a table in long form, come as one block.
 
@@ -182,12 +189,16 @@ def observation_blocks(
     >>> [block.shape for block in observation_blocks([[1, 2], [2, 1], [3, 6]]).blocks]
     [(3, 2)]
     """
+    if as_drawn:
+        choices |= {"prices": False, "trust_rows": True}
     selection = Selection(as_table(data, labels), choices, bool(choices.get("prices")))
-    if choices.get("prices") or is_long_form(selection):
+    if choices.get("prices") or (not as_drawn and is_long_form(selection)):
         whole = _dated(selection, None)
         return ObservationBlocks(iter([whole.values]), whole.labels, selection.notes)
     selection.require_names()
-    batches = selection.blocks(selection.candidates(()), size=selection.table.block_cells)
+    batches = selection.blocks(
+        selection.candidates(()), size=selection.table.block_cells, any_value=as_drawn
+    )
     first = next(batches).values
     if choices.get("prices") is None:
         refuse_levels(first, selection.labels, None, selection.has_times)

@@ -10,6 +10,7 @@ import numpy as np
 from variate._support import triangular
 from variate._support.arrays import Array
 from variate._support.wording import listed
+from variate.tables._choices import to_paste
 from variate.tables._columns import DataError
 
 SIZE_RANGE = 1e-60, 1e60  # The variance of a variance is a fourth power, and must fit a double.
@@ -62,7 +63,8 @@ def check_rank(
     noise += COLLINEAR_RESPONSE * np.linalg.norm(factor[predictors:], axis=0)
     if constant := [names[j] for j in range(intercept, len(names)) if lengths[j] <= noise[j]]:
         verb, them = ("is", "it") if len(constant) == 1 else ("are", "them")
-        raise DataError(f"{listed(constant)} {verb} constant{where}; leave {them} out")
+        remedy = f"leave {them} out{_how(constant, predictors)}"
+        raise DataError(f"{listed(constant)} {verb} constant{where}; {remedy}")
     # Row j of the inverse weighs the columns so as to cancel all it can of column j.
     low = factor.T.copy()
     np.fill_diagonal(low, np.maximum(factor.diagonal(), noise / 2))
@@ -75,5 +77,10 @@ def check_rank(
         others = [names[i] for i in np.flatnonzero(shares > 1e-4 * shares.max()).tolist()]
         raise DataError(
             f"collinear columns: {names[j]} is a linear function of {listed(others)}{where}; "
-            "leave one of them out"
+            f"leave one of them out{_how([names[j]], predictors)}"
         )
+
+
+def _how(names: Sequence[str], predictors: int) -> str:
+    """A model's columns are all named by the caller, who has only to name fewer."""
+    return "" if predictors else f", as with {to_paste('exclude', names)}"

@@ -12,6 +12,7 @@ from variate._support.labels import folded
 from variate._support.wording import listed
 from variate.tables._choices import (
     Choices,
+    by_position,
     check_keywords,
     is_pattern,
     matching_columns,
@@ -52,8 +53,8 @@ class Selection:
         else:
             self.roles = roles_of(table, dated, choices.get("date_format"))
         self.codes = MissingCodes(choices.get("na"), self.names)
-        self.numeric = set(required_columns(self.names, choices.get("numeric")))
-        self.factors = set(required_columns(self.names, choices.get("factors")))
+        self.numeric = set(self.required(choices.get("numeric")))
+        self.factors = set(self.required(choices.get("factors")))
         if both := [self.names[column] for column in sorted(self.numeric & self.factors)]:
             raise DataError(f"{listed(both)} cannot be in both `factors` and `numeric`")
         for column in self.numeric:
@@ -75,6 +76,10 @@ class Selection:
     def having(self, *roles: Role) -> list[int]:
         found = [column for column, role in enumerate(self.roles) if role in roles]
         return [column for column in found if column not in self.excluded]
+
+    def required(self, given: Any) -> list[int]:
+        """The columns that `given` names, all of which must exist."""
+        return required_columns(self.names, self._as_names(given))
 
     def require_names(self) -> None:
         """Only in long form may a name be something else than a column's."""
@@ -99,8 +104,12 @@ class Selection:
         slopes: Sequence[int] = (),
         others: Sequence[int] = (),
         size: float = math.inf,
+        any_value: bool = False,
     ) -> Iterator[RowBatch]:
-        """The rows, with the `used` columns and then the `slopes` as their values."""
+        """The rows, with the `used` columns and then the `slopes` as their values.
+
+        With `any_value`, no value is too large or too odd to pass.
+        """
         table, width = self.table, len(candidates)
         checks_rows = not self.choices.get("trust_rows")
         sides = self._side_labels() if checks_rows else {}
@@ -121,7 +130,8 @@ class Selection:
                 values = values[:, [*kept, *range(width, values.shape[1])]]
             if watch:
                 watch.check(values)
-            self.codes.refuse_others(values, [*self.used, *slopes], start)
+            if not any_value:
+                self.codes.refuse_others(values, [*self.used, *slopes], start)
             yield batch._replace(values=values)
             start += len(values)
         if watch:
@@ -156,11 +166,14 @@ class Selection:
         is_blank = self.roles[column] is Role.EMPTY and not self.table.headings[column]
         return is_blank or column in self.table.index
 
+    def _as_names(self, given: Any) -> Any:
+        return by_position(given, self.names) if self.table.is_plain else given
+
     def _find(self, given: Any, any_kind: bool = False) -> tuple[list[int], list[Any]]:
         """The columns that are named, and the names that fit none."""
         if given is None:
             return [], []
-        entries = names_in(given, self.names)
+        entries = names_in(self._as_names(given), self.names)
         if not any_kind:
             refuse_repeats(entries)
         columns, absent = [], []
