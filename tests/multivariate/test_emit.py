@@ -99,7 +99,7 @@ def test_small_eigenvalues_keep_their_digits(law, df, units):
 
 
 @pytest.mark.parametrize("dim", [3, 40])
-@pytest.mark.parametrize("emit", ["matrix", "cholesky", "correlation", "eigenvalues", "trace"])
+@pytest.mark.parametrize("emit", ["matrix", "cholesky", "sd", "eigenvalues", "trace"])
 def test_an_inverse_draw_that_overflows_is_an_error(dim, emit):
     with pytest.raises(InputError, match=r"draw \d+ overflows.*emit=.logdet"):
         invwishart.sample(dim - 0.999, np.eye(dim) + 1, 50, seed=5, emit=emit)

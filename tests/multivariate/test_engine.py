@@ -5,7 +5,7 @@ import pytest
 from numpy.random import PCG64, SFC64
 
 from variate import ncbeta, ncf, nct, ncx2, wishart
-from variate._kernels.linalg import dense, lanes, scoring, screening, stacks, whitening
+from variate._kernels.linalg import dense, forms, scoring, screening, stacks, whitening
 from variate._kernels.linalg.eigenvalues import eigenvalues_each
 from variate._kernels.random import bartlett, bulk, noncentral_bartlett, noncentral_variates
 from variate._kernels.random.variates import Bits, chi_square, normal
@@ -21,8 +21,8 @@ SMALL, WIDE, STACK, VECTOR = np.eye(2), np.ones((2, 3)), np.ones((20, 3, 3)), np
     [
         (dense.cholesky_into, (SMALL, np.eye(3))),
         (dense.divide_in_place, (np.eye(3), SMALL)),
-        (lanes.multiply_each, (SMALL, False, STACK)),
-        (lanes.finish_each, (STACK, 1, STACK[:5])),
+        (forms.multiply_each, (SMALL, False, STACK)),
+        (forms.finish_each, (STACK, 1, STACK[:5])),
         (screening.asymmetry, (WIDE,)),
         (screening.first_unsound, (WIDE[None], 0.0)),
         (screening.is_diagonal, (WIDE.T.copy(),)),
@@ -31,12 +31,13 @@ SMALL, WIDE, STACK, VECTOR = np.eye(2), np.ones((2, 3)), np.ones((20, 3, 3)), np
         (stacks.mirror, (WIDE[None],)),
         (stacks.gram, (STACK, STACK[:5])),
         (stacks.multiply_fused, (SMALL, STACK, STACK)),
-        (stacks.normalise_rows, (WIDE[None],)),
+        (stacks.flip_triangles, (WIDE[None],)),
+        (stacks.row_lengths, (STACK, WIDE)),
         (whitening.bartlett_factors, (STACK, SMALL, False, STACK)),
         (whitening.deviances, (STACK, 1.0, VECTOR, VECTOR)),
         (eigenvalues_each, (STACK, WIDE)),
-        (bartlett.bartlett, (BITS, BITS, VECTOR, 0, STACK)),
-        (bartlett.draw_in_lanes, (BITS, BITS, VECTOR, np.eye(3), False, 1, STACK)),
+        (bartlett.bartlett, (BITS, BITS, VECTOR, 0.0, 0, STACK)),
+        (bartlett.draw_in_lanes, (BITS, BITS, VECTOR, 0.0, np.eye(3), False, 1, STACK)),
         (noncentral_bartlett.noncentral_rows, (BITS, 9.0, 0, VECTOR, STACK, VECTOR[:0])),
         (noncentral_variates.draw_ncf, (BITS, SMALL, VECTOR)),
     ],

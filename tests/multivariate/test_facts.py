@@ -104,11 +104,13 @@ def test_moments_match_scipy_and_simulation(name):
     assert abs(logdets.mean() - found.expected_logdet) < 4 * stats.sem(logdets)
 
 
-def test_what_does_not_exist_is_none():
+def test_a_moment_that_diverges_is_inf_and_one_that_is_undefined_is_nan():
     assert wishart.stats(3.9, SCALE).mode is None
-    assert invwishart.stats(4, SCALE).mean is None
-    assert invwishart.stats(6, SCALE).variance is None
-    assert invwishart.stats(6.01, SCALE).variance is not None
+    divergent = np.where(np.eye(3), np.inf, np.nan)
+    np.testing.assert_array_equal(invwishart.stats(4, SCALE).mean, divergent)
+    np.testing.assert_array_equal(invwishart.stats(4, SCALE).variance, divergent)
+    assert np.isposinf(invwishart.stats(6, SCALE).variance).all()
+    assert np.isfinite(invwishart.stats(6.01, SCALE).variance).all()
 
 
 def test_cf_matches_simulation_beyond_the_principal_branch():

@@ -73,9 +73,9 @@ def test_densities_broadcast_with_the_parameters(law, peer):
         law.logpdf(np.array([POINT, np.triu(POINT)])[:, None], dfs, SCALES)
 
 
-def test_a_moment_that_one_law_of_an_array_lacks_is_nan():
-    assert np.isnan(invwishart.mean([3, 4], SCALE)).all(axis=(1, 2)).tolist() == [True, False]
-    assert invwishart.var([3, 4], SCALE) is None
+def test_each_law_of_an_array_has_its_own_moments():
+    assert np.isinf(invwishart.mean([3, 4], SCALE)[:, 0, 0]).tolist() == [True, False]
+    assert np.isnan(invwishart.var([3, 4], SCALE)[:, 0, 1]).tolist() == [True, False]
 
 
 @pytest.mark.parametrize(
@@ -87,7 +87,7 @@ def test_a_moment_that_one_law_of_an_array_lacks_is_nan():
         (5, [SCALE, np.ones((2, 2))], "row 2: scale: singular"),
         ([5, 6], SCALES, "do not broadcast"),
         ([], SCALE, "holds no law"),
-        (None, SCALE, "df must be a finite positive number, not None"),
+        (None, SCALE, "df must be a number, not None"),
     ],
 )
 def test_a_bad_element_is_named(df, scale, words):

@@ -65,13 +65,13 @@ def test_a_repair_passes_validate(name, tmp_path):
 
 def test_exactly_one_scale_is_needed():
     done = run("wishart", "stats", "--df", 5, "--dim", 2, "--scale", "1,0;0,1", status=2)
-    assert "not --scale and --dim" in done.stderr
+    assert "only one of --scale and --dim" in done.stderr
 
 
-def test_stats_takes_a_precision_and_gives_null_for_what_does_not_exist():
+def test_stats_takes_a_precision_and_gives_infinity_for_what_diverges():
     report = run_json("invwishart", "stats", "--df", 5, "--precision", "4,0;0,2")
     np.testing.assert_allclose(report["mean"], [[0.125, 0], [0, 0.25]])
-    assert report["variance"] is None
+    assert report["variance"] == [["Infinity"] * 2] * 2
 
 
 def test_a_summary_of_draws_shows_the_sd_and_not_the_variance():

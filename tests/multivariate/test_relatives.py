@@ -69,7 +69,7 @@ def test_reference_values(case):
     allowed = 1e-12 + 20 * case["rounding"]
     assert law.logpdf(case["x"]) == pytest.approx(expected, abs=allowed, rel=1e-15)
     for found, exact in ((law.mean(), case["mean"]), (law.var(), case["variance"])):
-        assert (found is None) == (exact is None)
+        assert (found is None or not np.isfinite(found).any()) == (exact is None)
         if exact:
             np.testing.assert_allclose(found, np.array(exact, dtype=float), rtol=1e-14)
 
@@ -208,10 +208,10 @@ def test_a_singular_normal_stays_in_its_subspace():
 @pytest.mark.parametrize(
     ("call", "words"),
     [
-        (lambda: lkj(3, 0), "eta must be a finite positive number"),
+        (lambda: lkj(3, 0), "eta must be positive"),
         (lambda: lkj(2.5, 1), "dim must be a whole number"),
         (lambda: matrixbeta(3, 5, 2), "df2 must exceed p - 1 = 2"),
-        (lambda: matrixf(np.inf, 5, SCALE), "df1 must be a finite"),
+        (lambda: matrixf(np.inf, 5, SCALE), "df1 must lie between"),
         (lambda: mvnormal(SCALE, mean=[1, 2]), "the mean has the length 2"),
         (lambda: mvnormal(SCALE, mean=[1, np.nan, 2]), "mean of variable 2 is nan"),
         (lambda: mvnormal.logpdf([1, 2], SCALE), "last axis must hold 3 variables"),

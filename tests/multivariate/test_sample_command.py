@@ -116,7 +116,7 @@ def test_many_draws_are_summarised_beside_theory():
     text = run("wishart", "sample", *LAW, "-n", 40_000, "--seed", 8, "--format", "table").stdout
     entry = wishart.sample(7, SCALE, 40_000, seed=8)[:, 1, 0]
     row, *_ = (line.split()[1:] for line in text.splitlines() if line.startswith("W[2,1]"))
-    figures = [entry.mean(), 3.5, entry.std(ddof=1), np.sqrt(7 * 2.25)]
+    figures = [entry.mean(), round(entry.std() / 200, 3), 3.5, entry.std(ddof=1), np.sqrt(7 * 2.25)]
     np.testing.assert_allclose(np.array(row, dtype=float), figures, rtol=1e-5)
 
 

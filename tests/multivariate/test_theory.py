@@ -56,10 +56,10 @@ def test_expected_moments_follow_the_units(make, emit, unit):
 
 
 @pytest.mark.parametrize("emit", ["matrix", "trace"])
-def test_moments_that_do_not_exist_are_absent(emit):
-    assert invwishart(4, SCALE).expected(emit) == (None, None)
+def test_moments_that_diverge_are_not_finite(emit):
+    assert not np.isfinite(invwishart(4, SCALE).expected(emit)).any()
     mean, deviation = invwishart(6, SCALE).expected(emit)
-    assert deviation is None
+    assert np.isposinf(deviation).all()
     np.testing.assert_allclose(mean, FEATURES[emit](SCALE / 2))
 
 

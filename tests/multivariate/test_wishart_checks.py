@@ -3,7 +3,7 @@ import pytest
 
 from simulated_draws import bartlett
 from variate import invwishart, wishart
-from variate.multivariate import _bartlett_law, _products
+from variate.multivariate import _density, _products
 from variate.validate._wishart_checks import checks
 
 
@@ -38,13 +38,13 @@ def test_a_faulty_sampler_fails_every_check_of_its_draws(monkeypatch, fault):
 @pytest.mark.parametrize(
     ("module", "function", "name"),
     [
-        (_bartlett_law, "log_normaliser", "Wishart stored densities"),
-        (_bartlett_law, "expected_log_ratio", "Wishart stored entropies"),
+        (_density, "log_normaliser", "Wishart stored densities"),
+        (_density, "expected_log_ratio", "Wishart stored entropies"),
     ],
 )
 def test_lost_digits_fail_the_stored_values(monkeypatch, module, function, name):
     sound = getattr(module, function)
-    monkeypatch.setattr(module, function, lambda df, dim: sound(df, dim) * (1 + 1e-9))
+    monkeypatch.setattr(module, function, lambda *given: sound(*given) * (1 + 1e-9))
     assert name in failures()
 
 

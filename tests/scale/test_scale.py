@@ -67,7 +67,7 @@ def test_a_valid_matrix_needs_no_eigenvalues(matrix, monkeypatch):
     [
         ([[1, 2, 3], [4, 5, 6]], "shape", "square, but has 2 rows and 3 columns"),
         ([[1, 2], [3]], "shape", "rows of equal length"),
-        ([[1j]], "shape", "real numbers"),
+        ([["one"]], "shape", "real numbers"),
         ([], "shape", "empty"),
         ([[1, np.nan], [0, 1]], "finite", r"\[1,2\] is NaN"),
         ([[np.inf]], "finite", r"\[1,1\] is inf"),

@@ -8,7 +8,6 @@ import sys
 import numpy as np
 import pytest
 
-from variate import wishart
 from variate.scale import as_scale
 
 DRAWS = """
@@ -62,9 +61,11 @@ def test_a_singular_factor_is_cholesky_without_the_dependent_columns():
 
 
 @pytest.mark.parametrize(
-    ("scale", "released"),
-    [([[0, 0, 0], [0, 2, 1], [0, 1, 3]], 12.057354743), (np.diag([2, 0, 3]), 14.829969311)],
+    ("scale", "expected"),
+    [
+        ([[0, 0, 0], [0, 4, 2], [0, 2, 2]], [[0, 0, 0], [2, 0, 0], [1, 1, 0]]),
+        (np.diag([4, 0, 9]), [[2, 0, 0], [0, 0, 0], [0, 3, 0]]),
+    ],
 )
-def test_constant_variables_keep_their_released_draws(scale, released):
-    draw = wishart.sample(4, scale, 1, seed=1, allow_singular=True)[0]
-    assert draw[2, 2] == pytest.approx(released)
+def test_constant_variables_follow_the_same_rule(scale, expected):
+    np.testing.assert_allclose(as_scale(scale, allow_singular=True).factor, expected, atol=1e-14)

@@ -47,6 +47,7 @@ def _merge(first: RunningTally, second: RunningTally) -> RunningTally:
     with np.errstate(all="ignore"):
         within = np.hypot(a * first.spread, b * second.spread)
         between = a * b * first.mean - a * b * second.mean
-        return RunningTally(
-            size, a * a * first.mean + b * b * second.mean, np.hypot(within, between)
+        mean = np.where(
+            first.mean == second.mean, first.mean, a * a * first.mean + b * b * second.mean
         )
+        return RunningTally(size, mean, np.hypot(within, between))

@@ -1,30 +1,24 @@
-"""What the Wishart law and its inverse share: the density, the entropy and the fit.
-
-Whiten X by the scale (for the inverse law, whiten X⁻¹) and divide by df to get B. Then for both,
-
-    log f(X) = log_normaliser - df/2 (tr B - p - log|B|) - (p + 1)/2 log|X|,
-
-which is the usual density with its large terms paired off. The bracket is called the deviance.
-"""
+"""What the Wishart law and its inverse share: the density, the entropy and the fit."""
 
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from variate._support.arrays import Array
+from variate._support.arguments import switch
+from variate._support.arrays import Array, ArrayLike
+from variate._support.hermitian import is_complex
 from variate._support.labels import Labels
-from variate.multivariate._fit import WishartFit, deviances, likelihood_of
-from variate.multivariate._multigamma import expected_log_ratio, log_normaliser, logdet_variance
-from variate.multivariate._sampling import Emit
+from variate.multivariate._density import BartlettDensity
+from variate.multivariate._fit import WishartFit, likelihood_of
+from variate.multivariate._multigamma import logdet_variance
 from variate.multivariate._scores import chi_square_scores
 from variate.multivariate._stacks import StackedBartlettLaws
-from variate.multivariate._standardise import Matrices, Standardiser
+from variate.multivariate._standardise import Matrices
 from variate.multivariate.base import Cdf, Expected, MatrixLaw
 from variate.scale import Scale
 
-Number = TypeVar("Number", float, Array)
-MeanAndVariance = tuple[Any, Any]  # Arrays or numbers, or None for what does not exist.
+MeanAndVariance = tuple[Any, Any]  # Arrays or numbers.
 
 
 class RelativeSpectrum(NamedTuple):
@@ -39,6 +33,7 @@ class RelativeSpectrum(NamedTuple):
 class BartlettLaw(MatrixLaw):
     """A law whose draws come from the scale's factor and one Bartlett factor."""
 
+    is_inverse: ClassVar[bool]
     df: float
     scale: Scale
     _array_class = StackedBartlettLaws
@@ -49,6 +44,7 @@ class BartlettLaw(MatrixLaw):
         matrices: Matrices,
         df: float | None = None,
         *,
+        complex: bool = False,
         labels: Labels = None,
         threads: int | None = None,
     ) -> WishartFit:
@@ -60,6 +56,8 @@ class BartlettLaw(MatrixLaw):
             They are read once, in constant memory.
         df : float, optional
             Estimated unless it is given.
+        complex : bool
+            Fit the complex law. Complex matrices imply it.
         labels : tuple of str, optional
             The names of the variables, for messages.
         threads : int, optional
@@ -76,36 +74,13 @@ class BartlettLaw(MatrixLaw):
         >>> round(wishart.fit(wishart.sample(6, [[2, 0.5], [0.5, 1]], 10_000, seed=1)).df)
         6
         """
-        return likelihood_of(cls, matrices, labels, threads).fit(df)
+        return likelihood_of(cls, matrices, labels, threads, switch("`complex`", complex)).fit(df)
 
     @property
     def relative_spectrum(self) -> RelativeSpectrum | None:
         raise NotImplementedError
 
     # What each of the two laws writes.
-
-    @staticmethod
-    def _standardiser_for(scale: Scale) -> Standardiser:
-        """What takes a draw back to its Bartlett factor."""
-        raise NotImplementedError
-
-    @staticmethod
-    def _summed(stack: Array) -> Array:
-        """The sum that the likelihood depends on."""
-        raise NotImplementedError
-
-    @staticmethod
-    def _centre(mean: Scale) -> Scale:
-        """The draw at which the deviance is 0, from the mean of the terms of that sum."""
-        raise NotImplementedError
-
-    @staticmethod
-    def _scale_around(centre: Array, df: float) -> Array:
-        raise NotImplementedError
-
-    def _logdet(self, log_ratio: Number) -> Number:
-        """log|X| from log|B|."""
-        raise NotImplementedError
 
     @property
     def _df_steps(self) -> Array:
@@ -116,11 +91,15 @@ class BartlettLaw(MatrixLaw):
         """The draws' factors, from their Bartlett factors."""
         raise NotImplementedError
 
-    def _mean(self) -> Array | None:
+    def _mean(self) -> Array:
         raise NotImplementedError
 
     def _entry_moments(self, units: Array | float) -> MeanAndVariance:
-        """Of the entries of X / units."""
+        """Of the entries of X / units. The variance of a complex one is E|X - E X|²."""
+        raise NotImplementedError
+
+    def _pseudo_variances(self, units: Array) -> Array:
+        """E (X - E X)², for the entries of a complex X / units."""
         raise NotImplementedError
 
     def _trace_moments(self, unit: float) -> MeanAndVariance:
@@ -128,33 +107,37 @@ class BartlettLaw(MatrixLaw):
 
     def _sizes(self) -> Array:
         """The order of magnitude of each variable."""
-        return np.sqrt(self.scale.matrix.diagonal())
+        return np.sqrt(self.scale.variances)
 
     # What follows from them.
 
+    @cached_property
+    def _density(self) -> BartlettDensity:
+        return BartlettDensity(self.df, self.scale, self.is_inverse)
+
+    @cached_property
+    def _complex_density(self) -> BartlettDensity:
+        return BartlettDensity(self.df, self.scale.as_complex(), self.is_inverse)
+
+    def _points(self, x: ArrayLike) -> tuple[Array, tuple[int, ...]]:
+        stack, around = self._matrices(x)
+        return stack.astype(complex, copy=False) if self.complex else stack, around
+
     def _logpdf(self, stack: Array) -> Array:
-        deviance, log_ratio = deviances(self._standardiser, stack, self.df)
-        if len(stack) == 1:  # Arithmetic on floats is ten times quicker than on arrays of one.
-            return np.array([self._combined(deviance.item(), log_ratio.item())])
-        return self._combined(deviance, log_ratio)
-
-    def _combined(self, deviance: Number, log_ratio: Number) -> Number:
-        logdet = self._logdet(log_ratio)
-        return self._normaliser - self.df / 2 * deviance - (self.dim + 1) / 2 * logdet
-
-    @cached_property
-    def _standardiser(self) -> Standardiser:
-        return self._standardiser_for(self.scale)
-
-    @cached_property
-    def _normaliser(self) -> float:
-        return log_normaliser(self.df, self.dim)
+        """Complex matrices imply the complex law, even where the scale is real."""
+        return (self._complex_density if is_complex(stack) else self._density).logpdf(stack)
 
     def _normal_scores(self, stack: Array) -> Array:
         """Those of the Bartlett factor, which has chis on its diagonal and normals below."""
-        factors, (rows, columns) = self._standardiser(stack), np.tril_indices(self.dim)
-        scores, pivots = factors[:, rows, columns], factors.diagonal(axis1=1, axis2=2) ** 2
-        scores[:, rows == columns] = chi_square_scores(pivots, self.df - self._df_steps)
+        density = self._complex_density if is_complex(stack) else self._density
+        factors = density.standardiser(stack) * np.sqrt(density.parts)
+        rows, columns = np.tril_indices(self.dim)
+        entries, pivots = factors[:, rows, columns], factors.diagonal(axis1=1, axis2=2).real ** 2
+        scores = entries.real
+        dfs = density.parts * (self.df - self._df_steps)
+        scores[:, rows == columns] = chi_square_scores(pivots, dfs)
+        if is_complex(stack):
+            scores = np.hstack([scores, entries.imag[:, rows != columns]])
         return np.where(pivots[:, -1:] > 0, scores, np.nan)
 
     def _summary(self, name: str) -> Any:
@@ -167,24 +150,32 @@ class BartlettLaw(MatrixLaw):
             return self._mean() if name == "mean" else self._entry_moments(1.0)[1]
 
     def _entropy_and_logdet(self) -> tuple[float | None, float | None]:
-        # The log density is affine in the deviance and in log|B|, and E tr B = p.
-        log_ratio = expected_log_ratio(self.df, self.dim)
-        return -self._combined(-log_ratio, log_ratio), self._logdet(log_ratio)
+        return self._density.entropy_and_logdet()
 
     def _logdet_variance(self) -> float | None:
-        return logdet_variance(self.df, self.dim)
+        return logdet_variance(self.df, self.dim, self.scale.parts)
 
-    def _expected(self, emit: Emit) -> Expected:
-        if emit not in ("matrix", "trace"):
-            return super()._expected(emit)
+    def _expected(self, feature: str) -> Expected:
+        if feature == "condition" and self.dim > 1:
+            # Its tail is that of one over the chi-square with the fewest degrees of freedom.
+            mean, deviation = (np.inf if self.least_pivot_df <= most else None for most in (2, 4))
+            return Expected(mean, deviation)
+        if feature not in ("matrix", "trace"):
+            return super()._expected(feature)
         # Variances are worked out in units near 1, where they neither overflow nor underflow.
         sizes = self._sizes()
         sizes[sizes == 0] = sizes.max() or 1
-        units: Any = np.outer(sizes, sizes) if emit == "matrix" else sizes.max() ** 2
         with np.errstate(all="ignore"):
-            moments = self._entry_moments if emit == "matrix" else self._trace_moments
-            mean, variance = moments(units)
-            return Expected(
-                None if mean is None else units * mean,
-                None if variance is None else units * np.sqrt(variance),
-            )
+            if feature == "trace":
+                unit = sizes.max() ** 2
+                mean, variance = self._trace_moments(unit)
+                return Expected(unit * mean, unit * np.sqrt(variance))
+            units = np.outer(sizes, sizes)
+            mean, variance = self._entry_moments(units)
+            if not self.complex:
+                return Expected(units * mean, units * np.sqrt(variance))
+            # The variances of an entry's two parts differ by the real part of its pseudo-variance.
+            gap, deviation = self._pseudo_variances(units).real, np.empty(self.shape, complex)
+            deviation.real = units * np.sqrt((variance + gap) / 2)
+            deviation.imag = units * np.sqrt(np.maximum(variance - gap, 0) / 2)
+            return Expected(self._mean(), deviation)

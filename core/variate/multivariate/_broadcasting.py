@@ -3,28 +3,35 @@
 import copy
 import inspect
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, cached_property, partial, wraps
+from types import FunctionType
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 
 from variate._random.streams import Sampler, split
+from variate._random.summary import SummaryTable
 from variate._support.arguments import real_array
 from variate._support.arrays import Array, ArrayLike
+from variate._support.broadcasting import common_shape, in_one_order
+from variate._support.frozen import read_only
 from variate._support.labelled_lists import as_rows, first_labels
 from variate._support.labels import Labelled, Labels, column_labels
-from variate.errors import InputError, VariateError, about
-from variate.multivariate._sampling import Emit
+from variate.errors import InputError, VariateError, about, at_row
+from variate.multivariate._parameters import AXES, LawParameter
 from variate.multivariate._verbs import MultivariateVerbs
+from variate.multivariate.features import Emit
 from variate.scale import in_order_of
 
-if TYPE_CHECKING:
-    from variate.multivariate.base import MultivariateLaw
-
 BLOCK_ENTRIES = 2**20  # Each law takes a turn in each block, so larger blocks mean fewer turns.
+
+
+def axes_of_values(parameters: Sequence[LawParameter]) -> dict[str, float]:
+    """How many axes one value of each parameter has, in the constructor's order."""
+    axes: dict[str, float] = {each.name: AXES.get(each.kind, math.inf) for each in parameters}
+    return axes | {"precision": AXES["scale"]}
 
 
 def count_axes(value: object) -> int:
@@ -52,7 +59,7 @@ class Varying(NamedTuple):
         if axes == 2:
             given = in_order_of(labels, given, name)
         with about(name):
-            return cls(real_array(given), axes, labels)
+            return cls(real_array(given, allow_complex=axes == 2), axes, labels)
 
     @property
     def batch(self) -> tuple[int, ...]:
@@ -70,57 +77,77 @@ class Varying(NamedTuple):
 
 
 class LawArray(MultivariateVerbs):
-    """One law for each element of the broadcast parameters. Results gain their shape, `batch`."""
+    """One law for each element of the broadcast parameters. Results gain their shape, `batch`.
 
-    batch: tuple[int, ...]
+    `array_class` joins it with a law's own class. It has that law's parameters as attributes, and
+    those that vary are arrays whose shape starts with `batch`.
+    """
+
+    _law: ClassVar[Any]  # The class of each member.
     _fixed: dict[str, Any]
     _varying: dict[str, Varying]
-    _law: "type[MultivariateLaw]"
+    _settings: dict[str, Any]
 
-    def __init__(
-        self, law: "type[MultivariateLaw]", positional: Sequence[Any], named: Mapping[str, Any]
-    ) -> None:
-        given = inspect.signature(law.__init__).bind(None, *positional, **named).arguments
+    def __init__(self, *positional: Any, **named: Any) -> None:
+        given = inspect.signature(self._law.__init__).bind(None, *positional, **named).arguments
         del given["self"]
-        varying = {
-            name: Varying.of(name, value, int(law._axes[name]))
+        axes = {
+            name: int(own)
             for name, value in given.items()
-            if count_axes(value) > law._axes[name]
+            if count_axes(value) > (own := self._law._axes.get(name, math.inf))
         }
+        ordered = in_one_order({name: given[name] for name in axes}, axes)
+        varying = {name: Varying.of(name, ordered[name], axes[name]) for name in axes}
         batch = common_shape({name: each.batch for name, each in varying.items()})
         if 0 in batch:
             raise InputError(f"the parameters have the shape {batch}, which holds no law")
         self._freeze(
             batch=batch,
-            _law=law,
             _fixed={name: copy.deepcopy(given[name]) for name in given if name not in varying},
             _varying={name: each.flattened(batch) for name, each in varying.items()},
         )
         first = self._checked()
-        self._freeze(shape=batch + first.shape, labels=first.labels)
+        settings = {name: read_only(value) for name, value in self._settings_like(first).items()}
+        public = {name: value for name, value in vars(first).items() if not name.startswith("_")}
+        public |= {name: value for name, value in settings.items() if name in public}
+        self._freeze(**public | {"shape": batch + first.shape}, _settings=settings)
 
     def __repr__(self) -> str:
-        return f"<an array of {self._law.name} laws, of shape {self.batch}>"
+        return f"<an array of {self.name} laws, of shape {self.batch}>"
 
-    def __getattr__(self, name: str) -> Callable[..., Any]:
-        """A method of one law alone, such as `wishart.cf`, is called on each."""
-        if name.startswith("_") or not callable(getattr(self._law, name, None)):
-            raise AttributeError(f"an array of laws has no attribute {name!r}")
-        return lambda *arguments, **named: self._stacked(
-            [getattr(law, name)(*arguments, **named) for law in self._members]
-        )
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _blank_array, (self._law,), vars(self)
 
-    def _checked(self) -> "MultivariateLaw":
+    @property
+    def settings(self) -> dict[str, Any]:
+        return dict(self._settings)
+
+    def _checked(self) -> Any:
         """Check every law's parameters, and give the first law."""
         return self._members[0]
 
+    def _settings_like(self, first: Any) -> dict[str, Any]:
+        """Each parameter as the members hold it, stacked unless it is the same in all."""
+        each = [law.settings for law in self._members]
+        settings = {}
+        for name in dict.fromkeys(name for own in each for name in own):
+            values = [own.get(name) for own in each]
+            known = next(value for value in values if value is not None)
+            is_shared = isinstance(known, bool) or all(np.array_equal(known, one) for one in values)
+            if is_shared and name not in self._varying:
+                settings[name] = known
+            else:  # A member leaves out a parameter that is zero, such as a noncentrality.
+                zero = np.zeros(np.shape(known))
+                settings[name] = self._stacked([zero if one is None else one for one in values])
+        return settings
+
     @cached_property
-    def _members(self) -> "list[MultivariateLaw]":
+    def _members(self) -> list[Any]:
         return [self._member(index) for index in range(math.prod(self.batch))]
 
-    def _member(self, index: int) -> "MultivariateLaw":
+    def _member(self, index: int) -> Any:
         own = {name: each.at(index) for name, each in self._varying.items()}
-        with about_element(index):
+        with at_row(index):
             return self._law(**self._fixed, **own)
 
     def _sampler(self, emit: Emit | None) -> Sampler:
@@ -132,6 +159,7 @@ class LawArray(MultivariateVerbs):
             shape,
             max(BLOCK_ENTRIES // math.prod(self.shape), 1),
             remedies[0] if all(remedies) else None,
+            dtype=samplers[0].dtype,
         )
 
     def _evaluate(self, x: ArrayLike, threads: int | None) -> Array:
@@ -148,44 +176,70 @@ class LawArray(MultivariateVerbs):
                 values[own] = law._evaluate(points[point_at[own]], threads)
             except VariateError as error:  # Count the point among all of x.
                 index = None if error.index is None else int(point_at[own[error.index]])
-                raise type(error)(error.reason, index) from None
+                raise error.at_row(index) from None
         return values.reshape(shape)
 
     def _stats(self) -> Any:
         return self._stacked([law._stats() for law in self._members])
+
+    def _summary(self, name: str) -> Any:
+        return self._stacked([law._summary(name) for law in self._members])
 
     def _stacked(self, results: Sequence[Any]) -> Any:
         """Each law's result in one array, or for named tuples, in one array for each field."""
         known = next((result for result in results if result is not None), None)
         if known is None:
             return None
+        if isinstance(known, SummaryTable):
+            return self._joined(results)
         if hasattr(known, "_make"):
             return known._make(map(self._stacked, zip(*results, strict=True)))
         absent = np.full(np.shape(known), np.nan)
         stack = np.array([absent if result is None else result for result in results])
         return stack.reshape(self.batch + absent.shape)
 
+    def _joined(self, summaries: Sequence[SummaryTable]) -> SummaryTable:
+        """One table, whose rows start with their law's flat position and its varying numbers."""
+        numbers = {name: each for name, each in self._varying.items() if each.axes == 0}
+        return SummaryTable(
+            [
+                {"law": index, **{name: each.at(index) for name, each in numbers.items()}, **row}
+                for index, summary in enumerate(summaries)
+                for row in summary
+            ]
+        )
 
-@contextmanager
-def about_element(index: int) -> Iterator[None]:
-    """Make an error name this flat position in the array of laws."""
-    try:
-        yield
-    except VariateError as error:
-        raise type(error)(error.reason, index) from None
+
+@cache
+def array_class(law: Any) -> Any:
+    """The class of an array of these laws. A verb of one law, such as `cf`, is called on each."""
+    if issubclass(law, LawArray):
+        return law
+    own_verbs = {
+        name: _on_each(verb)
+        for name in dir(law)
+        if not name.startswith("_")
+        and not hasattr(LawArray, name)
+        and isinstance(verb := inspect.getattr_static(law, name), FunctionType)
+    }
+    return type(f"{law.__name__}Array", (law._array_class, law), {"_law": law, **own_verbs})
+
+
+def _on_each(verb: Callable[..., Any]) -> Callable[..., Any]:
+    @wraps(verb)
+    def on_each(laws: LawArray, *arguments: Any, **named: Any) -> Any:
+        return laws._stacked([verb(law, *arguments, **named) for law in laws._members])
+
+    return on_each
+
+
+def _blank_array(law: Any) -> Any:
+    return object.__new__(array_class(law))
 
 
 def _fill_in_turn(samplers: Sequence[Sampler], rng: Generator, out: Array) -> None:
-    own = np.empty((len(out), *samplers[0].shape))
+    own = np.empty((len(out), *samplers[0].shape), out.dtype)
     table = out.reshape(len(out), len(samplers), *samplers[0].shape)
     for index, sampler in enumerate(samplers):
         sampler.fill(Generator(split(rng)), own)
         table[:, index] = own
-
-
-def common_shape(shapes: Mapping[str, tuple[int, ...]]) -> tuple[int, ...]:
-    try:
-        return np.broadcast_shapes(*shapes.values())
-    except ValueError:
-        found = " and ".join(f"{shape} for {name}" for name, shape in shapes.items())
-        raise InputError(f"the shapes do not broadcast: {found}") from None

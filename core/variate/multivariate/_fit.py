@@ -3,30 +3,37 @@
 from collections.abc import Iterator
 from functools import partial
 from itertools import chain
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from variate._kernels.linalg import whitening
 from variate._support.arrays import Array
 from variate._support.labels import Labels
 from variate._support.parallel import ordered_map
 from variate._support.roots import find_root
 from variate.errors import InputError, NoSolutionError
+from variate.multivariate import _products
+from variate.multivariate._density import BartlettDensity
 from variate.multivariate._multigamma import expected_log_ratio
 from variate.multivariate._standardise import (
     Matrices,
     MatrixError,
     Standardiser,
     check_sound,
+    deviances,
     even_chunks,
+    factor_deviances,
+    summed_gram,
 )
 from variate.scale import Scale, ScaleLike, as_scale, check_df, identity
 
-if TYPE_CHECKING:
-    from variate.multivariate._bartlett_law import BartlettLaw
-
 LEAST_SPREAD = 1e-24  # Equal matrices leave a spread of about their rounding error squared.
+
+
+class LawFamily(Protocol):
+    """The class of the Wishart laws, or that of their inverses."""
+
+    is_inverse: bool
 
 
 class WishartFit(NamedTuple):
@@ -39,90 +46,96 @@ class WishartFit(NamedTuple):
 
 
 class Likelihood(NamedTuple):
-    """All that the likelihood of some matrices depends on, under the laws of one class."""
+    """All that the likelihood of some matrices depends on, under the laws of one family."""
 
-    law: "type[BartlettLaw]"
+    law: LawFamily
     matrices: int
     centre: Scale  # The mean, or for the inverse law the harmonic mean.
     spread: float  # The mean deviance from the centre: the gap between log|centre| and mean log|X|.
 
     def loglik(self, df: float, scale: ScaleLike) -> float:
-        law = self.law(df, scale)
-        deviance, log_ratio = deviances(law._standardiser, self.centre.matrix[None], law.df)
-        mean = law._combined(deviance.item() + self.spread, log_ratio.item() - self.spread)
+        scale = as_scale(scale).as_complex() if self.centre.is_complex else as_scale(scale)
+        density = BartlettDensity(check_df(df, scale.dim), scale, self.law.is_inverse)
+        deviance, log_ratio = deviances(density.standardiser, self.centre.matrix[None], density.df)
+        mean = density.from_deviance(deviance.item() + self.spread, log_ratio.item() - self.spread)
         return self.matrices * mean
 
     def fit(self, df: float | None) -> WishartFit:
         df = self._best_df() if df is None else check_df(df, self.centre.dim)
-        with np.errstate(over="ignore"):
-            scale = self.law._scale_around(self.centre.matrix, df)
+        with np.errstate(over="ignore", invalid="ignore"):
+            scale = self.centre.matrix * df if self.law.is_inverse else self.centre.matrix / df
         loglik = self.loglik(df, as_scale(scale, name="the fit"))
         return WishartFit(df, scale, loglik, self.matrices)
 
     def _best_df(self) -> float:
         if self.matrices < 2 or self.spread < LEAST_SPREAD:
             raise NoSolutionError("estimating df takes two different matrices; give `df`")
-        dim = self.centre.dim
-        # -E log|W/df| lies between 1/(df - p + 1) and p (p + 1)/(df - p + 1).
+        dim, parts = self.centre.dim, self.centre.parts
+        # -E log|W/df| lies between 1/(parts (df - p + 1)) and p (p + 1)/(df - p + 1).
         excess = find_root(
-            lambda excess: expected_log_ratio(dim - 1 + excess, dim) + self.spread,
-            0.5 / self.spread,
+            lambda excess: expected_log_ratio(dim - 1 + excess, dim, parts) + self.spread,
+            0.5 / parts / self.spread,
             2 * dim * (dim + 1) / self.spread,
         )
         return dim - 1 + excess
 
 
+class Totals(NamedTuple):
+    matrices: int
+    summed: Array  # The matrices, or for the inverse law their inverses.
+    deviance: float
+
+    def centre(self, inverse: bool, labels: Labels) -> Scale:
+        """The matrix at which the deviance is 0, under the law that fits best."""
+        mean = as_scale(self.summed / self.matrices, labels=labels, name="the matrices' mean")
+        return mean.inverse() if inverse else mean
+
+
 def likelihood_of(
-    law: "type[BartlettLaw]", matrices: Matrices, labels: Labels = None, threads: int | None = 1
+    family: LawFamily,
+    matrices: Matrices,
+    labels: Labels = None,
+    threads: int | None = 1,
+    as_complex: bool = False,
 ) -> Likelihood:
-    chunks = even_chunks(matrices)
+    """The laws are complex if the matrices are, or if `as_complex`."""
+    chunks, inverse = even_chunks(matrices, as_complex), family.is_inverse
     first = next(chunks, None)
     if first is None:
         raise InputError("there are no matrices to fit")
-
-    def totals(standardiser: Standardiser, chunk: tuple[int, Array]) -> tuple[int, Array, float]:
-        """How many matrices, their sum as the law forms it, and the sum of their deviances."""
-        start, stack = chunk
-        check_sound(stack, start, labels)
-        factors = standardiser(stack)
-        for index in np.flatnonzero(factors[:, -1, -1] == 0)[:1]:
-            raise MatrixError(
-                "not positive definite, so its likelihood is zero; "
-                "if it was rounded, save more digits",
-                start + int(index),
-            )
-        with np.errstate(over="ignore", invalid="ignore"):
-            return len(stack), law._summed(stack), factor_deviances(factors, 1.0)[0].sum()
-
-    def centre_of(count: int, total: Array) -> Scale:
-        return law._centre(as_scale(total / count, labels=labels, name="the matrices' mean"))
-
     # Deviances from a nearby matrix are small, so their mean keeps the digits that a difference of
     # log determinants would lose at a large df. The first chunk's centre is that matrix.
-    plain = law._standardiser_for(identity(first[1].shape[1], labels))
-    nearby = law._standardiser_for(centre_of(*totals(plain, first)[:2]))
+    plain = Standardiser(identity(first[1].shape[1]), inverse)
+    nearby = Standardiser(_totals(plain, labels, first).centre(inverse, labels), inverse)
+    work, every = partial(_totals, nearby, labels), chain([first], chunks)
     # An iterator may reuse its buffer, so only an array is read ahead by threads.
-    every = chain([first], chunks)
-    work, is_stream = partial(totals, nearby), isinstance(matrices, Iterator)
-    count, total, deviance = 0, np.zeros(first[1].shape[1:]), 0.0
-    for size, summed, own in (
-        map(work, every) if is_stream else ordered_map(work, [*every], threads)
-    ):
-        count, deviance = count + size, deviance + own
+    is_stream = isinstance(matrices, Iterator)
+    count, summed, deviance = 0, np.zeros_like(first[1][0]), 0.0
+    for part in map(work, every) if is_stream else ordered_map(work, [*every], threads):
+        count, deviance = count + part.matrices, deviance + part.deviance
         with np.errstate(over="ignore", invalid="ignore"):
-            total += summed
-    centre = centre_of(count, total)
+            summed += part.summed
+    centre = Totals(count, summed, deviance).centre(inverse, labels)
     offset = deviances(nearby, centre.matrix[None], 1.0)[0][0]
-    return Likelihood(law, count, centre, float(deviance / count - offset))
+    return Likelihood(family, count, centre, float(deviance / count - offset))
 
 
-def deviances(standardiser: Standardiser, stack: Array, df: float) -> tuple[Array, Array]:
-    """Each matrix's deviance tr B - p - log|B|, infinite outside the support, and log|B|."""
-    return factor_deviances(standardiser(stack), df)
+def _totals(standardiser: Standardiser, labels: Labels, chunk: tuple[int, Array]) -> Totals:
+    start, stack = chunk
+    check_sound(stack, start, labels)
+    factors = standardiser(stack)
+    failed = factors[:, -1, -1] == 0
+    if failed.any():
+        raise MatrixError(
+            "not positive definite, so its likelihood is zero; if it was rounded, save more digits",
+            start + int(failed.argmax()),
+        )
+    with np.errstate(over="ignore", invalid="ignore"):
+        summed = _summed_inverses(stack) if standardiser.inverse else np.einsum("nij->ij", stack)
+        return Totals(len(stack), summed, factor_deviances(factors, 1.0)[0].sum())
 
 
-def factor_deviances(factors: Array, df: float) -> tuple[Array, Array]:
-    """The same, from the standardised factors A of B = A A' / df."""
-    deviance, log_ratio = np.empty(len(factors)), np.empty(len(factors))
-    whitening.deviances(factors, df, deviance, log_ratio)
-    return deviance, log_ratio
+def _summed_inverses(stack: Array) -> Array:
+    factors = Standardiser(identity(stack.shape[1]), inverse=True)(stack)
+    with _products.blas():
+        return summed_gram(factors, inverse=True)

@@ -1,6 +1,7 @@
-"""Distribution functions of a draw's entries and eigenvalues, accurate enough to plot.
+"""The laws of a draw's entries and eigenvalues.
 
-Each gives None where its parameters are degenerate or too large.
+A `Marginal` is exact. A plain function is a cdf that is accurate enough to plot. Each maker gives
+None where its parameters are degenerate or too large.
 """
 
 import math
@@ -11,8 +12,11 @@ import numpy as np
 
 import variate
 from variate._support.arrays import Array
-from variate.multivariate.base import Cdf
+from variate.multivariate._multigamma import log_root_ratio
 from variate.scale import Scale
+
+Cdf = Callable[[Array], Array]
+MeanAndSd = tuple[float, float]
 
 MIXTURE_POINTS = 400
 GRID_CELLS = 8000
@@ -20,34 +24,102 @@ EXACT_SPECTRUM_DIM = 40  # Above it, the limit for a large dimension is as good 
 LARGEST_PARAMETER = 1e10  # For df and the noncentrality. No curve is given beyond it.
 
 
-def chi_square(df: float, unit: float, shift: float = 0.0) -> Cdf | None:
+class Marginal(NamedTuple):
+    """The exact law of one entry. It can be called as its cdf."""
+
+    cdf: Cdf
+    ppf: Callable[[Array], Array]
+    moments: Callable[[], MeanAndSd] | None = None  # If the law's `expected` does not have them.
+    root_moments: MeanAndSd | None = None  # Those of its square root.
+
+    def __call__(self, x: Array) -> Array:
+        return self.cdf(x)
+
+    def root(self) -> "Marginal":
+        """The law of its square root."""
+        moments = self.root_moments
+        return Marginal(
+            lambda x: self.cdf(np.maximum(x, 0) ** 2),
+            lambda p: np.sqrt(self.ppf(p)),
+            None if moments is None else lambda: moments,
+        )
+
+
+def chi_square(df: float, unit: float, shift: float = 0.0) -> Marginal | None:
     """Of `unit` times a chi-square, whose noncentrality adds `shift` to the mean."""
     if unit == 0 or max(df, shift / unit) > LARGEST_PARAMETER:
         return None
-    return lambda x: variate.ncx2.cdf(x / unit, df, shift / unit)
+    law = variate.ncx2(df, shift / unit)
+    roots = None if shift else _root_moments(math.sqrt(unit) * math.sqrt(df), log_root_ratio(df))
+    return Marginal(lambda x: law.cdf(x / unit), lambda p: unit * law.ppf(p), None, roots)
 
 
-def inverse_chi_square(df: float, unit: float) -> Cdf | None:
-    return None if df > LARGEST_PARAMETER else lambda x: variate.ncx2.sf(unit / x, df, 0.0)
+def inverse_chi_square(df: float, unit: float) -> Marginal | None:
+    if df > LARGEST_PARAMETER:
+        return None
+    law, roots = variate.ncx2(df, 0.0), _quotient_root_moments(math.sqrt(unit), 0.0, df)
+    return Marginal(lambda x: law.sf(unit / x), lambda p: unit / law.isf(p), None, roots)
 
 
-def chi_square_ratio(df1: float, df2: float, unit: float) -> Cdf | None:
+def chi_square_ratio(df1: float, df2: float, unit: float) -> Marginal | None:
     if max(df1, df2) > LARGEST_PARAMETER:
         return None
-    return lambda x: variate.ncf.cdf(x / unit * (df2 / df1), df1, df2, 0.0)
+    law, step = variate.ncf(df1, df2, 0.0), unit * (df1 / df2)
+    roots = _quotient_root_moments(math.sqrt(unit) * math.sqrt(df1), log_root_ratio(df1), df2)
+    return Marginal(lambda x: law.cdf(x / step), lambda p: step * law.ppf(p), None, roots)
 
 
-def beta(df1: float, df2: float) -> Cdf | None:
-    """Of a chi-square's share in its sum with another."""
+def beta(df1: float, df2: float) -> Marginal | None:
+    """Of a chi-square's share in its sum with another. The share is independent of the sum."""
     if max(df1, df2) > LARGEST_PARAMETER:
         return None
-    return lambda x: variate.ncbeta.cdf(x, df1 / 2, df2 / 2, 0.0)
+    law = variate.ncbeta(df1 / 2, df2 / 2, 0.0)
+    log_ratio = log_root_ratio(df1) - log_root_ratio(df1 + df2)
+    return Marginal(law.cdf, law.ppf, None, _root_moments(math.sqrt(df1 / (df1 + df2)), log_ratio))
 
 
-def student(df: float, centre: float, unit: float) -> Cdf | None:
-    if unit == 0 or df > LARGEST_PARAMETER:
+def student(df: float, centre: float, unit: float) -> Marginal | None:
+    """At an infinite df, it is normal."""
+    if unit == 0 or LARGEST_PARAMETER < df < math.inf:
         return None
-    return lambda x: variate.nct.cdf((x - centre) / unit, df, 0.0)
+    law = variate.nct(df, 0.0)
+    return Marginal(lambda x: law.cdf((x - centre) / unit), lambda p: centre + unit * law.ppf(p))
+
+
+def null_correlation(df: float) -> Marginal | None:
+    """Of the correlation of two independent variables, whose t statistic has this df."""
+    if not 0 < df <= LARGEST_PARAMETER:
+        return None
+    law = variate.nct(df, 0.0)
+
+    def ppf(p: Array) -> Array:
+        t = law.ppf(p)
+        return np.asarray(np.copysign(1 / np.sqrt(1 + df / t**2), t))
+
+    return Marginal(lambda r: law.cdf(_t_of(r, df)), ppf, lambda: (0.0, 1 / math.sqrt(df + 1)))
+
+
+def _t_of(r: Array, df: float) -> Array:
+    with np.errstate(divide="ignore"):
+        return np.asarray(r / np.sqrt(np.maximum(1 - r**2, 0)) * math.sqrt(df))
+
+
+def _root_moments(root_of_mean: float, log_ratio: float) -> MeanAndSd:
+    """Of √X, from √(E X) and the logarithm of E √X over that."""
+    spread = math.sqrt(max(-math.expm1(2 * log_ratio), 0.0))
+    return root_of_mean * math.exp(log_ratio), root_of_mean * spread
+
+
+def _quotient_root_moments(root_of_mean: float, log_ratio: float, df: float) -> MeanAndSd:
+    """The same for √(X / q), where q is a chi-square with this df."""
+    if df <= 1:
+        return math.inf, math.inf
+    log_ratio -= log_root_ratio(df - 1)
+    if df <= 2:
+        return root_of_mean * math.exp(log_ratio) / math.sqrt(df - 1), math.inf
+    return _root_moments(
+        root_of_mean / math.sqrt(df - 2), log_ratio + math.log1p(-1 / (df - 1)) / 2
+    )
 
 
 def normal_cdf(z: Array) -> Array:
@@ -63,6 +135,8 @@ class VariablePair(NamedTuple):
 
     @classmethod
     def of(cls, scale: Scale, row: int, column: int) -> "VariablePair | None":
+        if scale.is_complex:
+            return None
         unit = math.sqrt(scale.matrix[row, row]) * math.sqrt(scale.matrix[column, column])
         if not abs(scale.matrix[row, column]) < unit:
             return None
@@ -87,11 +161,15 @@ class VariablePair(NamedTuple):
 
     def correlation(self, df: float) -> Cdf | None:
         """Of a Wishart matrix. Given q, the usual t statistic of a correlation is noncentral t."""
+        if self.rho == 0:
+            return null_correlation(df - 1)
+        if df % 1 == 0 and 2 <= df <= LARGEST_PARAMETER:
+            law = variate.pearson(df + 1, self.rho)
+            return Marginal(law.cdf, law.ppf, lambda: (law.mean(), law.std()))
 
         def given(r: Array, q: Array) -> Array:
-            with np.errstate(divide="ignore"):
-                t = r / np.sqrt(np.maximum(1 - r**2, 0)) * math.sqrt(df - 1)
-            return np.asarray(variate.nct.cdf(t, df - 1, self.rho / self.residual * np.sqrt(q)))
+            ncp = self.rho / self.residual * np.sqrt(q)
+            return np.asarray(variate.nct.cdf(_t_of(r, df - 1), df - 1, ncp))
 
         usable = df > 1 and df * (self.rho / self.residual) ** 2 < math.sqrt(LARGEST_PARAMETER)
         return _mixed(given, df) if usable else None

@@ -1,4 +1,8 @@
-"""The multivariate gamma function, and forms of it in which nothing cancels at a large df."""
+"""The multivariate gamma function, and forms of it in which nothing cancels at a large df.
+
+`parts` is 1 for a real Wishart matrix and 2 for a complex one, whose row j has a chi-square with
+2 (df - j) degrees of freedom.
+"""
 
 import math
 
@@ -40,16 +44,16 @@ def log_multigamma(a: float, dim: int) -> float:
     return dim * (dim - 1) / 4 * LOG_PI + math.fsum(terms)
 
 
-def log_normaliser(df: float, dim: int) -> float:
-    """p h (log h - 1) - log Γ_p(h) at h = df/2, with Stirling's leading terms cancelled by hand."""
-    pairs = dim * (dim - 1) / 4
+def log_normaliser(df: float, dim: int, parts: int = 1) -> float:
+    """p h (log h - 1) - log Γ_p(h) at h = parts df/2, with Stirling's leading terms cancelled."""
+    df, pairs = parts * df, parts * dim * (dim - 1) / 4
     terms = [(pairs + dim / 2) * math.log(df / 2), -pairs * (1 + LOG_PI), -dim / 2 * LOG_TWO_PI]
-    return math.fsum(terms + [normaliser_term(df, j) for j in range(dim)])
+    return math.fsum(terms + [normaliser_term(df, parts * j) for j in range(dim)])
 
 
-def expected_log_ratio(df: float, dim: int) -> float:
+def expected_log_ratio(df: float, dim: int, parts: int = 1) -> float:
     """E log|W / df| for a standard Wishart W. It rises from -∞ at df = p - 1 towards 0."""
-    return math.fsum(log_ratio_term(df, j) for j in range(dim))
+    return math.fsum(log_ratio_term(parts * df, parts * j) for j in range(dim))
 
 
 def expected_log_share(df: float, other: float) -> float:
@@ -63,9 +67,19 @@ def log_rising(a: float, step: float) -> float:
     return (a - 0.5) * math.log1p(step / a) - step + remainders + step * math.log(a + step)
 
 
-def logdet_variance(df: float, dim: int) -> float:
+def log_root_ratio(df: float) -> float:
+    """log E √(x / df), for a chi-square x."""
+    a = df / 2
+    if a < 30:
+        return math.lgamma(a + 0.5) - math.lgamma(a) - math.log(a) / 2
+    # From Stirling's series, since the two log gammas would cancel.
+    r = 1 / a
+    return r * (-1 / 8 + r**2 * (1 / 192 + r**2 * (-1 / 640 + r**2 * 17 / 14336)))
+
+
+def logdet_variance(df: float, dim: int, parts: int = 1) -> float:
     """Var log|W| for a Wishart W."""
-    return sum(_trigamma((df - j) / 2) for j in range(dim))
+    return sum(_trigamma(parts * (df - j) / 2) for j in range(dim))
 
 
 def _trigamma(a: float) -> float:

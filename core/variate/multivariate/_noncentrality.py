@@ -27,6 +27,8 @@ class Coordinates(NamedTuple):
 
 def as_noncentrality(matrix: ScaleLike, scale: Scale) -> Scale:
     shift = as_scale(matrix, name="noncentrality", allow_singular=True)
+    if shift.is_complex or scale.is_complex:
+        raise InputError("the noncentral Wishart law is real only, so it takes no complex matrix")
     if shift.dim != scale.dim:
         raise InputError(
             f"the noncentrality is {shift.dim} x {shift.dim}, "
@@ -61,11 +63,11 @@ def diagonalise(scale: Scale, noncentrality: Scale) -> Coordinates:
         _, outside, mixing = np.linalg.svd(along_axes[rank:])
         fixed = int(np.count_nonzero(outside > OUTSIDE_SHARE * np.abs(along_axes).max(initial=0)))
         if fixed:
-            if rounded and (fixed < len(outside) or ties(outside)):
-                mixing = _canonical(mixing.T, outside[:fixed]).T
+            mixing = _canonical(mixing.T, outside[:fixed]).T
             whitened = whitened @ mixing[fixed:].T
         rotation, means, _ = np.linalg.svd(whitened)
-        if (rounded and ties(means)) or (not scale.is_diagonal and _signs_are_noise(whitened)):
+        axes_are_noise = rounded and bool(ties(means))
+        if axes_are_noise or (not scale.is_diagonal and _signs_are_noise(whitened)):
             rotation = _canonical(rotation, means)
         unused = np.zeros((scale.dim, scale.dim - rank - fixed))
         basis = np.hstack([shift @ mixing[:fixed].T, root @ rotation, unused])

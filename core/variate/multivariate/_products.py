@@ -2,6 +2,7 @@
 
 BLAS works on tiles and skips those that are zero. `rank` is how many columns are not zero. Each
 function may overwrite its stack, and leaves an overflow in the result for the caller to find.
+The matrices may be complex, with a real diagonal, and F' is then the conjugate transpose.
 """
 
 import math
@@ -11,17 +12,18 @@ from itertools import groupby
 
 import numpy as np
 
-from variate._kernels.linalg import lanes, screening, stacks
+from variate._kernels.linalg import forms, screening, stacks
 from variate._support.arrays import Array
 from variate._support.blas import single_threaded
+from variate._support.hermitian import as_doubles
 from variate._support.parallel import ordered_map
 
-KERNEL_DIM = 32
+KERNEL_DIM = 32  # Up to here, triangular matrices are multiplied by the kernels, and not by BLAS.
 FULL_KERNEL_DIM = 10  # The same for matrices that are not triangular.
-# Seeds fix these two. Up to the first, OpenBLAS's sums can be matched to the bit without its lock,
-# for which threads would queue. Up to the second, leaving out zeros does not regroup its sums.
+# Moving either of the next two limits would change the last bits of a seed's draws.
+# Up to here, a kernel gives OpenBLAS's sums to the bit, and spares threads the wait for its lock.
 FUSED_DIM = 8
-UNBLOCKED_DIM = 256
+UNBLOCKED_DIM = 256  # Up to here, leaving out the zeros does not regroup OpenBLAS's sums.
 
 
 @contextmanager
@@ -34,9 +36,9 @@ def multiply(low: Array, stack: Array, rank: int, threads: int = 1) -> Array:
     """L A."""
     dim = len(low)
     if dim <= KERNEL_DIM:
-        lanes.multiply_each(low, False, stack)
+        forms.multiply_each(as_doubles(low), False, as_doubles(stack))
         return stack
-    if screening.is_diagonal(low):
+    if screening.is_diagonal(as_doubles(low)):
         return stack * low.diagonal()[:, None]
     out = np.empty_like(stack)
 
@@ -55,7 +57,7 @@ def divide(low: Array, stack: Array, threads: int = 1) -> Array:
     """L A⁻¹, by substitution over tiles. Only the diagonal tiles of A are inverted."""
     dim = len(low)
     if dim <= KERNEL_DIM:
-        lanes.multiply_each(low, True, stack)
+        forms.multiply_each(as_doubles(low), True, as_doubles(stack))
         return stack
     out = np.empty_like(stack)
     pivots = _inverted_tiles(stack)
@@ -107,19 +109,58 @@ def solve(left: Array, right: Array, threads: int = 1) -> Array:
 
 
 def in_form(stack: Array, rank: int, triangular: bool, form: str, out: Array, threads: int) -> None:
-    """Set `out` to the "matrix" F F' of each F, or to its "cholesky" factor or "correlation"."""
-    dim = stack.shape[1]
+    """Set `out` to one of the `forms.FORMS` of each factor F. Only a triangular one is inverted."""
     if form == "cholesky":
         out[...] = stack if triangular else _triangulated(stack)
+    elif triangular and stack.shape[1] <= KERNEL_DIM:
+        forms.finish_each(as_doubles(stack), forms.FORMS[form], as_doubles(out))
     elif form == "matrix":
         gram(stack, rank, triangular, out, threads)
-    elif triangular and dim <= KERNEL_DIM:
-        lanes.finish_each(stack, lanes.FORMS[form], out)
+    elif form == "correlation":
+        correlations(stack, rank, triangular, out, threads)
     else:
-        stacks.normalise_rows(stack)
-        gram(stack, rank, triangular, out, threads)
-        out.clip(-1, 1, out=out)  # Rounding can pass 1 in the last place.
-        out.reshape(len(out), -1)[:, :: dim + 1] = 1
+        _inverse_form(stack, form == "partial", out, threads)
+
+
+def correlations(
+    stack: Array, rank: int, triangular: bool, out: Array, threads: int, negated: bool = False
+) -> None:
+    """Set `out` to those of each F F'. Those of its inverse, `negated`, are its partial ones."""
+    stacks.normalise_rows(as_doubles(stack))
+    gram(stack, rank, triangular, out, threads)
+    doubles = as_doubles(out)
+    doubles.clip(-1, 1, out=doubles)  # Rounding can pass 1 in the last place.
+    if negated:
+        np.subtract(0.0, doubles, out=doubles)
+    diagonals(out)[...] = 1
+
+
+def flipped_inverses(stack: Array, threads: int = 1) -> Array:
+    """The lower triangular factors of the inverses of F F', with the variables in reverse order.
+
+    In the complex case they are those of the inverses' conjugates.
+    """
+    inverses = divide(np.eye(stack.shape[1], dtype=stack.dtype), stack, threads)
+    stacks.flip_triangles(as_doubles(inverses))
+    return inverses
+
+
+def _inverse_form(stack: Array, partial: bool, out: Array, threads: int) -> None:
+    """The steps of `forms.finish_lanes`, for large matrices."""
+    dim = stack.shape[1]
+    if partial:
+        stacks.normalise_rows(as_doubles(stack))
+        diagonals(stack)[...] = diagonals(stack).real.clip(min=forms.LEAST_PARTIAL_PIVOT)
+        correlations(flipped_inverses(stack, threads), dim, True, out, threads, negated=True)
+    else:
+        gram(flipped_inverses(stack, threads), dim, True, out, threads)
+    stacks.flip_triangles(as_doubles(out))
+    stacks.mirror(as_doubles(out))
+
+
+def diagonals(stack: Array) -> Array:
+    """A view of each diagonal, which can be written to."""
+    return np.asarray(np.einsum("nii->ni", stack))
 
 
 def _triangulated(stack: Array) -> Array:
@@ -134,19 +175,19 @@ def gram(stack: Array, rank: int, triangular: bool, out: Array, threads: int) ->
     """Set `out` to F F', symmetric to the bit. F may also be a full matrix."""
     dim = stack.shape[1]
     if triangular and dim <= KERNEL_DIM:
-        lanes.finish_each(stack, lanes.FORMS["matrix"], out)
+        forms.finish_each(as_doubles(stack), forms.AS_MATRIX, as_doubles(out))
         return
 
     def strip(columns: slice) -> None:
         inner = min(columns.stop, rank) if triangular else rank
         below = stack[:, columns.start :, :inner]
-        np.matmul(below, stack[:, columns, :inner].mT, out=out[:, columns.start :, columns])
+        np.matmul(below, stack[:, columns, :inner].conj().mT, out=out[:, columns.start :, columns])
 
     if dim <= FULL_KERNEL_DIM:
         stacks.gram(stack, out)
     else:
         _each_strip(strip, dim, _tile_width(dim), threads)
-    stacks.mirror(out)
+    stacks.mirror(as_doubles(out))
 
 
 def _inverted_tiles(stack: Array) -> list[tuple[slice, Array]]:
@@ -154,7 +195,8 @@ def _inverted_tiles(stack: Array) -> list[tuple[slice, Array]]:
     dim, found = stack.shape[1], []
     for size, group in groupby(_cuts(dim, _tile_width(dim)), lambda tile: tile.stop - tile.start):
         tiles = list(group)
-        inverses = divide(np.eye(size), np.concatenate([stack[:, tile, tile] for tile in tiles]))
+        together = np.concatenate([stack[:, tile, tile] for tile in tiles])
+        inverses = divide(np.eye(size, dtype=stack.dtype), together)
         found += list(zip(tiles, inverses.reshape(len(tiles), -1, size, size), strict=True))
     return found
 

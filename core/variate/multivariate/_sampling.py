@@ -1,21 +1,23 @@
-"""Samplers of a law's draws, or of a feature of each. With one seed, all see the same draws."""
+"""Samplers of a law's draws, or of features of each. With one seed, all see the same draws."""
 
-from collections.abc import Callable
+import copy
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Literal
 
 import numpy as np
 from numpy.random import Generator
 
+from variate._kernels.linalg import stacks
 from variate._kernels.linalg.eigenvalues import eigenvalues_each
 from variate._random.streams import Fill, Sampler
 from variate._support.arrays import Array
+from variate._support.hermitian import as_doubles
 from variate.errors import InputError
 from variate.multivariate import _products
 from variate.multivariate._factors import Factors
+from variate.multivariate.features import FEATURES, FeatureColumns, feature_names
+from variate.multivariate.features import Emit as Emit
 from variate.scale import variable_name
-
-Emit = Literal["matrix", "cholesky", "correlation", "eigenvalues", "logdet", "trace"]
 
 SHARED_DIM = 700  # From here, one draw is worth sharing between threads.
 # Eigenvalues from the matrix err by a rounding of the largest, so below this ratio to it they come
@@ -27,9 +29,36 @@ def _in_form(form: str, factors: Factors, rng: Generator, out: Array) -> None:
     factors.fill(form, rng, out)
 
 
+def _inverses(factors: Factors, rng: Generator, out: Array) -> None:
+    # A tiny pivot does not show in the inverse, unless it is the factor's only entry.
+    (factors.bounded() if factors.dim > 1 else factors).fill("inverse", rng, out)
+
+
+def _deviations(factors: Factors, rng: Generator, out: Array) -> None:
+    stacks.row_lengths(as_doubles(factors.draw(rng, factors.room(len(out)))), out)
+
+
 def _eigenvalues(factors: Factors, rng: Generator, out: Array) -> None:
-    shape = (len(out), factors.dim, factors.dim)
-    roots, matrices = factors.draw(rng, np.empty(shape)), np.empty(shape)
+    _eigenvalues_of(factors, factors.draw(rng, factors.room(len(out))), out)
+
+
+def _shares(factors: Factors, rng: Generator, out: Array) -> None:
+    """The eigenvalues of the draw over its trace, which no scale can make overflow."""
+    roots = np.ascontiguousarray(factors.draw(rng, factors.room(len(out))))
+    stacks.normalise_rows(as_doubles(roots).reshape(len(out), 1, -1))
+    _eigenvalues_of(factors, roots, out)
+    out.clip(max=1, out=out)  # Rounding can pass 1 in the last place.
+
+
+def _conditions(factors: Factors, rng: Generator, out: Array) -> None:
+    shares = np.empty((len(out), factors.dim))
+    _shares(factors, rng, shares)
+    with np.errstate(all="ignore"):
+        np.divide(shares[:, -1], shares[:, 0], out=out)
+
+
+def _eigenvalues_of(factors: Factors, roots: Array, out: Array) -> None:
+    matrices = np.empty_like(roots)
     factors.write(roots, "matrix", matrices)
     finite = np.isfinite(matrices).all(axis=(1, 2))
     matrices[~finite] = 0
@@ -45,7 +74,7 @@ def _rising_eigenvalues(matrices: Array) -> Array:
     if matrices.shape[1] > _products.KERNEL_DIM:
         return np.asarray(np.linalg.eigvalsh(matrices))
     values = np.empty(matrices.shape[:2])
-    eigenvalues_each(matrices, values)
+    eigenvalues_each(as_doubles(matrices), values)
     return np.sort(values)
 
 
@@ -61,43 +90,81 @@ def _log_determinants(factors: Factors, rng: Generator, out: Array) -> None:
 
 
 def _traces(factors: Factors, rng: Generator, out: Array) -> None:
-    roots = factors.draw(rng, np.empty((len(out), factors.dim, factors.dim)))
+    roots = as_doubles(factors.draw(rng, factors.room(len(out))))
     with np.errstate(all="ignore"):
         np.square(roots, out=roots).reshape(len(out), -1).sum(axis=1, out=out)
 
 
-# How to fill a block, and how many axes one draw has.
-EMITTERS: dict[str, tuple[Callable[[Factors, Generator, Array], None], int]] = {
-    "matrix": (partial(_in_form, "matrix"), 2),
-    "cholesky": (partial(_in_form, "cholesky"), 2),
-    "correlation": (partial(_in_form, "correlation"), 2),
-    "eigenvalues": (_eigenvalues, 1),
-    "logdet": (_log_determinants, 0),
-    "trace": (_traces, 0),
+# How to fill a block with each of the `FEATURES`.
+EMITTERS: dict[str, Callable[[Factors, Generator, Array], None]] = {
+    "matrix": partial(_in_form, "matrix"),
+    "cholesky": partial(_in_form, "cholesky"),
+    "correlation": partial(_in_form, "correlation"),
+    "inverse": _inverses,
+    "partial": partial(_in_form, "partial"),
+    "sd": _deviations,
+    "eigenvalues": _eigenvalues,
+    "shares": _shares,
+    "condition": _conditions,
+    "logdet": _log_determinants,
+    "trace": _traces,
 }
 
 
-def matrix_sampler(factors: Factors, emit: Emit, overflow_remedy: str) -> Sampler:
-    """The sampler of F F', or of the feature of it that `emit` names."""
-    if emit not in EMITTERS:
-        raise InputError(f"emit must be one of {', '.join(EMITTERS)}, not {emit!r}")
-    if emit == "correlation":
-        _check_variances(factors)
-    fill, axes = EMITTERS[emit]
-    # The log determinant of a singular draw is exactly -inf, which is no overflow.
-    is_checked = factors.rank == factors.dim if emit == "logdet" else factors.can_overflow()
+def matrix_sampler(factors: Factors, emit: Emit | None, overflow_remedy: str) -> Sampler:
+    """The sampler of F F', or of the features of it that `emit` names."""
+    names = feature_names(emit)
+    for name in names:
+        _check_defined(name, factors)
+    if len(names) == 1:
+        shape, dtype = _shape_and_type(names[0], factors)
+    else:
+        columns = FeatureColumns(names, factors.dim, None, factors.dtype is complex)
+        shape, dtype = (sum(map(columns.width, names)),), float
     return Sampler(
-        partial(fill, factors),
-        (factors.dim,) * axes,
+        _fill_for(names, factors),
+        shape,
         _block_size(factors.dim),
-        overflow_remedy if is_checked else None,
-        partial(_shared_fill, emit, factors) if factors.dim >= SHARED_DIM else None,
-        uses_blas=factors.dim > _products.KERNEL_DIM,
+        overflow_remedy if _can_overflow(names, factors) else None,
+        partial(_shared_fill, names, factors) if factors.dim >= SHARED_DIM else None,
+        factors.dim > _products.KERNEL_DIM,
+        dtype,
     )
 
 
-def _shared_fill(emit: Emit, factors: Factors, threads: int) -> Fill:
-    return partial(EMITTERS[emit][0], factors.shared_by(threads))
+def _shape_and_type(name: str, factors: Factors) -> tuple[tuple[int, ...], type]:
+    axes = FEATURES[name].axes
+    return (factors.dim,) * axes, factors.dtype if axes == 2 else float
+
+
+def _fill_for(names: Sequence[str], factors: Factors) -> Fill:
+    if len(names) > 1:
+        return partial(_side_by_side, names, factors)
+    return partial(
+        EMITTERS[names[0]], factors.bounded() if FEATURES[names[0]].is_ratio else factors
+    )
+
+
+def _shared_fill(names: Sequence[str], factors: Factors, threads: int) -> Fill:
+    return _fill_for(names, factors.shared_by(threads))
+
+
+def _side_by_side(names: Sequence[str], factors: Factors, rng: Generator, out: Array) -> None:
+    """Each feature starts from the same bits, and so has the values that it would have alone."""
+    start = 0
+    for name in names:
+        shape, dtype = _shape_and_type(name, factors)
+        own = np.empty((len(out), *shape), dtype)
+        _fill_for([name], factors)(copy.deepcopy(rng), own)
+        table = as_doubles(own.reshape(len(out), -1))
+        out[:, start : start + table.shape[1]] = table
+        start += table.shape[1]
+
+
+def _can_overflow(names: Sequence[str], factors: Factors) -> bool:
+    if "logdet" in names:  # That of a singular draw is exactly -inf, which is no overflow.
+        return factors.rank == factors.dim
+    return "inverse" in names or "condition" in names or factors.can_overflow()
 
 
 def _block_size(dim: int) -> int:
@@ -107,8 +174,14 @@ def _block_size(dim: int) -> int:
     return max(3 * 2**17 // dim**2, 1)
 
 
-def _check_variances(factors: Factors) -> None:
-    varies = factors.varies()
-    if not varies.all():
-        name = variable_name(int(varies.argmin()), factors.labels)
-        raise InputError(f"{name} is 0 in every draw, so it has no correlations; leave it out")
+def _check_defined(name: str, factors: Factors) -> None:
+    if FEATURES[name].needs_inverse and factors.rank < factors.dim:
+        raise InputError(
+            f"every draw is singular, with rank {factors.rank} of {factors.dim}, but "
+            f'`emit="{name}"` needs its inverse; use a df above p - 1 and a scale of full rank'
+        )
+    if name == "shares" and factors.rank == 0:
+        raise InputError("every draw is 0, so its eigenvalues have no shares")
+    if name == "correlation" and not (varies := factors.varies()).all():
+        constant = variable_name(int(varies.argmin()), factors.labels)
+        raise InputError(f"{constant} is 0 in every draw, so it has no correlations; leave it out")

@@ -6,7 +6,7 @@ these classes never make a law for each element, unless options such as `project
 
 import math
 from functools import partial
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.random import Generator
@@ -16,10 +16,12 @@ from variate._kernels.random.variates import Bits
 from variate._kernels.relatives.chi_squares import to_log_chi_squares
 from variate._random.streams import Fill, Sampler, split
 from variate._support.arrays import Array, ArrayLike, Indices
+from variate._support.broadcasting import common_shape
 from variate._support.labels import align
 from variate._support.parallel import ordered_map
-from variate.multivariate._broadcasting import LawArray, about_element, common_shape
-from variate.multivariate._factors import Factors
+from variate.errors import at_row
+from variate.multivariate._broadcasting import LawArray
+from variate.multivariate._factors import NEGLIGIBLE_PIVOT, Factors
 from variate.multivariate._sampling import Emit, matrix_sampler
 from variate.multivariate._triangles import (
     bartlett_factors,
@@ -29,19 +31,16 @@ from variate.multivariate._triangles import (
 )
 from variate.scale import LEAST_DF, SYMMETRY_TOLERANCE, as_scale, identity, surely_positive
 
-if TYPE_CHECKING:
-    from variate.multivariate.base import MultivariateLaw
-
 
 class StackedLaws(LawArray):
     """The checks in bulk, and the sharing of one long run of draws among the laws."""
 
-    _may_vary: ClassVar[tuple[str, ...]] = ("scale", "cov", "mean")
+    _may_vary: ClassVar[tuple[str, ...]] = ("scale",)
     _standard: Any = None  # The first law, less what varies. None if each law must be made.
     _lows: Array | None = None  # The factor of each scale, if they vary.
 
-    def _checked(self) -> "MultivariateLaw":
-        if self._has_options() or not set(self._varying) <= set(self._may_vary):
+    def _checked(self) -> Any:
+        if not self._can_stack():
             return super()._checked()
         first = self._member(0)
         given = self._fixed | {name: each.at(0) for name, each in self._varying.items()}
@@ -51,11 +50,23 @@ class StackedLaws(LawArray):
         self._freeze(_standard=self._law(**self._standard_parameters(first, given)))
         return first
 
-    def _has_options(self) -> bool:
-        """Whether an optional parameter other than the mean is more than None, False or 0."""
-        optional = {each.name for each in self._law.parameters if not each.example} - {"mean"}
-        values = map(self._fixed.get, optional)
-        return any(not isinstance(value, int | float | None) or value for value in values)
+    def _can_stack(self) -> bool:
+        """Whether the laws are real, vary only as this class allows, and use no other option."""
+        optional = {each.name for each in self._law.parameters if not each.example} | {"precision"}
+        options = [self._fixed.get(name) for name in optional - set(self._may_vary)]
+        uses_option = any(not isinstance(value, int | float | None) or value for value in options)
+        values = [*self._fixed.values(), *(each.values for each in self._varying.values())]
+        is_real = not any(np.iscomplexobj(getattr(value, "matrix", value)) for value in values)
+        return is_real and not uses_option and set(self._varying) <= set(self._may_vary)
+
+    def _settings_like(self, first: Any) -> dict[str, Any]:
+        if self._standard is None:
+            return super()._settings_like(first)
+        varying = {
+            name: each.values.reshape(self.batch + each.values.shape[1:])
+            for name, each in self._varying.items()
+        }
+        return dict(first.settings) | varying
 
     def _standard_parameters(self, first: Any, given: dict[str, Any]) -> dict[str, Any]:
         """Check what varies besides the scale, and give the parameters of the standard law."""
@@ -76,7 +87,7 @@ class StackedLaws(LawArray):
         # A correlation matrix's smallest eigenvalue is above its determinant over e.
         least = np.divide(math.prod(shares.T), math.e)
         for index in np.flatnonzero(~(least > surely_positive(scales.shape[1]))).tolist():
-            with about_element(index):
+            with at_row(index):
                 lows[index] = as_scale(scales[index], labels=labels, name=name).factor
         return lows
 
@@ -118,7 +129,7 @@ class StackedMatrixLaws(StackedLaws):
         factors = self._standard_factors(laws)
         if self._lows is not None:
             factors = _Scaled(self._lows.take(laws, axis=0), factors)
-        matrix_sampler(factors, emit or "matrix", "").fill(rng, out)
+        matrix_sampler(factors, emit, "").fill(rng, out)
 
     def _standard_factors(self, laws: Indices) -> Factors:
         return self._standard._factors  # type: ignore[no-any-return]
@@ -144,6 +155,7 @@ class StackedBartlettLaws(StackedMatrixLaws):
 class StackedVectorLaws(StackedLaws):
     """Vector laws whose scales or means vary."""
 
+    _may_vary = ("scale", "cov", "mean")
     _centres: Array  # One row for each law, or one for all.
 
     def _standard_parameters(self, first: Any, given: dict[str, Any]) -> dict[str, Any]:
@@ -154,6 +166,12 @@ class StackedVectorLaws(StackedLaws):
             centres = means.values.take(order, axis=1) if order else means.values
         self._freeze(_centres=centres)
         return given | {"mean": None}
+
+    def _settings_like(self, first: Any) -> dict[str, Any]:
+        settings = super()._settings_like(first)
+        if self._standard is not None and "mean" in self._varying:  # In the order of the labels.
+            settings["mean"] = self._centres.reshape(*self.batch, -1)
+        return settings
 
     def _fill_part(self, emit: Emit | None, laws: Indices, rng: Generator, out: Array) -> None:
         self._standard._fill(rng, out)
@@ -185,23 +203,29 @@ class _Scaled(Factors):
     def log_determinants(self, rng: Generator, count: int) -> Array:
         return log_determinants(self.lows) + self.standard.log_determinants(rng, count)
 
+    def bounded(self) -> Factors:
+        return _Scaled(self.lows, self.standard.bounded())
+
 
 class _EachWithItsDf(Factors):
     """The factors of a Wishart or inverse Wishart `law`, with another df for each draw."""
 
-    def __init__(self, law: Any, dfs: Array) -> None:
+    def __init__(self, law: Any, dfs: Array, least_pivot: float = 0.0) -> None:
         super().__init__(law.dim, law.labels)
-        self.law, self.dfs = law, dfs
+        self.law, self.dfs, self.least_pivot = law, dfs, least_pivot
+
+    def bounded(self) -> Factors:
+        return _EachWithItsDf(self.law, self.dfs, NEGLIGIBLE_PIVOT)
 
     def draw(self, rng: Generator, stack: Array) -> Array:
-        pivots = np.exp(self._log_pivots(rng) / 2)
+        pivots = np.exp(self._log_pivots(rng) / 2).clip(min=self.least_pivot)
         factors = bartlett_factors(np.full(self.dim, 2)).draw(rng, stack)  # For its normals.
         factors.reshape(len(stack), -1)[:, :: self.dim + 1] = pivots
         return self.law._from_bartlett(factors)  # type: ignore[no-any-return]
 
     def log_determinants(self, rng: Generator, count: int) -> Array:
         log_ratios = self._log_pivots(rng).sum(axis=1) - self.dim * math.log(self.law.df)
-        return self.law._logdet(log_ratios)  # type: ignore[no-any-return]
+        return self.law._density.logdet(log_ratios)  # type: ignore[no-any-return]
 
     def _log_pivots(self, rng: Generator) -> Array:
         pivots: Array = self.dfs[:, None] - self.law._df_steps

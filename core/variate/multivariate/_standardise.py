@@ -1,12 +1,14 @@
 """From a stack of matrices to the triangular factors that Bartlett's method would have drawn."""
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from itertools import chain
 
 import numpy as np
 
 from variate._kernels.linalg import screening, whitening
 from variate._support.arrays import Array, ArrayLike
+from variate._support.hermitian import as_doubles, complex_factors, is_complex, real_form
 from variate._support.labelled_lists import first_labels
 from variate.errors import InputError
 from variate.multivariate import _products
@@ -43,13 +45,15 @@ def chunk_length(dim: int) -> int:
     return max(BLAS_CHUNK // dim**2, 1)
 
 
-def even_chunks(matrices: Matrices) -> Iterator[tuple[int, Array]]:
+def even_chunks(matrices: Matrices, as_complex: bool = False) -> Iterator[tuple[int, Array]]:
     """Stacks of a fixed length, each after its first index, however the matrices were batched."""
     blocks = iter(matrices if isinstance(matrices, Iterator) else [matrices])
     if (block := next(blocks, None)) is None:
         return iter(())
     labels = first_labels(block) or labels_of(block, None)
     first = as_stack(in_order_of(labels, block, "matrices"))
+    if as_complex:
+        first = first.astype(complex)
     rest = (as_stack(in_order_of(labels, each, "matrices"), first.shape[1]) for each in blocks)
     return rebatched(chain([first], rest), chunk_length(first.shape[1]))
 
@@ -57,10 +61,14 @@ def even_chunks(matrices: Matrices) -> Iterator[tuple[int, Array]]:
 def rebatched(blocks: Iterable[Array], length: int) -> Iterator[tuple[int, Array]]:
     """The rows of the blocks in copies of `length`, each after the index of its first row."""
     start, filled, chunk = 0, 0, np.empty(0)
+    dtype = None
     for block in blocks:
+        dtype = block.dtype if dtype is None else dtype
+        if is_complex(block) and dtype != block.dtype:
+            raise InputError("complex matrices follow real ones; make the first complex too")
         while len(block):
             if not filled:
-                chunk = np.empty((length, *block.shape[1:]))
+                chunk = np.empty((length, *block.shape[1:]), dtype)
             taken, block = block[: length - filled], block[length - filled :]
             chunk[filled : filled + len(taken)] = taken
             filled += len(taken)
@@ -74,8 +82,8 @@ def rebatched(blocks: Iterable[Array], length: int) -> Iterator[tuple[int, Array
 def check_sound(
     stack: Array, start: int, labels: Labels, tolerance: float = SYMMETRY_TOLERANCE
 ) -> None:
-    """Refuse a matrix that is not finite and symmetric. `start` matrices came before the stack."""
-    index = screening.first_unsound(stack, tolerance)
+    """Refuse a matrix that is not finite and Hermitian. `start` matrices came before the stack."""
+    index = screening.first_unsound(real_form(stack), tolerance)
     if index >= 0:
         try:
             symmetrised(stack[index], labels)
@@ -93,32 +101,53 @@ class Standardiser:
         self.scale, self.inverse = scale, inverse
 
     def __call__(self, stack: Array) -> Array:
-        if self.scale.dim > LANES_DIM:
+        if not (is_complex(stack) or self.scale.is_complex):
+            return self._of_real(stack, self.scale.factor)
+        return complex_factors(
+            self._of_real(real_form(np.asarray(stack, complex)), self._real_form)
+        )
+
+    @cached_property
+    def _real_form(self) -> Array:
+        return real_form(self.scale.as_complex().factor)
+
+    def _of_real(self, stack: Array, low: Array) -> Array:
+        if len(low) > LANES_DIM:
             try:
-                return self._by_blas(stack)
+                return self._by_blas(stack, low)
             except np.linalg.LinAlgError:  # Only the kernel keeps what it had factored by then.
                 if len(stack) > 1:
-                    return np.concatenate([self(matrix[None]) for matrix in stack])
+                    return np.concatenate([self._of_real(matrix[None], low) for matrix in stack])
         factors = np.empty(stack.shape)
-        whitening.bartlett_factors(stack, self.scale.factor, self.inverse, factors)
+        whitening.bartlett_factors(stack, low, self.inverse, factors)
         return factors
 
-    def _by_blas(self, stack: Array) -> Array:
+    def _by_blas(self, stack: Array, low: Array) -> Array:
         if screening.first_unsound(stack, 0.0) >= 0:
             stack = stack / 2 + stack.mT / 2
         with _products.blas():
             # LAPACK wants columns, which are quicker to copy from the transpose.
-            roots, low = np.asarray(np.linalg.cholesky(stack.mT)), self.scale.factor[None]
+            roots = np.asarray(np.linalg.cholesky(stack.mT))
             if self.inverse:
-                return _products.solve(roots, low)
-            return (
-                roots / low[0].diagonal()[:, None]
-                if self.scale.is_diagonal
-                else _products.solve(low, roots)
-            )
+                return _products.solve(roots, low[None])
+            if self.scale.is_diagonal:
+                return roots / low.diagonal()[:, None]
+            return _products.solve(low[None], roots)
+
+
+def deviances(standardiser: Standardiser, stack: Array, df: float) -> tuple[Array, Array]:
+    """Each matrix's deviance tr B - p - log|B|, infinite outside the support, and log|B|."""
+    return factor_deviances(standardiser(stack), df)
+
+
+def factor_deviances(factors: Array, df: float) -> tuple[Array, Array]:
+    """The same, from the standardised factors A of B = A A' / df."""
+    deviance, log_ratio = np.empty(len(factors)), np.empty(len(factors))
+    whitening.deviances(as_doubles(factors), df, deviance, log_ratio)
+    return deviance, log_ratio
 
 
 def summed_gram(factors: Array, inverse: bool) -> Array:
     """The sum of the whitened matrices: A A' for each factor A, or A'A if `inverse`."""
-    rows = (factors if inverse else factors.transpose(0, 2, 1)).reshape(-1, factors.shape[1])
-    return rows.T @ rows
+    rows = (factors if inverse else factors.conj().mT).reshape(-1, factors.shape[1])
+    return rows.conj().T @ rows

@@ -1,6 +1,6 @@
 """The methods that every law of matrices or vectors has, and so does an array of such laws."""
 
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -9,21 +9,25 @@ from variate._random.streams import Draws, Sampler
 from variate._support.arrays import Array, ArrayLike
 from variate._support.frozen import Frozen
 from variate._support.labels import Labels
-from variate.multivariate._sampling import Emit
+from variate.multivariate._parameters import LawParameter
+from variate.multivariate.features import Emit
 
 
 class MatrixStats(NamedTuple):
-    """None stands for what does not exist. `variance` is that of each entry."""
+    """A moment is inf where it diverges and NaN where it is undefined. The others may be None.
 
-    mean: Array | None
+    `variance` is that of each entry.
+    """
+
+    mean: Array
     mode: Array | None
-    variance: Array | None
+    variance: Array
     entropy: float | None
     expected_logdet: float | None
 
 
 class VectorStats(NamedTuple):
-    """None stands for what does not exist."""
+    """A moment is inf where it diverges and NaN where it is undefined. The others may be None."""
 
     mean: Array | None
     mode: Array | None
@@ -35,7 +39,10 @@ class VectorStats(NamedTuple):
 class MultivariateVerbs(Frozen):
     """The public methods, each a few lines over one of these hooks."""
 
+    parameters: ClassVar[tuple[LawParameter, ...]]
+    batch: tuple[int, ...] = ()  # The shape of an array of laws.
     shape: tuple[int, ...]  # Of one draw.
+    dim: int
     labels: Labels  # Of the variables.
 
     def _sampler(self, emit: Emit | None) -> Sampler:
@@ -75,15 +82,18 @@ class MultivariateVerbs(Frozen):
             By default, every usable CPU. The draws do not depend on it.
         start : int
             Skip this many draws of the seed's stream, in constant time.
-        emit : str, optional
+        emit : str or list of str, optional
             What to give of each matrix: the "matrix" itself, its lower "cholesky" factor, its
-            "correlation" matrix, its rising "eigenvalues", its "logdet" or its "trace".
+            "inverse", its "correlation" matrix or its "partial" correlations; the roots of its
+            diagonal, "sd"; its rising "eigenvalues", their "shares" of their sum, or the largest
+            over the smallest, "condition"; its "logdet" or its "trace".
 
         Returns
         -------
         ndarray
             Matrices have the shape (n, p, p), and vectors (n, p). Where the parameters are arrays,
-            their broadcast shape follows n.
+            their broadcast shape follows n. Several features are flattened, and stand side by side
+            in one row of real numbers for each draw.
 
         Examples
         --------
@@ -91,6 +101,8 @@ class MultivariateVerbs(Frozen):
         >>> wishart.sample(5, [[2, 0.5], [0.5, 1]], 1000, seed=1).shape
         (1000, 2, 2)
         >>> wishart([5, 6, 7], [[2, 0.5], [0.5, 1]]).sample(10, seed=1, emit="trace").shape
+        (10, 3)
+        >>> wishart(5, [[2, 0.5], [0.5, 1]]).sample(10, seed=1, emit=["sd", "logdet"]).shape
         (10, 3)
         """
         return Draws(self._sampler(emit), n, seed, start, rng).collect(threads)
@@ -179,15 +191,16 @@ class MultivariateVerbs(Frozen):
         -------
         named tuple
             The `mean`, the `mode`, the `variance` of each entry and the `entropy`. A matrix law
-            adds its `expected_logdet`, and a vector law its `covariance`. What does not exist is
+            adds its `expected_logdet`, and a vector law its `covariance`. A moment is inf where it
+            diverges, and NaN where it is undefined. A mode or an entropy that does not exist is
             None, or NaN within an array of laws.
 
         Examples
         --------
         >>> from variate import invwishart
         >>> found = invwishart.stats(5, [[2, 0.5], [0.5, 1]])
-        >>> found.mean.tolist(), found.variance
-        ([[1.0, 0.25], [0.25, 0.5]], None)
+        >>> found.mean.tolist(), found.variance.tolist()
+        ([[1.0, 0.25], [0.25, 0.5]], [[inf, inf], [inf, inf]])
         """
         return self._stats()
 
@@ -196,7 +209,8 @@ class MultivariateVerbs(Frozen):
 
         Returns
         -------
-        ndarray, or None if it does not exist
+        ndarray
+            An entry is inf if it diverges, and NaN if it is undefined.
 
         Examples
         --------
@@ -226,7 +240,8 @@ class MultivariateVerbs(Frozen):
 
         Returns
         -------
-        ndarray, or None if it does not exist
+        ndarray
+            An entry is inf if it diverges, and NaN if it is undefined.
 
         Examples
         --------
@@ -236,12 +251,13 @@ class MultivariateVerbs(Frozen):
         """
         return self._summary("variance")
 
-    def std(self) -> Array | None:
+    def std(self) -> Any:
         """The standard deviation of each entry.
 
         Returns
         -------
-        ndarray, or None if it does not exist
+        ndarray
+            An entry is inf if it diverges, and NaN if it is undefined.
 
         Examples
         --------
@@ -250,7 +266,7 @@ class MultivariateVerbs(Frozen):
         [[4.0]]
         """
         variance = self.var()
-        return None if variance is None else np.sqrt(variance)
+        return variance if variance is None else np.sqrt(variance)
 
     def entropy(self) -> Any:
         """The differential entropy, in nats.

@@ -10,18 +10,15 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from variate._kernels.linalg import stacks
-from variate._random.streams import Sampler
 from variate._support.arguments import whole_number
 from variate._support.arrays import Array, ArrayLike
 from variate._support.frozen import Unfrozen
 from variate.multivariate import _marginals
-from variate.multivariate._factors import WishartFactors
-from variate.multivariate._fit import deviances
+from variate.multivariate._factors import Factors, WishartFactors
 from variate.multivariate._multigamma import LOG_PI, expected_log_share, log_rising, logdet_variance
 from variate.multivariate._parameters import DIM
-from variate.multivariate._sampling import Emit, matrix_sampler
 from variate.multivariate._scores import sums_after, t_scores
-from variate.multivariate._standardise import Standardiser
+from variate.multivariate._standardise import Standardiser, deviances
 from variate.multivariate._triangles import bartlett_factors, cholesky_each
 from variate.multivariate.base import Cdf, LawParameter, MatrixLaw, MatrixStats
 from variate.multivariate.construction import Construction, Edge
@@ -85,11 +82,10 @@ class LKJ(MatrixLaw):
         whole, *rows = (logdet_variance(df, 1) for df in self._dfs.tolist())
         return math.fsum(row - whole for row in rows)
 
-    def _marginal(self, emit: Emit, *index: int) -> Cdf | None:
+    def _marginal(self, emit: str, *index: int) -> Cdf | None:
         if emit not in ("matrix", "correlation") or index[0] == index[1]:
             return None
-        beta = _marginals.beta(self._dfs[1], self._dfs[1])
-        return beta and (lambda r: beta((r + 1) / 2))
+        return _marginals.null_correlation(self._dfs[1])
 
     # The density.
 
@@ -127,27 +123,43 @@ class LKJ(MatrixLaw):
     # Sampling.
 
     @cached_property
-    def _source(self) -> WishartFactors:
+    def _factors(self) -> Factors:
         # The first row is scaled to 1 whatever it holds, so it takes a df that cannot underflow.
-        return bartlett_factors(np.append(2.0, self._dfs[1:]))
+        return _UnitRows(bartlett_factors(np.append(2.0, self._dfs[1:])))
 
-    def _sampler(self, emit: Emit | None) -> Sampler:
-        if emit in (None, "matrix", "correlation"):  # This way, the diagonal is exactly 1.
-            return matrix_sampler(self._source, "correlation", self._overflow_remedy)
-        return super()._sampler(emit)
 
-    def _draw_factors(self, rng: Generator, stack: Array) -> Array:
-        factors = self._source.draw(rng, stack)
+class _UnitRows(Factors):
+    """Bartlett factors with each row scaled to length 1."""
+
+    def __init__(self, source: WishartFactors) -> None:
+        super().__init__(source.dim, None)
+        self.source = source
+
+    def draw(self, rng: Generator, stack: Array) -> Array:
+        factors = self.source.draw(rng, stack)
         stacks.normalise_rows(factors)
         return factors
 
-    def _draw_logdets(self, rng: Generator, count: int) -> Array:
-        squares = self._source.draw(copy.deepcopy(rng), np.empty((count, *self.shape))) ** 2
-        pivots = np.log(squares.diagonal(axis1=1, axis2=2))
-        # Only the last chi-square can underflow, and the determinant gives its logarithm.
-        pivots[:, -1] = self._source.log_determinants(rng, count) - pivots[:, :-1].sum(axis=1)
-        normals = np.log(np.tril(squares, -1).sum(axis=2))
-        return np.asarray(0.0 - np.logaddexp(0, normals - pivots).sum(axis=1))
+    def fill(self, form: str, rng: Generator, out: Array) -> None:
+        source = self.source if self.threads == 1 else self.source.shared_by(self.threads)
+        if form in ("matrix", "correlation"):  # This way, the diagonal is exactly 1.
+            source.fill("correlation", rng, out)
+        elif form == "partial":
+            source.fill(form, rng, out)
+        else:
+            super().fill(form, rng, out)
+
+    def log_determinants(self, rng: Generator, count: int) -> Array:
+        with np.errstate(all="ignore"):
+            squares = self.source.draw(copy.deepcopy(rng), self.room(count)) ** 2
+            pivots = np.log(squares.diagonal(axis1=1, axis2=2))
+            # Only the last chi-square can underflow, and the determinant gives its logarithm.
+            pivots[:, -1] = self.source.log_determinants(rng, count) - pivots[:, :-1].sum(axis=1)
+            normals = np.log(np.tril(squares, -1).sum(axis=2))
+            return np.asarray(0.0 - np.logaddexp(0, normals - pivots).sum(axis=1))
+
+    def can_overflow(self) -> bool:
+        return self.source.can_overflow()
 
 
 def _has_unit_diagonal(stack: Array) -> NDArray[np.bool_]:

@@ -15,11 +15,9 @@ from variate._support.frozen import Unfrozen
 from variate.multivariate import _marginals
 from variate.multivariate._beta_type import BetaType
 from variate.multivariate._factors import WishartFactors
-from variate.multivariate._fit import deviances
 from variate.multivariate._multigamma import logdet_variance
 from variate.multivariate._parameters import DIM, degrees_of_freedom
-from variate.multivariate._sampling import Emit
-from variate.multivariate._standardise import Standardiser
+from variate.multivariate._standardise import Standardiser, deviances
 from variate.multivariate._triangles import (
     bartlett_factors,
     cholesky_each,
@@ -84,7 +82,7 @@ class MatrixBeta(BetaType):
         # log|X| + log|W1 + W2| = log|W1|, and the two terms on the left are independent.
         return logdet_variance(self.df1, self.dim) - logdet_variance(self.df1 + self.df2, self.dim)
 
-    def _marginal(self, emit: Emit, *index: int) -> Cdf | None:
+    def _marginal(self, emit: str, *index: int) -> Cdf | None:
         is_diagonal = emit == "matrix" and index[0] == index[1]
         return _marginals.beta(self.df1, self.df2) if is_diagonal else None
 

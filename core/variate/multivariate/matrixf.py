@@ -14,11 +14,10 @@ from variate._support.arrays import Array, ArrayLike
 from variate._support.frozen import Unfrozen
 from variate.multivariate import _marginals, _products
 from variate.multivariate._beta_type import BetaType
-from variate.multivariate._factors import WishartFactors
-from variate.multivariate._moments import entry_variances
+from variate.multivariate._factors import Factors, WishartFactors
+from variate.multivariate._moments import divergent_mean, divergent_variance, entry_variances
 from variate.multivariate._multigamma import logdet_variance
-from variate.multivariate._parameters import JITTER, SCALE, degrees_of_freedom
-from variate.multivariate._sampling import Emit
+from variate.multivariate._parameters import JITTER, MEAN_MATRIX, SCALE, degrees_of_freedom
 from variate.multivariate._stacks import StackedMatrixLaws
 from variate.multivariate._standardise import Standardiser
 from variate.multivariate._triangles import (
@@ -30,7 +29,7 @@ from variate.multivariate._triangles import (
 )
 from variate.multivariate.base import Cdf, Expected, MatrixStats
 from variate.multivariate.construction import Construction, Edge
-from variate.scale import Scale, ScaleLike, as_scale
+from variate.scale import GivenMatrix, Scale, ScaleLike, as_real_scale, no_mean, scale_of_mean
 
 
 class MatrixF(BetaType):
@@ -47,8 +46,12 @@ class MatrixF(BetaType):
         Degrees of freedom, above p - 1. The first governs small values, and the second the tail.
     scale : array_like, data frame or Scale
         A positive definite p x p matrix, or a stack of them.
+    precision : array_like, data frame or Scale, optional
+        The inverse of the scale, in its place.
+    mean : array_like, data frame or Scale, optional
+        In place of the scale, the mean that the law should have.
     jitter : float
-        Added to the diagonal of the scale.
+        Added to the diagonal of the scale, or of the mean if that is given.
 
     Examples
     --------
@@ -63,6 +66,7 @@ class MatrixF(BetaType):
         degrees_of_freedom("df1", "4", " of the numerator"),
         degrees_of_freedom("df2", "11", " of the denominator"),
         SCALE,
+        MEAN_MATRIX,
         JITTER,
     )
     moments_exist = "The mean exists only for df2 > p + 1, and the sd only for df2 > p + 3."
@@ -71,10 +75,22 @@ class MatrixF(BetaType):
     scale: Scale
 
     def __init__(
-        self, df1: ArrayLike, df2: ArrayLike, scale: ScaleLike, *, jitter: float = 0.0
+        self,
+        df1: ArrayLike,
+        df2: ArrayLike,
+        scale: ScaleLike | None = None,
+        *,
+        precision: ScaleLike | None = None,
+        mean: ScaleLike | None = None,
+        jitter: float = 0.0,
     ) -> None:
-        scale = as_scale(scale, jitter=jitter)
+        scale, is_mean = GivenMatrix.of(scale, precision, mean, jitter=jitter)
+        scale = as_real_scale(scale, name="the matrix of matrixf")
         self._define_with(scale.dim, scale.labels, df1, df2, scale=scale)
+        if is_mean:
+            if self.df2 <= self.dim + 1:
+                raise no_mean("df2", self.df2, self.dim + 1)
+            self._freeze(scale=scale_of_mean(scale, self.df2 - self.dim - 1, self.df1))
 
     # Summaries.
 
@@ -82,9 +98,9 @@ class MatrixF(BetaType):
         matrix, dim = self.scale.matrix, self.dim
         excess, rise = self.df2 - dim - 1, self.df1 - dim - 1
         with np.errstate(over="ignore"):
-            mean = matrix * (self.df1 / excess) if excess > 0 else None
+            mean = matrix * (self.df1 / excess) if excess > 0 else divergent_mean(dim)
             mode = matrix * (rise / (self.df2 + dim + 1)) if rise >= 0 else None
-            variance = None
+            variance = divergent_variance(mean)
             if excess > 2:  # Konno (1988).
                 weight = self.df1 / excess * (self.df1 + excess) / (excess + 1) / (excess - 2)
                 variance = entry_variances(matrix, (1 + 2 / excess) * weight, weight)
@@ -92,18 +108,18 @@ class MatrixF(BetaType):
         logdet = self.scale.logdet + dim * math.log(self.df1 / self.df2) + (first - second)
         return MatrixStats(mean, mode, variance, self._entropy(logdet), logdet)
 
-    def _expected(self, emit: Emit) -> Expected:
-        if emit != "matrix":
-            return super()._expected(emit)
+    def _expected(self, feature: str) -> Expected:
+        if feature != "matrix":
+            return super()._expected(feature)
         sizes = np.sqrt(self.scale.matrix.diagonal())  # In units near 1, no variance overflows.
         units = np.outer(sizes, sizes)
         deviation = MatrixF(self.df1, self.df2, self.scale.matrix / units).std()
-        return Expected(self.mean(), None if deviation is None else units * deviation)
+        return Expected(self.mean(), units * deviation)
 
     def _logdet_variance(self) -> float:
         return logdet_variance(self.df1, self.dim) + logdet_variance(self.df2, self.dim)
 
-    def _marginal(self, emit: Emit, *index: int) -> Cdf | None:
+    def _marginal(self, emit: str, *index: int) -> Cdf | None:
         if emit != "matrix" or index[0] != index[1]:
             return None
         return _marginals.chi_square_ratio(
@@ -145,21 +161,34 @@ class MatrixF(BetaType):
     # Sampling.
 
     @cached_property
-    def _sources(self) -> list[WishartFactors]:
+    def _factors(self) -> Factors:
         steps = np.arange(self.dim)
-        return [bartlett_factors(self.df1 - steps), bartlett_factors(self.df2 - steps[::-1])]
+        top, bottom = bartlett_factors(self.df1 - steps), bartlett_factors(self.df2 - steps[::-1])
+        return _Quotients(self.scale, top, bottom)
 
-    def _draw_factors(self, rng: Generator, stack: Array) -> Array:
-        """L A2⁻¹ A1: a Wishart draw whose scale is inverse Wishart, which has the same law."""
-        top = self._sources[0].draw(Generator(split(rng)), stack)
-        bottom = self._sources[1].draw(Generator(split(rng)), np.empty_like(stack))
-        return _products.multiply(self.scale.factor, left_divide(bottom, top), self.dim)
 
-    def _draw_logdets(self, rng: Generator, count: int) -> Array:
-        top, bottom = (
-            each.log_determinants(Generator(split(rng)), count) for each in self._sources
-        )
-        return self.scale.logdet + (top - bottom)
+class _Quotients(Factors):
+    """F = L A2⁻¹ A1: a Wishart draw whose scale is inverse Wishart, which has the same law."""
+
+    def __init__(self, scale: Scale, top: WishartFactors, bottom: WishartFactors) -> None:
+        super().__init__(scale.dim, scale.labels)
+        self.scale, self.top, self.bottom = scale, top, bottom
+
+    def draw(self, rng: Generator, stack: Array) -> Array:
+        top = self.top.draw(Generator(split(rng)), stack)
+        bottom = self.bottom.draw(Generator(split(rng)), np.empty_like(stack))
+        with np.errstate(all="ignore"):
+            return _products.multiply(self.scale.factor, left_divide(bottom, top), self.dim)
+
+    def log_determinants(self, rng: Generator, count: int) -> Array:
+        top = self.top.log_determinants(Generator(split(rng)), count)
+        bottom = self.bottom.log_determinants(Generator(split(rng)), count)
+        with np.errstate(all="ignore"):
+            return self.scale.logdet + (top - bottom)
+
+    def bounded(self) -> Factors:
+        bounded = _Quotients(self.scale, self.top.bounded(), self.bottom.bounded())
+        return bounded.shared_by(self.threads)
 
 
 matrixf = Unfrozen("matrixf", MatrixF)

@@ -1,38 +1,48 @@
 """The Wishart distribution."""
 
+import builtins
 import cmath
 import math
 from functools import cached_property
 
 import numpy as np
 
+from variate._support.arguments import switch
 from variate._support.arrays import Array, ArrayLike
 from variate._support.frozen import Unfrozen
+from variate._support.hermitian import is_complex
 from variate._support.labels import NamedArrayLike
 from variate.errors import InputError, about
 from variate.multivariate import _marginals, _multigamma, _products
 from variate.multivariate._bartlett_law import (
     BartlettLaw,
     MeanAndVariance,
-    Number,
     RelativeSpectrum,
 )
 from variate.multivariate._factors import Factors, NoncentralFactors, WishartFactors
 from variate.multivariate._moments import entry_variances
 from variate.multivariate._noncentrality import as_noncentrality, check_noncentral_df
-from variate.multivariate._parameters import JITTER, PROJECT, SCALE, degrees_of_freedom
+from variate.multivariate._parameters import (
+    COMPLEX,
+    JITTER,
+    MEAN_MATRIX,
+    PROJECT,
+    SCALE,
+    degrees_of_freedom,
+)
 from variate.multivariate._projection import Projection
-from variate.multivariate._sampling import Emit
-from variate.multivariate._standardise import Standardiser
-from variate.multivariate.base import Cdf, LawParameter, MatrixStats
+from variate.multivariate.base import Cdf, Expected, LawParameter, MatrixStats
 from variate.multivariate.construction import Bartlett
 from variate.scale import (
+    GivenMatrix,
     Scale,
     ScaleLike,
     as_scale,
     check_df,
     identity,
     in_order_of,
+    positive_number,
+    scale_of_mean,
     square_matrix,
     symmetrised,
 )
@@ -42,6 +52,7 @@ class Wishart(BartlettLaw):
     """The Wishart distribution W(df, scale), whose mean is df times the scale.
 
     For a whole df, it is the law of the sum of x x' over df independent vectors x ~ N(0, scale).
+    The complex law sums z zᴴ, where E z zᴴ is the scale, and so has the same mean.
 
     Parameters
     ----------
@@ -49,6 +60,12 @@ class Wishart(BartlettLaw):
         The degrees of freedom: any real number above p - 1.
     scale : array_like, data frame or Scale
         A positive definite p x p matrix, or a stack of them.
+    precision : array_like, data frame or Scale, optional
+        The inverse of the scale, in its place.
+    mean : array_like, data frame or Scale, optional
+        In place of the scale, the mean that the law should have.
+    complex : bool
+        Take the complex law, whose draws are Hermitian. A complex matrix implies it.
     project : array_like or data frame, optional
         A matrix C with p columns, which gives the law of C W C'.
     noncentrality : array_like, data frame or Scale, optional
@@ -56,7 +73,7 @@ class Wishart(BartlettLaw):
     allow_singular : bool
         Accept a whole df up to p - 1, or a semidefinite scale.
     jitter : float
-        Added to the diagonal of the scale.
+        Added to the diagonal of the scale, or of the mean if that is given.
 
     Examples
     --------
@@ -66,10 +83,13 @@ class Wishart(BartlettLaw):
     """
 
     name = "wishart"
+    is_inverse = False
     title = "Wishart"
     parameters = (
         degrees_of_freedom("df", "5"),
-        SCALE,
+        SCALE._replace(precision_help="It is the R of BUGS's dwish(R, k)."),
+        MEAN_MATRIX,
+        COMPLEX,
         PROJECT,
         LawParameter(
             "noncentrality",
@@ -90,18 +110,26 @@ class Wishart(BartlettLaw):
     def __init__(
         self,
         df: ArrayLike,
-        scale: ScaleLike,
+        scale: ScaleLike | None = None,
         *,
+        precision: ScaleLike | None = None,
+        mean: ScaleLike | None = None,
+        complex: bool = False,
         project: "NamedArrayLike | None" = None,
         noncentrality: ScaleLike | None = None,
         allow_singular: bool = False,
         jitter: float = 0.0,
     ) -> None:
-        scale = as_scale(scale, allow_singular=allow_singular, jitter=jitter)
-        if noncentrality is None:
-            shift, df = None, check_df(df, scale.rank, allow_singular)
+        scale, is_mean = GivenMatrix.of(scale, precision, mean, allow_singular, jitter)
+        if complex is not False and switch("`complex`", complex):
+            scale = scale.as_complex()
+        shift = None if noncentrality is None else as_noncentrality(noncentrality, scale)
+        if is_mean:
+            central = _without(shift, scale, allow_singular) if shift else scale
+            scale = scale_of_mean(central, 1, positive_number("df", df), allow_singular)
+        if shift is None:
+            df = check_df(df, scale.rank, allow_singular)
         else:
-            shift = as_noncentrality(noncentrality, scale)
             df = check_noncentral_df(df, scale, shift, allow_singular)
         if project is not None:
             # C W C' is Wishart with C S C' and C M C' (Muirhead 1982, chapters 3 and 10).
@@ -109,27 +137,32 @@ class Wishart(BartlettLaw):
             scale = projection.apply(scale, allow_singular)
             shift = shift and projection.apply(shift, allow_singular=True)
         shift = shift if shift and shift.rank else None
+        central_title = "complex Wishart" if scale.is_complex else "Wishart"
+        has_full_df = df > scale.rank - 1
         self._define(
             scale.dim,
             scale.labels,
-            title="noncentral Wishart" if shift else "Wishart",
+            title="noncentral Wishart" if shift else central_title,
             df=df,
             scale=scale,
+            complex=scale.is_complex,
             noncentrality=shift,
-            least_pivot_df=df - (scale.rank - 1) if df > scale.rank - 1 else 1.0,
+            allow_singular=scale.rank < scale.dim or not has_full_df,
+            least_pivot_df=scale.parts * (df - (scale.rank - 1) if has_full_df else 1.0),
         )
 
     log_multigamma = staticmethod(_multigamma.log_multigamma)
 
-    def cf(self, theta: ArrayLike) -> complex:
+    def cf(self, theta: ArrayLike) -> builtins.complex:
         """The characteristic function, E exp(i tr ΘW).
 
-        For the central law it is det(I - 2iΘS)^(-df/2), on the continuous branch.
+        For the central law it is det(I - 2iΘS)^(-df/2), on the continuous branch. For the
+        complex law it is det(I - iΘS)^(-df).
 
         Parameters
         ----------
         theta : array_like or data frame
-            A symmetric p x p matrix.
+            A symmetric p x p matrix, or for the complex law a Hermitian one.
 
         Returns
         -------
@@ -148,8 +181,11 @@ class Wishart(BartlettLaw):
             if (size := len(values)) != self.dim:
                 raise InputError(f"it is {size} x {size}, but the scale is {self.dim} x {self.dim}")
             values = symmetrised(values, self.labels)
+            low, parts = self.scale.factor, 2 if self.complex or is_complex(values) else 1
+            if parts == 2 and self.noncentrality:
+                raise InputError("it is complex, but the noncentral Wishart law is real only")
             with np.errstate(over="ignore", invalid="ignore"):
-                whitened = 2 * (self.scale.factor.T @ values @ self.scale.factor)
+                whitened = 2 / parts * (low.conj().T @ values @ low)
             if not np.isfinite(whitened).all():
                 raise InputError("its product with the scale is too large for a double")
         # The determinant is the product of 1 - 2iλ over the eigenvalues of L'ΘL. Each factor stays
@@ -157,7 +193,8 @@ class Wishart(BartlettLaw):
         slopes = np.linalg.eigvalsh(whitened).tolist()
         log_modulus = math.fsum(map(_log_modulus, slopes))
         argument = math.fsum(map(math.atan, slopes))
-        central = cmath.rect(math.exp(-self.df / 2 * log_modulus), self.df / 2 * argument)
+        power = parts * self.df / 2
+        central = cmath.rect(math.exp(-power * log_modulus), power * argument)
         if not self.noncentrality:
             return central
         # Muirhead (1982), theorem 10.3.3.
@@ -171,7 +208,9 @@ class Wishart(BartlettLaw):
     # Summaries.
 
     def _stats(self) -> MatrixStats:
-        excess = self.df - (self.dim + 1)  # Below 0, the density has no maximum.
+        excess = self.df - (
+            self.dim - 1 + 2 / self.scale.parts
+        )  # Below 0, the density has no maximum.
         with np.errstate(over="ignore"):
             mean, variance = self._entry_moments(1.0)
             mode = excess * self.scale.matrix if excess >= 0 and self._has_density else None
@@ -183,7 +222,8 @@ class Wishart(BartlettLaw):
 
     def _entry_moments(self, units: Array | float) -> MeanAndVariance:
         scale = self.scale.matrix / units
-        mean, variance = self.df * scale, entry_variances(scale, self.df, self.df)
+        own = 0.0 if self.complex else self.df
+        mean, variance = self.df * scale, entry_variances(scale, own, self.df)
         if not self.noncentrality:
             return mean, variance
         # Isserlis' theorem, for each term of a sum of outer products of normal vectors.
@@ -191,9 +231,20 @@ class Wishart(BartlettLaw):
         crossed = np.outer(scale.diagonal(), shift.diagonal())
         return mean + shift, variance + 2 * scale * shift + (crossed + crossed.T)
 
+    def _pseudo_variances(self, units: Array) -> Array:
+        return self.df * np.square(self.scale.matrix / units)
+
     def _trace_moments(self, unit: float) -> MeanAndVariance:
         scale, shift = self.scale.matrix / unit, self._shift / unit
-        return np.trace(self.df * scale + shift), 2 * np.sum(scale * (self.df * scale + 2 * shift))
+        products = np.sum(scale.conj() * (self.df * scale + 2 * shift)).real
+        return np.trace(self.df * scale + shift).real, 2 / self.scale.parts * products
+
+    def _expected(self, feature: str) -> Expected:
+        if feature == "inverse" and self._has_density:
+            from variate.multivariate.invwishart import InverseWishart
+
+            return InverseWishart(self.df, precision=self.scale).expected()
+        return super()._expected(feature)
 
     def _entropy_and_logdet(self) -> tuple[float | None, float | None]:
         return super()._entropy_and_logdet() if self._has_density else (None, None)
@@ -204,13 +255,14 @@ class Wishart(BartlettLaw):
     def _sizes(self) -> Array:
         return np.asarray(np.maximum(super()._sizes(), np.sqrt(self._shift.diagonal())))
 
-    def _marginal(self, emit: Emit, *index: int) -> Cdf | None:
+    def _marginal(self, emit: str, *index: int) -> Cdf | None:
         if emit not in ("matrix", "correlation"):
             return None
         row, column = index
         if row == column:
-            unit, shift = self.scale.matrix[index], self._shift[index]
-            return _marginals.chi_square(self.df, unit, shift) if emit == "matrix" else None
+            df, unit = self.scale.parts * self.df, self.scale.variances[row] / self.scale.parts
+            shift = self.noncentrality.variances[row] if self.noncentrality else 0.0
+            return _marginals.chi_square(df, unit, shift) if emit == "matrix" else None
         pair = _marginals.VariablePair.of(self.scale, row, column)
         if not pair or self._shift[row, row] or self._shift[column, column]:
             return None
@@ -220,15 +272,16 @@ class Wishart(BartlettLaw):
     def relative_spectrum(self) -> RelativeSpectrum | None:
         if self.noncentrality or self.scale.rank < self.dim:
             return None
-        standard = Wishart(self.df, identity(self.dim), allow_singular=True)
-        return RelativeSpectrum("S⁻¹W", standard, 1, _marginals.eigenvalue(self.df, self.dim))
+        standard = Wishart(self.df, identity(self.dim), complex=self.complex, allow_singular=True)
+        cdf = None if self.complex else _marginals.eigenvalue(self.df, self.dim)
+        return RelativeSpectrum("S⁻¹W", standard, 1, cdf)
 
     @property
     def _shift(self) -> Array:
         """The noncentrality as a matrix, which is zero for a central law."""
         return self.noncentrality.matrix if self.noncentrality else np.zeros(self.shape)
 
-    # The density and the fit.
+    # The density.
 
     @property
     def _has_density(self) -> bool:
@@ -237,25 +290,6 @@ class Wishart(BartlettLaw):
     def _require_density(self) -> None:
         if not self._has_density:
             raise InputError("the density is known only for a law that is central and not singular")
-
-    def _logdet(self, log_ratio: Number) -> Number:
-        return self.scale.logdet + (log_ratio + self.dim * math.log(self.df))
-
-    @staticmethod
-    def _standardiser_for(scale: Scale) -> Standardiser:
-        return Standardiser(scale, inverse=False)
-
-    @staticmethod
-    def _summed(stack: Array) -> Array:
-        return np.asarray(np.einsum("nij->ij", stack))
-
-    @staticmethod
-    def _centre(mean: Scale) -> Scale:
-        return mean
-
-    @staticmethod
-    def _scale_around(centre: Array, df: float) -> Array:
-        return centre / df
 
     # Sampling.
 
@@ -271,6 +305,13 @@ class Wishart(BartlettLaw):
         if self.noncentrality:
             return NoncentralFactors(self.df, self.scale, self.noncentrality)
         return WishartFactors(self.df, self.scale, self.scale.rank)
+
+
+def _without(shift: Scale, mean: Scale, allow_singular: bool) -> Scale:
+    """The part of a noncentral law's mean that comes from its scale."""
+    name = "`mean` less `noncentrality`"
+    rest = mean.matrix - shift.matrix
+    return as_scale(rest, labels=mean.labels, name=name, allow_singular=allow_singular)
 
 
 def _log_modulus(slope: float) -> float:

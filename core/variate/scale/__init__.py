@@ -23,6 +23,10 @@ from variate.scale._spectrum import TIE_SHARE as TIE_SHARE
 from variate.scale._spectrum import Spectrum as Spectrum
 from variate.scale._spectrum import echelon as echelon
 from variate.scale._spectrum import ties as ties
+from variate.scale._ways import GivenMatrix as GivenMatrix
+from variate.scale._ways import no_mean as no_mean
+from variate.scale._ways import scale_of_mean as scale_of_mean
 from variate.scale._ways import scale_or_precision as scale_or_precision
+from variate.scale._ways import the_one_given as the_one_given
 
 __all__ = ["Scale", "as_scale"]  # The other names are for the rest of the library.

@@ -7,9 +7,10 @@ from typing import Any, NoReturn, TypeAlias
 import numpy as np
 
 from variate._kernels.linalg import screening
-from variate._kernels.linalg.plain_scale import factor_with_bound
 from variate._support import triangular
+from variate._support.arguments import within
 from variate._support.arrays import Array, ArrayLike
+from variate._support.hermitian import as_doubles, is_complex, real_form
 from variate._support.labels import Labels, align
 from variate.errors import InputError, about
 from variate.scale._degrees import SINGULAR_REMEDY
@@ -22,7 +23,8 @@ ESTIMATE_MARGIN = 100  # How far `screening.least_eigenvalue` is allowed to be t
 class Scale:
     """A symmetric positive semidefinite matrix with its factor. `as_scale` makes one.
 
-    It cannot be changed, and its arrays are read-only, so the factor always fits the matrix.
+    It cannot be changed, and its arrays are read-only, so the factor always fits the matrix. A
+    complex one is Hermitian, and L' is then the conjugate transpose.
 
     Attributes
     ----------
@@ -55,7 +57,11 @@ class Scale:
     def from_factor(factor: Array, labels: Labels = None) -> "Scale":
         """L L', for a lower triangular L with a positive diagonal. L keeps all its digits."""
         low = square_matrix(factor, labels)
-        if np.triu(low, 1).any() or not (low.diagonal() > 0).all():
+        if (
+            np.triu(low, 1).any()
+            or low.diagonal().imag.any()
+            or not (low.diagonal().real > 0).all()
+        ):
             raise InputError("a factor must be lower triangular, with a positive diagonal")
         with np.errstate(over="ignore", invalid="ignore"):
             return _sealed(triangular.gram(low), low, labels, len(low))
@@ -65,17 +71,27 @@ class Scale:
         """The logarithm of the determinant."""
         if self.rank < self.dim:
             return -math.inf
-        return 2 * math.fsum(map(math.log, self.factor.diagonal().tolist()))
+        return 2 * math.fsum(map(math.log, self.factor.diagonal().real.tolist()))
 
     @property
     def is_complex(self) -> bool:
         """Whether it is held as complex numbers, and so is Hermitian."""
-        return self.matrix.dtype.kind == "c"
+        return is_complex(self.matrix)
+
+    @property
+    def parts(self) -> int:
+        """How many real numbers make an entry: 1, or 2 if it is complex."""
+        return 2 if is_complex(self.matrix) else 1
+
+    @property
+    def variances(self) -> Array:
+        """The diagonal, as real numbers."""
+        return self.matrix.diagonal().real
 
     @property
     def is_diagonal(self) -> bool:
         """Whether every covariance is 0."""
-        return screening.is_diagonal(self.matrix)
+        return screening.is_diagonal(as_doubles(self.matrix))
 
     @property
     def axes(self) -> tuple[Labels, Labels]:
@@ -90,10 +106,15 @@ class Scale:
         if reverse is None:
             raise InputError(f"a singular matrix (rank {self.rank} of {self.dim}) has no inverse")
         with np.errstate(over="ignore", invalid="ignore"):
-            factor = triangular.invert_lower(reverse.T[::-1, ::-1])
+            factor = triangular.invert_lower(reverse.conj().T[::-1, ::-1])
             matrix = triangular.gram(factor)
         if not np.isfinite(matrix).all():
             raise InputError("the matrix's inverse is too large for a double; change its units")
+        return _sealed(matrix, factor, self.labels, self.rank)
+
+    def as_complex(self) -> "Scale":
+        """The same matrix, held as complex numbers."""
+        matrix, factor = (np.asarray(each, complex) for each in (self.matrix, self.factor))
         return _sealed(matrix, factor, self.labels, self.rank)
 
     def with_labels(self, labels: Sequence[str] | None) -> "Scale":
@@ -151,8 +172,8 @@ def as_scale(
     Parameters
     ----------
     matrix : array_like, data frame or Scale
-        A symmetric positive definite matrix. A data frame gives its labels, and its rows are
-        matched with its columns by name.
+        A positive definite matrix: symmetric, or Hermitian if it is complex. A data frame gives its
+        labels, and its rows are matched with its columns by name.
     labels : sequence of str, optional
         The names of the variables.
     name : str
@@ -179,8 +200,8 @@ def as_scale(
     >>> as_scale([[4, 2], [2, 2]]).factor.tolist()
     [[2.0, 0.0], [1.0, 1.0]]
     """
-    if not 0 <= jitter < math.inf:
-        raise InputError(f"`jitter` must be a finite number from 0 up, not {jitter}")
+    if jitter != 0:
+        jitter = within("`jitter`", jitter, 0)
     if isinstance(matrix, Scale) and jitter == 0 and (allow_singular or matrix.rank == matrix.dim):
         return matrix if labels is None else matrix.with_labels(labels)
     labels = labels_of(matrix, labels)
@@ -188,8 +209,6 @@ def as_scale(
         values = square_matrix(matrix, labels)
         if jitter:
             np.fill_diagonal(values, [variance + jitter for variance in values.diagonal().tolist()])
-        if (factor := _factor_of_the_usual(values)) is not None:
-            return _sealed(values, factor, labels, len(values))
         values = symmetrised(values, labels)
         factor, rank = _factorise(values, labels, allow_singular, rounding)
     return _sealed(values, factor, labels, rank)
@@ -209,19 +228,9 @@ def identity(dim: int, labels: Labels = None) -> Scale:
     return _sealed(matrix, matrix, labels, dim)
 
 
-def _factor_of_the_usual(values: Array) -> Array | None:
-    """The factor of a small matrix that is exactly symmetric and far from singular."""
-    if (dim := len(values)) > triangular.KERNEL_DIM:
-        return None
-    factor = np.empty((dim, dim))
-    bound = factor_with_bound(values, factor)
-    usual = bound > surely_positive(dim) or (bound >= 0 and _is_far_from_singular(values, factor))
-    return factor if usual else None
-
-
 def _is_far_from_singular(values: Array, factor: Array) -> bool:
-    dim = len(values)
-    return screening.least_eigenvalue(values, factor, np.empty(dim)) > surely_positive(dim)
+    form, low = real_form(values), real_form(factor)
+    return screening.least_eigenvalue(form, low, np.empty(len(low))) > surely_positive(len(values))
 
 
 def surely_positive(dim: int) -> float:
@@ -233,7 +242,7 @@ def _factorise(
     values: Array, labels: Labels, allow_singular: bool, rounding: ArrayLike | None
 ) -> tuple[Array, int]:
     dim = len(values)
-    if screening.is_diagonal(values) and values.diagonal().min() > 0:
+    if screening.is_diagonal(as_doubles(values)) and values.diagonal().real.min() > 0:
         return np.diag(np.sqrt(values.diagonal())), dim
     factor = triangular.cholesky(values)
     if factor is not None and _is_far_from_singular(values, factor):

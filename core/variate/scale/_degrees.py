@@ -2,6 +2,7 @@
 
 import math
 
+from variate._support.arguments import within
 from variate.errors import InputError
 
 LEAST_DF = 1e-100
@@ -22,14 +23,4 @@ def check_df(df: object, dim: int, allow_singular: bool = False) -> float:
 
 def positive_number(name: str, given: object, most: float = math.inf) -> float:
     """A number of degrees of freedom, or a shape, as a float."""
-    try:
-        value = float(given)  # type: ignore[arg-type]
-    except (TypeError, ValueError, OverflowError):
-        raise InputError(f"{name} must be a finite positive number, not {given!r}") from None
-    if not 0 < value < math.inf:
-        raise InputError(f"{name} must be a finite positive number, not {value:.15g}")
-    if value < LEAST_DF:
-        raise InputError(f"{name} must be at least {LEAST_DF:g}, not {value:.15g}")
-    if value > most:
-        raise InputError(f"{name} must be at most {most:g}, not {value:.15g}")
-    return value
+    return within(name, given, LEAST_DF, most)

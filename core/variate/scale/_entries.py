@@ -1,4 +1,4 @@
-"""The checks of a matrix's entries: that it is square, finite and symmetric."""
+"""The checks of a matrix's entries: that it is square, finite, and symmetric or Hermitian."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -8,6 +8,7 @@ import numpy as np
 from variate._kernels.linalg import screening
 from variate._support.arguments import real_array
 from variate._support.arrays import Array, ArrayLike
+from variate._support.hermitian import is_complex, real_form
 from variate._support.labelled_lists import first_labels
 from variate._support.labels import Labelled, Labels, are_automatic, axes_of, folded, matched
 from variate.errors import InputError, about
@@ -45,7 +46,7 @@ def square_matrix(matrix: ArrayLike, labels: Labels) -> Array:
 
     The rows of a data frame are put in the order of its columns.
     """
-    values = real_array(matrix).copy()
+    values = real_array(matrix, allow_complex=True).copy()
     if values.size == 0:
         raise InputError("the matrix is empty")
     if values.ndim < 2 and values.size == 1:
@@ -59,7 +60,8 @@ def square_matrix(matrix: ArrayLike, labels: Labels) -> Array:
         raise InputError(f"{len(labels)} labels were given for a {rows} x {rows} matrix")
     own = axes_of(matrix) if labels else ()
     if len(own) == 2 and _name_the_same_things(*own):
-        return matched(Labelled(values, *own), "its rows", own[1], None, to="its columns")
+        table = Labelled(values, *own)
+        return matched(table, "its rows", own[1], None, to="its columns", allow_complex=True)
     return values
 
 
@@ -73,9 +75,9 @@ def in_order_of(wanted: Labels, matrices: Any, name: str) -> Array:
     labels = labels_of(matrices, None)
     with about(name):
         if not labels:
-            return real_array(matrices)
+            return real_array(matrices, allow_complex=True)
         values = Labelled(square_matrix(matrices, labels), labels, labels)
-    return matched(values, name, wanted, wanted, to="the scale")
+    return matched(values, name, wanted, wanted, to="the scale", allow_complex=True)
 
 
 def _name_the_same_things(rows: Labels, columns: Labels) -> bool:
@@ -84,20 +86,37 @@ def _name_the_same_things(rows: Labels, columns: Labels) -> bool:
 
 
 def check_finite(values: Array, labels: Labels) -> None:
-    for row, column in np.argwhere(~np.isfinite(values))[:1]:
-        value = "NaN" if np.isnan(values[row, column]) else values[row, column]
+    finite = np.isfinite(values)
+    if not finite.all():
+        row, column = np.argwhere(~finite)[0]
+        value = "NaN" if np.isnan(values[row, column]) else _spelled(values[row, column])
         raise InputError(f"entry {entry_name(row, column, labels)} is {value}; all must be finite")
 
 
 def symmetrised(values: Array, labels: Labels) -> Array:
-    """`values` with a rounding-level asymmetry averaged away. A real one is an error."""
-    gap, row, column = screening.asymmetry(values)
+    """`values` with an asymmetry as small as rounding averaged away. A larger one is an error."""
+    gap, row, column = screening.asymmetry(real_form(values))
     if gap == 0:
         return values
     check_finite(values, labels)
     if gap > SYMMETRY_TOLERANCE:
-        raise InputError(
-            f"not symmetric: entry {entry_name(column, row, labels)} is {values[column, row]} "
-            f"but {entry_name(row, column, labels)} is {values[row, column]}; correct one of them"
-        )
-    return np.where(values == values.T, values, values / 2 + values.T / 2)
+        raise InputError(_asymmetry_in_words(values, row, column, labels))
+    mirrored = values.conj().T
+    return np.ascontiguousarray(np.where(values == mirrored, values, values / 2 + mirrored / 2))
+
+
+def _asymmetry_in_words(values: Array, row: int, column: int, labels: Labels) -> str:
+    """The `row` and `column` are those of the matrix's real form."""
+    if is_complex(values):
+        row, column = row // 2, column // 2
+    above = f"{entry_name(column, row, labels)} is {_spelled(values[column, row])}"
+    below = f"{entry_name(row, column, labels)} is {_spelled(values[row, column])}"
+    if not is_complex(values):
+        return f"not symmetric: entry {above} but {below}; correct one of them"
+    if row == column:
+        return f"not Hermitian: entry {above}, but the diagonal must be real"
+    return f"not Hermitian: entry {above} and {below}, but each must be the other's conjugate"
+
+
+def _spelled(entry: complex) -> str:
+    return str(entry).strip("()")

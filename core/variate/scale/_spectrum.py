@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from variate._kernels.linalg import screening
 from variate._support import triangular
 from variate._support.arrays import Array, ArrayLike
 from variate._support.blas import single_threaded
+from variate._support.hermitian import as_doubles, squared_sizes
 from variate._support.labels import Labels
 from variate._support.wording import listed
 from variate.scale._entries import ENTRY_ERROR, entry_name, variable_name
@@ -20,7 +20,7 @@ TIE_SHARE = 1e-9
 
 
 class Spectrum:
-    """The eigendecomposition of a symmetric matrix scaled to a unit diagonal."""
+    """The eigendecomposition of a symmetric or Hermitian matrix, scaled to a unit diagonal."""
 
     def __init__(self, matrix: Array, labels: Labels = None) -> None:
         self.matrix = matrix
@@ -36,31 +36,19 @@ class Spectrum:
 
     def in_correlation_units(self, entries: ArrayLike) -> Array:
         units = np.where(self.deviations > 0, self.deviations, 1.0)
-        with np.errstate(over="ignore"):
-            scaled: Array = np.divide(entries, units) / units[:, None]
-        return scaled.clip(-LARGEST_CORRELATION, LARGEST_CORRELATION)
+        with np.errstate(over="ignore", invalid="ignore"):
+            scaled: Array = np.ascontiguousarray(np.divide(entries, units) / units[:, None])
+        doubles = as_doubles(scaled)
+        doubles.clip(-LARGEST_CORRELATION, LARGEST_CORRELATION, out=doubles)
+        return scaled
 
     def factor(self) -> Array:
         """A lower triangular factor of a semidefinite matrix, with `rank` columns in use."""
         kept = self.values > self.zero
         root = self.vectors[:, kept] * np.sqrt(self.values[kept])
-        factor = np.zeros((self.dim, self.dim))
-        with single_threaded():
-            low = _trapezoid(root) if self._is_free_of_rounding() else echelon(root)
-        factor[:, : self.rank] = self.deviations[:, None] * low
+        factor = np.zeros((self.dim, self.dim), self.matrix.dtype)
+        factor[:, : self.rank] = self.deviations[:, None] * echelon(root)
         return factor
-
-    def _is_free_of_rounding(self) -> bool:
-        """Whether `_trapezoid` meets only exact zeros, and no rounding errors, on its diagonal.
-
-        The eigenvectors of a diagonal matrix are exact. So are their zeros for constant variables
-        that come first, if the others are all correlated and have distinct eigenvalues.
-        """
-        first = int(np.argmax(self.deviations > 0))
-        others = self.correlation[first:, first:]
-        return screening.is_diagonal(self.matrix) or bool(
-            others.all() and not ties(self.values[first:][::-1]) and self.rank == len(others)
-        )
 
     def eigenvalues(self) -> Array:
         """Those of the matrix itself, in rising order."""
@@ -102,12 +90,13 @@ class Spectrum:
         return f"{summary}: {dependent} and {null.shape[1] - 1} more depend on the others"
 
     def _bad_variance(self) -> str | None:
-        variances = self.matrix.diagonal()
+        variances = self.matrix.diagonal().real
         for row in np.flatnonzero(variances <= 0).tolist():
             name = variable_name(row, self.labels)
             if variances[row] < 0:
                 return f"the variance of {name} is negative, {variances[row]}"
-            for column in np.flatnonzero(self.matrix[row])[:1]:
+            if self.matrix[row].any():
+                column = int(np.flatnonzero(self.matrix[row])[0])
                 entry = entry_name(row, column, self.labels)
                 return f"the variance of {name} is 0 but {entry} is {self.matrix[row, column]}"
         return None
@@ -144,7 +133,7 @@ def echelon(root: Array) -> Array:
 def _trapezoid(root: Array) -> Array:
     """A rotation of `root` with zeros above its diagonal, and nothing negative on it."""
     low = np.linalg.qr(root.T).R.T
-    return np.asarray(low * np.copysign(1, low.diagonal()))
+    return np.asarray(low * np.copysign(1, low.diagonal().real))
 
 
 def ties(values: Array) -> set[int]:
@@ -155,11 +144,11 @@ def ties(values: Array) -> set[int]:
 def _independent_rows(root: Array) -> list[int]:
     """Those that are no combination of the rows above them, found by Gram and Schmidt's method."""
     pivots: list[int] = []
-    basis = np.empty((root.shape[1], root.shape[1]))
+    basis = np.empty((root.shape[1], root.shape[1]), root.dtype)
     for index, row in enumerate(root):
         found = basis[: len(pivots)]
         for _ in range(2):  # The second pass removes the rounding errors of the first.
-            row = row - (found @ row) @ found
+            row = row - (found.conj() @ row) @ found
         if (length := np.linalg.norm(row)) > LEAST_PIVOT:
             basis[len(pivots)] = row / length
             pivots.append(index)
@@ -168,7 +157,7 @@ def _independent_rows(root: Array) -> list[int]:
 
 def _leading(vector: Array) -> list[int]:
     """The variables that make up most of a unit vector, the weightiest first."""
-    shares = (vector**2).round(12)
+    shares = squared_sizes(vector).round(12)
     order = np.argsort(-shares, kind="stable")
     count = np.searchsorted(shares[order].cumsum(), EXPLAINED_SHARE) + 1
     return list(order[:count].tolist())

@@ -1,36 +1,88 @@
 """`stats` for every matrix or vector law, and the Wishart's `cf` and `fit`."""
 
 from collections.abc import Iterator, Sequence
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
 import variate
+from variate_cli.commands.multivariate.grid import Answers, LawGrid, saved_settings
 from variate_cli.commands.multivariate.matrix_stream import (
     MatricesArgument,
+    Variable,
     blamed_on,
     with_progress,
 )
-from variate_cli.commands.multivariate.options import LawParameters, read_law
+from variate_cli.commands.multivariate.options import GridParameters, LawParameters, read_law
+from variate_cli.commands.summary_options import quantiles_option
 from variate_cli.input.options import ReadOptions
+from variate_cli.input.sweep import Sweep
 from variate_cli.output.results import Record, Report, Section, Table, axis_names, matrix_table
 
 
-def stats(family: str, parameters: LawParameters, reading: ReadOptions) -> Report:
+def stats(
+    family: str,
+    parameters: GridParameters,
+    reading: ReadOptions,
+    quantiles: Annotated[
+        Sweep | None, quantiles_option("Give the exact quantiles of each variance and sd instead.")
+    ] = None,
+) -> Report:
     """The mean, the mode, the variance of each entry, and the entropy.
 
-    A matrix law adds its expected log determinant, and a vector law its covariance. What does not
-    exist for these parameters is shown as undefined, and is null in JSON.
+    A matrix law adds its expected log determinant, and a vector law its covariance. A moment that
+    diverges is inf. What is undefined is shown as -, and is null in JSON. A number may be a list
+    (5,10) or a range (5:20:5).
 
     Example: variate {family} stats {parameters}
     """
-    law = read_law(family, parameters, reading)
-    return _report(law.stats()._asdict(), law.labels)
+    grid = LawGrid(family, parameters, reading)
+    if quantiles is not None:
+        return _quantiles(grid, quantiles)
+    found = grid.answer(lambda law: _report(law.stats()._asdict(), law.labels, _origin(law)))
+    return _of_several(found) if grid.varying else found.answers[0]
+
+
+def _origin(law: Any, parameters: Record | None = None) -> Record:
+    """The law, as `--from` reads it back. The parameters stand apart, as a mean may be one."""
+    return {"distribution": law.name, "parameters": parameters or saved_settings(law)}
+
+
+def _quantiles(grid: LawGrid, levels: Sweep) -> Report:
+    from variate_cli.output.draws_summary import summary_report
+    from variate_cli.output.draws_view import described
+
+    found = grid.answer(lambda law: law.quantiles(levels))
+    law = found.first_law
+    fields = {} if grid.varying else law.stats()._asdict()
+    fields |= {"labels": law.labels, **_origin(law, grid.fields(law))}
+    title = f"Exact quantiles: {described(law, grid.varying)}"
+    return summary_report(fields, found.rows(["variable"]), title, ok=found.ok)
+
+
+def _of_several(found: Answers) -> Report:
+    """The reports of a grid of laws, as one."""
+    reports = list(zip(found.cells, found.answers, strict=True))
+    model = next(report for report in found.answers if report)
+    empty = dict.fromkeys(model.document)
+
+    def records() -> list[Record]:
+        each = [report and list(report.records()) for report in found.answers]
+        return found._replace(answers=each).rows(["quantity", "row", "column"])
+
+    def view() -> Iterator[Section]:
+        for cell, report in reports:
+            place = ", ".join(f"{name} = {value:.15g}" for name, value in cell.items())
+            yield f"At {place}:" if report else f"At {place}, there is no such law."
+            yield from report.view() if report else ()
+
+    documents = [{**cell, **(report.document if report else empty)} for cell, report in reports]
+    return Report(documents, records=records, view=view, ok=found.ok)
 
 
 def cf(
     family: str,
-    theta: Annotated[str, Argument(metavar="THETA", help="A symmetric matrix.")],
+    theta: Annotated[str, Argument(metavar="THETA", help="A symmetric or Hermitian matrix.")],
     parameters: LawParameters,
     reading: ReadOptions,
 ) -> Report:
@@ -43,7 +95,8 @@ def cf(
     from variate_cli.input.shapes.matrix import read_matrix
 
     law = read_law(family, parameters, reading)
-    value = law.cf(read_matrix(theta, reading).aligned(law.labels, "the scale").values)
+    matrix = read_matrix(theta, reading, allow_complex=True)
+    value = law.cf(matrix.aligned(law.labels, "the scale").values)
     return Report({"real": value.real, "imag": value.imag})
 
 
@@ -54,20 +107,26 @@ def fit(
     df: Annotated[
         float | None, Option("--df", metavar="X", help="Degrees of freedom. Default: estimated.")
     ] = None,
+    complex: Annotated[
+        bool, Option("--complex", help="Fit the complex law. Complex matrices imply it.")
+    ] = False,
+    variable: Variable = None,
 ) -> Report:
     """Maximum likelihood estimates of the scale and, unless it is given, of df.
+
+    Save them as JSON, and --from takes the fitted law from that file.
 
     Example: variate {family} sample --df 6 --dim 2 -n 500 --seed 1 | variate {family} fit
     """
     from variate_cli.input.shapes.draws import read_matrices
 
-    matrices = read_matrices(source, reading)
+    matrices = read_matrices(source, reading, variable=variable, allow_complex=True)
     with with_progress(matrices) as blocks, blamed_on(matrices.name):
-        estimate = getattr(variate, family).fit(blocks, df, labels=matrices.labels)
-    return _report(estimate._asdict(), matrices.labels)
+        estimate = getattr(variate, family).fit(blocks, df, complex=complex, labels=matrices.labels)
+    return _report(estimate._asdict(), matrices.labels, {"distribution": family})
 
 
-def _report(facts: Record, labels: Sequence[str] | None) -> Report:
+def _report(facts: Record, labels: Sequence[str] | None, origin: Record) -> Report:
     """Numbers, vectors and matrices. As CSV or JSONL, each number and each entry has a row."""
     numbers, vectors, matrices = (
         {name: value for name, value in facts.items() if getattr(value, "ndim", 0) == axes}
@@ -93,4 +152,4 @@ def _report(facts: Record, labels: Sequence[str] | None) -> Report:
         yield from (matrix_table(name, matrix, labels) for name, matrix in matrices.items())
         yield Table([], list(numbers.items()))
 
-    return Report({**facts, "labels": labels}, records=records, view=view)
+    return Report({**facts, "labels": labels, **origin}, records=records, view=view)

@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Argument
 
 from variate._support.arrays import Array
+from variate_cli.commands.data_sets import PointOptions
 from variate_cli.commands.multivariate.matrix_stream import (
     MatricesArgument,
+    Variable,
     blamed_on,
     read_beside,
     rows_beside,
@@ -26,6 +28,7 @@ def of_matrices(
     parameters: DensityParameters,
     reading: ReadOptions,
     source: MatricesArgument = "-",
+    variable: Variable = None,
     threads: Threads = None,
 ) -> Rows:
     """The log density at each matrix.
@@ -37,13 +40,14 @@ def of_matrices(
       variate {family} logpdf {parameters}
     """
     law = read_law(family, parameters, reading)
-    matrices = read_beside(law, source, reading, threads)
+    matrices = read_beside(law, source, reading, threads, variable=variable)
     return _rows(law, matrices, matrices.name, "matrix", threads)
 
 
 def of_vectors(
     family: str,
     parameters: DensityParameters,
+    choice: PointOptions,
     reading: ReadOptions,
     source: Annotated[
         str,
@@ -53,9 +57,6 @@ def of_vectors(
             help="A data table, or one point such as 1,2. Default: standard input.",
         ),
     ] = "-",
-    columns: Annotated[
-        str | None, Option(metavar="A,B", help="The columns to use. Default: every measurement.")
-    ] = None,
     threads: Threads = None,
 ) -> Rows:
     """The log density at each row of a data table.
@@ -66,7 +67,7 @@ def of_vectors(
       variate {family} logpdf {parameters}
     """
     law = read_law(family, parameters, reading)
-    name, blocks = rows_beside(law, source, reading, columns)
+    name, blocks = rows_beside(law, source, reading, choice)
     return _rows(law, blocks, name, "row", threads)
 
 

@@ -4,16 +4,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 from variate._support.arrays import Array
+from variate._support.progress import tracked
 from variate._support.wording import counted
 from variate.errors import InputError
+from variate_cli.commands.multivariate.options import can_be_complex
 from variate_cli.input.options import ReadOptions
-from variate_cli.output.console import progress
 
 if TYPE_CHECKING:
     from variate.multivariate.base import MultivariateLaw
+    from variate_cli.commands.data_sets import PointOptions
     from variate_cli.input.shapes.draws import Matrices
 
 MatricesArgument = Annotated[
@@ -24,15 +26,32 @@ MatricesArgument = Annotated[
         help="One matrix, or draws as CSV, JSON, JSONL or npy. Default: standard input.",
     ),
 ]
+Variable = Annotated[
+    str | None,
+    Option(metavar="NAME", help="Which matrix to take from draws that hold several, as Sigma."),
+]
 
 
 def read_beside(
-    law: "MultivariateLaw", source: str, reading: ReadOptions, threads: int | None = None
+    law: "MultivariateLaw",
+    source: str,
+    reading: ReadOptions,
+    threads: int | None = None,
+    *,
+    variable: str | None = None,
+    allow_non_finite: bool = False,
 ) -> "Matrices":
     """The matrices, with their variables in the law's order."""
     from variate_cli.input.shapes.draws import read_matrices
 
-    matrices = read_matrices(source, reading, threads).aligned(law.labels, "the scale")
+    matrices = read_matrices(
+        source,
+        reading,
+        threads,
+        variable=variable,
+        allow_complex=can_be_complex(type(law)),
+        allow_non_finite=allow_non_finite,
+    ).aligned(law.labels, "the scale")
     if matrices.dim != law.dim:
         own = "the scale is" if hasattr(law, "scale") else "--dim asks for"
         raise InputError(
@@ -43,26 +62,25 @@ def read_beside(
 
 
 def rows_beside(
-    law: "MultivariateLaw", source: str, reading: ReadOptions, columns: str | None = None
+    law: "MultivariateLaw", source: str, reading: ReadOptions, choice: "PointOptions"
 ) -> tuple[str, Iterator[Array]]:
     """The name of a data table, and its blocks of rows with the variables in the law's order."""
     from variate._support.labels import align
-    from variate_cli.commands.data_sets import column_names, load_blocks
 
-    data = load_blocks(source, reading, column_names("--columns", columns))
-    order = align(data.columns, data.name, law.labels, "the law")
-    if len(data.columns) != law.dim:
+    name, labels, blocks = choice.read(source, reading)
+    order = align(labels, name, law.labels, "the law")
+    if len(labels) != law.dim:
         raise InputError(
-            f"{data.name} has {counted(len(data.columns), 'column')} of measurements, but the law "
+            f"{name} has {counted(len(labels), 'column')} of measurements, but the law "
             f"has {counted(law.dim, 'variable')}; choose them with --columns"
         )
-    return data.name, (block.take(order, axis=1) if order else block for block in data.blocks)
+    return name, (block.take(order, axis=1) if order else block for block in blocks)
 
 
 @contextmanager
 def with_progress(matrices: "Matrices") -> Iterator[Iterator[Array]]:
     """The blocks, with a progress bar if reading them takes long."""
-    with progress("matrices", None) as advance:
+    with tracked("matrices", None) as advance:
 
         def blocks() -> Iterator[Array]:
             for block in matrices:

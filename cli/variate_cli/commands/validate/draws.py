@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Argument, Option
 
 from variate.errors import InputError
+from variate_cli.commands.data_sets import PointOptions
 from variate_cli.commands.multivariate.matrix_stream import read_beside, rows_beside, with_progress
 from variate_cli.commands.multivariate.options import LawOptions
 from variate_cli.framework.options import Threads
@@ -62,7 +63,7 @@ def draws(
         raise InputError(f"--inverse is for the Wishart law, not for --law {law}")
     claimed = parameters.law("invwishart" if inverse else law or "wishart", reading)
     if len(claimed.shape) == 1:
-        name, rows = rows_beside(claimed, source, reading, columns)
+        name, rows = rows_beside(claimed, source, reading, PointOptions(columns))
         verdict = validate_draws(rows, law=claimed, alpha=alpha, threads=threads)
     elif columns:
         raise InputError("--columns is for the data tables of mvnormal and mvt")

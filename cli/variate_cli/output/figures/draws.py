@@ -7,7 +7,6 @@ import numpy as np
 
 from variate._support.arrays import Array
 from variate.errors import about
-from variate.multivariate._sampling import Emit
 from variate.multivariate.base import Cdf, MultivariateLaw
 from variate_cli.output.draws_view import Emitted, Index
 from variate_cli.output.figures import save_figure
@@ -40,7 +39,7 @@ def save_plot(path: str, emitted: Emitted) -> None:
         figure.set_size_inches(12 if has_spectra else 8, 6.5)
         widths = (2, 1) if has_spectra else (1,)
         parts = figure.add_gridspec(1, len(widths), width_ratios=widths)
-        main = _eigenvalues if emitted.emit == "eigenvalues" else _triangle
+        main = _eigenvalues if emitted.emit in ("eigenvalues", "shares") else _triangle
         main(figure.add_subfigure(parts[0]), emitted)
         return _spectra(figure.add_subfigure(parts[1]), emitted) if has_spectra else None
 
@@ -53,15 +52,15 @@ def _count(emitted: Emitted) -> int:
     return min(wanted, MOST_DRAWS, MOST_ENTRIES // math.prod(emitted.law.shape) + 1)
 
 
-def _again(emitted: Emitted, law: MultivariateLaw, emit: Emit | None) -> Array:
-    """The first draws with the same seed. Of a matrix, only the leading corner is kept."""
+def _again(emitted: Emitted, law: MultivariateLaw, emit: str | None) -> Array:
+    """The first draws with the same seed. Of a matrix, only a corner's real part is kept."""
     draws = law.draws(
         _count(emitted), seed=emitted.draws.seed, start=emitted.draws.start, emit=emit
     )
     if len(draws.shape) < 2:
         return draws.collect(emitted.threads)
     corner = np.s_[:, : SHOWN_VARIABLES + 1, : SHOWN_VARIABLES + 1]
-    return np.concatenate(list(draws.map(lambda block: block[corner].copy(), emitted.threads)))
+    return np.concatenate(list(draws.map(lambda block: block[corner].real.copy(), emitted.threads)))
 
 
 def _number(axes: "Axes", emitted: Emitted) -> None:
@@ -102,7 +101,7 @@ def _triangle(panel: "SubFigure", emitted: Emitted) -> None:
 
 def _eigenvalues(panel: "SubFigure", emitted: Emitted) -> None:
     """One histogram for each. Of many, the smallest and the largest are shown."""
-    values, half = _again(emitted, emitted.law, "eigenvalues"), SHOWN_EIGENVALUES // 2
+    values, half = _again(emitted, emitted.law, emitted.emit), SHOWN_EIGENVALUES // 2
     ranks = range(emitted.law.dim)
     shown = sorted({*ranks[:half], *ranks[-half:]})
     grid = panel.add_gridspec(math.ceil(len(shown) / 2), min(len(shown), 2))

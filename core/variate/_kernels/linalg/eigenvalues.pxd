@@ -16,3 +16,8 @@ cdef void _diagonalise(double[::1] diagonal, double[::1] squares) noexcept nogil
 cdef void _ql_sweep(
     double[::1] diagonal, double[::1] squares, Py_ssize_t first, Py_ssize_t last
 ) noexcept nogil
+
+@cython.locals(i=Py_ssize_t, j=Py_ssize_t, last=Py_ssize_t, square=double, overlap=double)
+cdef double _reflect_complex_row(
+    double[:, :, ::1] stack, Py_ssize_t draw, Py_ssize_t row, double[::1] image
+) noexcept nogil

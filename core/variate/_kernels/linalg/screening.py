@@ -5,7 +5,7 @@ All measure in units of the correlation matrix, so that the variables' own units
 
 from variate._kernels.libm import fabs, inf, isfinite, isnan, sqrt
 from variate._kernels.linalg.dense import solve_lower, solve_transposed
-from variate._kernels.linalg.shapes import require_shapes
+from variate._kernels.linalg.shapes import parts_of, require_shapes
 from variate._support.arrays import Array
 
 try:
@@ -78,18 +78,19 @@ def _largest_gap(matrix: Array) -> tuple[float, int, int]:
 
 
 def is_diagonal(matrix: Array) -> bool:
-    """Of a symmetric or lower triangular matrix."""
-    require_shapes(matrix.shape[0] == matrix.shape[1])
+    """Of a symmetric or lower triangular matrix, or of a complex one's view in doubles."""
+    parts = parts_of(matrix.shape[0], matrix.shape[1])
     for i in range(matrix.shape[0]):
-        for j in range(i):
+        for j in range(parts * i):
             if matrix[i, j] != 0:
                 return False
     return True
 
 
 def is_identity(low: Array) -> bool:
-    for i in range(min(low.shape[0], low.shape[1])):
-        if low[i, i] != 1:
+    parts = parts_of(low.shape[0], low.shape[1])
+    for i in range(low.shape[0]):
+        if low[i, parts * i] != 1:
             return False
     return is_diagonal(low)
 

@@ -13,3 +13,15 @@ cpdef normalise_rows(double[:, :, ::1] stack)
 cpdef multiply_fused(
     const double[:, ::1] left, const double[:, :, ::1] stack, double[:, :, ::1] out
 )
+
+@cython.locals(
+    dim=Py_ssize_t, parts=Py_ssize_t, draw=Py_ssize_t, part=Py_ssize_t, there=Py_ssize_t,
+    i=Py_ssize_t, j=Py_ssize_t, held=double,
+)
+cpdef flip_triangles(double[:, :, ::1] stack)
+
+@cython.locals(draw=Py_ssize_t, i=Py_ssize_t, j=Py_ssize_t, unit=double, squares=double)
+cpdef row_lengths(const double[:, :, ::1] stack, double[:, ::1] out)
+
+@cython.locals(j=Py_ssize_t, largest=double)
+cdef inline double _largest_in_row(const double[:, :, ::1] stack, Py_ssize_t draw, Py_ssize_t i) noexcept nogil

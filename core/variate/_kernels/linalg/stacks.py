@@ -1,7 +1,7 @@
-"""Passes over each matrix of a stack."""
+"""Passes over each matrix of a stack. A complex one comes as its view in doubles."""
 
 from variate._kernels.libm import fabs, fma, sqrt
-from variate._kernels.linalg.shapes import require_shapes
+from variate._kernels.linalg.shapes import parts_of, require_shapes
 from variate._support.arrays import Array
 
 try:
@@ -11,16 +11,38 @@ except ImportError:
 
 
 def mirror(stack: Array) -> None:
-    """Copy each lower triangle over the upper one, in strips of rows that stay in the cache."""
-    dim = stack.shape[1]
-    require_shapes(dim == stack.shape[2])
+    """Make each matrix symmetric or Hermitian, from its lower triangle.
+
+    It goes in strips of rows that stay in the cache.
+    """
+    dim, parts = stack.shape[1], parts_of(stack.shape[1], stack.shape[2])
     with cython.nogil:
         for draw in range(stack.shape[0]):
             for start in range(0, dim, 32):
                 stop = min(start + 32, dim)
                 for j in range(stop):
-                    for i in range(max(start, j + 1), stop):
-                        stack[draw, j, i] = stack[draw, i, j]
+                    if parts == 1:
+                        for i in range(max(start, j + 1), stop):
+                            stack[draw, j, i] = stack[draw, i, j]
+                    else:
+                        stack[draw, j, 2 * j + 1] = 0.0
+                        for i in range(max(start, j + 1), stop):
+                            stack[draw, j, 2 * i] = stack[draw, i, 2 * j]
+                            stack[draw, j, 2 * i + 1] = 0.0 - stack[draw, i, 2 * j + 1]
+
+
+def flip_triangles(stack: Array) -> None:
+    """Reflect each lower triangle in the diagonal that rises from its bottom left corner."""
+    dim, parts = stack.shape[1], parts_of(stack.shape[1], stack.shape[2])
+    with cython.nogil:
+        for draw in range(stack.shape[0]):
+            for part in range(parts):
+                for i in range(dim):
+                    there = parts * (dim - 1 - i) + part
+                    for j in range(min(i + 1, dim - 1 - i)):
+                        held = stack[draw, i, parts * j + part]
+                        stack[draw, i, parts * j + part] = stack[draw, dim - 1 - j, there]
+                        stack[draw, dim - 1 - j, there] = held
 
 
 def multiply_fused(left: Array, stack: Array, out: Array) -> None:
@@ -55,18 +77,37 @@ def gram(stack: Array, out: Array) -> None:
 
 def normalise_rows(stack: Array) -> None:
     """Scale every row to length 1, even where its squares would overflow or underflow."""
-    dim = stack.shape[1]
-    require_shapes(dim == stack.shape[2])
     with cython.nogil:
         for draw in range(stack.shape[0]):
-            for i in range(dim):
-                largest = 5e-324
-                for j in range(dim):
-                    largest = max(largest, fabs(stack[draw, i, j]))
-                squares = 0.0
-                for j in range(dim):
+            for i in range(stack.shape[1]):
+                largest, squares = _largest_in_row(stack, draw, i), 0.0
+                for j in range(stack.shape[2]):
                     stack[draw, i, j] /= largest
                     squares += stack[draw, i, j] * stack[draw, i, j]
                 shrink = 1 / sqrt(max(squares, 1.0))
-                for j in range(dim):
+                for j in range(stack.shape[2]):
                     stack[draw, i, j] *= shrink
+
+
+def row_lengths(stack: Array, out: Array) -> None:
+    """The length of every row, even where its squares would overflow or underflow."""
+    require_shapes(stack.shape[0] == out.shape[0] and stack.shape[1] == out.shape[1])
+    with cython.nogil:
+        for draw in range(stack.shape[0]):
+            for i in range(stack.shape[1]):
+                unit, squares = 1.0, 0.0
+                for j in range(stack.shape[2]):
+                    squares += stack[draw, i, j] * stack[draw, i, j]
+                if not 1e-280 < squares < 1e280:
+                    unit, squares = _largest_in_row(stack, draw, i), 0.0
+                    for j in range(stack.shape[2]):
+                        squares += (stack[draw, i, j] / unit) * (stack[draw, i, j] / unit)
+                out[draw, i] = unit * sqrt(squares)
+
+
+def _largest_in_row(stack: Array, draw: int, i: int) -> float:
+    """In size. It is never 0, so that it can be a divisor."""
+    largest = 5e-324
+    for j in range(stack.shape[2]):
+        largest = max(largest, fabs(stack[draw, i, j]))
+    return largest

@@ -6,7 +6,7 @@ from variate._kernels.libm import inf, isfinite, log, sqrt
 from variate._kernels.linalg.dense import cholesky, divide_lower
 from variate._kernels.linalg.lanes import MATRIX_LANES, entry_at, new_lanes, store_lanes
 from variate._kernels.linalg.screening import is_identity
-from variate._kernels.linalg.shapes import require_shapes
+from variate._kernels.linalg.shapes import parts_of, require_shapes
 from variate._support.arrays import Array
 
 try:
@@ -135,9 +135,10 @@ def deviances(factors: Array, df: float, deviance: Array, log_ratio: Array) -> N
     """With B = A A' / df for each factor A, write tr B - p - log|B| and log|B|.
 
     Each pivot u of B adds u - 1 - log u, which is never negative and hardly feels the rounding of
-    u when it is near 1. So nothing cancels, however large df is.
+    u when it is near 1. So nothing cancels, however large df is. Complex factors come as their
+    view in doubles.
     """
-    require_shapes(factors.shape[1] == factors.shape[2])
+    parts = parts_of(factors.shape[1], factors.shape[2])
     require_shapes(factors.shape[0] == deviance.shape[0] == log_ratio.shape[0])
     unit = 1 / sqrt(df)
     with cython.nogil:
@@ -145,10 +146,10 @@ def deviances(factors: Array, df: float, deviance: Array, log_ratio: Array) -> N
             total, logs = 0.0, 0.0
             for i in range(factors.shape[1]):
                 squares = 0.0
-                for j in range(i):
+                for j in range(parts * i):
                     entry = factors[draw, i, j] * unit
                     squares += entry * entry
-                entry = factors[draw, i, i] * unit
+                entry = factors[draw, i, parts * i] * unit
                 pivot = entry * entry
                 log_pivot = log(pivot) if pivot > 1e-300 else 2 * log(entry)
                 total += squares + (pivot - 1 - log_pivot)

@@ -4,18 +4,18 @@ With dfs = df, df - 1, ..., df - p + 1, A A' is Wishart(df, I) (Bartlett 1933).
 With the same dfs in rising order A'A is, so that A⁻¹ is the factor of an inverse Wishart.
 The diagonal has bits of its own, so that determinants can be drawn without the normals.
 A has one column for each of `dfs`. Any further columns are zero.
+
+A complex A has two parts to each entry, and comes as its view in doubles. It takes twice the dfs,
+and is divided by √2, so that each entry below the diagonal has variance 1 (Goodman 1963).
+
+No diagonal entry is left below `least_pivot`, which is 0 for the draws themselves.
 """
 
 from variate._kernels.libm import exp, fabs, log, sqrt
-from variate._kernels.linalg.lanes import (
-    MATRIX_LANES,
-    entry_at,
-    finish_lanes,
-    multiply_lanes,
-    new_lanes,
-)
+from variate._kernels.linalg.forms import finish_lanes, identity_for, scale_lanes
+from variate._kernels.linalg.lanes import MATRIX_LANES, entry_at, room_for_lanes
 from variate._kernels.linalg.screening import is_identity
-from variate._kernels.linalg.shapes import require_shapes
+from variate._kernels.linalg.shapes import parts_of, require_shapes
 from variate._kernels.random.bulk import follow_recipe, normals_into, write_recipe
 from variate._kernels.random.variates import Bits, chi
 from variate._support.arrays import Array
@@ -27,23 +27,32 @@ except ImportError:
 
 
 def bartlett(
-    diagonal_bits: Bits, normal_bits: Bits, dfs: Array, first_row: int, stack: Array
+    diagonal_bits: Bits,
+    normal_bits: Bits,
+    dfs: Array,
+    least_pivot: float,
+    first_row: int,
+    stack: Array,
 ) -> None:
     """Fill a stack of zero matrices from `first_row` down."""
     matrices, flat = stack, stack.reshape(-1)
     rank, rows, columns = dfs.shape[0], matrices.shape[1], matrices.shape[2]
-    require_shapes(first_row >= 0 and rank <= min(rows, columns))
+    parts = parts_of(rows, columns)
+    require_shapes(first_row >= 0 and rank <= rows)
     with cython.nogil:
         for draw in range(matrices.shape[0]):
             for i in range(first_row, rows):
                 start = (draw * rows + i) * columns
-                normals_into(normal_bits, flat, start, start + min(i, rank))
-            for i in range(first_row, rank):
-                matrices[draw, i, i] = chi(diagonal_bits, dfs[i])
+                normals_into(normal_bits, flat, start, start + parts * min(i, rank))
+                if i < rank:
+                    matrices[draw, i, parts * i] = max(chi(diagonal_bits, dfs[i]), least_pivot)
+                if parts == 2:
+                    for j in range(2 * i + 1):
+                        matrices[draw, i, j] *= sqrt(0.5)
 
 
 def log_determinants(diagonal_bits: Bits, dfs: Array, out: Array) -> None:
-    """log det A A' for the matrices of `bartlett`, exact even where A[i, i] underflows."""
+    """log det A A' for the real matrices of `bartlett`, exact even where A[i, i] underflows."""
     import numpy as np
 
     rank = dfs.shape[0]
@@ -64,6 +73,7 @@ def draw_in_lanes(
     diagonal_bits: Bits,
     normal_bits: Bits,
     dfs: Array,
+    least_pivot: float,
     low: Array,
     inverse: bool,
     form: int,
@@ -75,22 +85,27 @@ def draw_in_lanes(
     """
     import numpy as np
 
-    dim, rank = low.shape[0], dfs.shape[0]
-    require_shapes(rank <= dim == low.shape[1] == out.shape[1] == out.shape[2])
-    recipe, work = _pivot_recipe(dfs), new_lanes(dim)
+    dim, rank, parts = low.shape[0], dfs.shape[0], parts_of(low.shape[0], low.shape[1])
+    require_shapes(rank <= dim == out.shape[1] and low.shape[1] == out.shape[2])
+    recipe, work = _pivot_recipe(dfs), room_for_lanes(parts * entry_at(dim, 0))
+    identity = identity_for(form, dim, parts)
     variates = np.empty(2 * entry_at(dim, 0) * MATRIX_LANES)
-    normals = entry_at(rank - 1, 0) + (dim - rank) * rank  # In each draw.
+    normals = parts * (entry_at(rank - 1, 0) + (dim - rank) * rank)  # In each draw.
     needs_product = inverse or not is_identity(low)
     with cython.nogil:
         for first in range(0, out.shape[0], 16):
             count = min(MATRIX_LANES, out.shape[0] - first)
             normals_into(normal_bits, variates, 0, count * normals)
-            _place_normals(variates, normals, count, dim, rank, work)
+            _place_normals(variates, normals, count, dim, rank, parts, work)
             follow_recipe(diagonal_bits, recipe, rank, variates, count * rank)
-            _place_pivots(variates, dfs, count, work)
+            _place_pivots(variates, dfs, least_pivot, count, parts, work)
+            if parts == 2:
+                for row in range(work.shape[0]):
+                    for lane in range(MATRIX_LANES):
+                        work[row, lane] *= sqrt(0.5)
             if needs_product:
-                multiply_lanes(low, inverse, work)
-            finish_lanes(work, form, out, first)
+                scale_lanes(low, inverse, work)
+            finish_lanes(work, form, identity, out, first)
 
 
 def _pivot_recipe(dfs: Array) -> Array:
@@ -103,7 +118,7 @@ def _pivot_recipe(dfs: Array) -> Array:
 
 
 def _place_normals(
-    variates: Array, each: int, count: int, dim: int, rank: int, work: Array
+    variates: Array, each: int, count: int, dim: int, rank: int, parts: int, work: Array
 ) -> None:
     """Deal out `count` draws of `each` normals. Lanes past them repeat the last."""
     starts = [0] * 16
@@ -111,21 +126,28 @@ def _place_normals(
         starts[lane] = min(lane, count - 1) * each
     taken = 0
     for i in range(dim):
-        for j in range(min(i, rank)):
+        start, random = parts * entry_at(i, 0), parts * min(i, rank)
+        for j in range(random):
             for lane in range(MATRIX_LANES):
-                work[entry_at(i, j), lane] = variates[starts[lane] + taken]
+                work[start + j, lane] = variates[starts[lane] + taken]
             taken += 1
-        for j in range(rank, i + 1):
+        # The rest of the row is zero, but for the real part of a pivot.
+        for j in range(random + 1 if i < rank else random, parts * (i + 1)):
             for lane in range(MATRIX_LANES):
-                work[entry_at(i, j), lane] = 0.0
+                work[start + j, lane] = 0.0
 
 
-def _place_pivots(variates: Array, dfs: Array, count: int, work: Array) -> None:
+def _place_pivots(
+    variates: Array, dfs: Array, least_pivot: float, count: int, parts: int, work: Array
+) -> None:
     rank = dfs.shape[0]
     for i in range(count * rank):  # In one loop, so in lanes. Roots of logarithms go unused.
         variates[count * rank + i] = sqrt(fabs(variates[i]))
     for i in range(rank):
         for lane in range(MATRIX_LANES):
             at = min(lane, count - 1) * rank + i
-            pivot = variates[count * rank + at] if dfs[i] >= 2 else exp(0.5 * variates[at])
-            work[entry_at(i, i), lane] = pivot
+            if dfs[i] >= 2:
+                pivot = variates[count * rank + at]
+            else:
+                pivot = max(exp(0.5 * variates[at]), least_pivot)
+            work[parts * entry_at(i, i), lane] = pivot

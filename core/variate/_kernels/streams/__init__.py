@@ -1,0 +1,1 @@
+"""Passes over the blocks of a stream of draws."""
