@@ -3,68 +3,58 @@
 Each name loads on first use, so that an effect size never pays for NumPy.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from variate._support.lazy import lazy_names
 
 if TYPE_CHECKING:
-    from variate.inference import effects
-    from variate.inference._covariance.estimate import Covariance, covariance
-    from variate.inference._hypotheses.covariances import (
-        cov_test,
-        equal_cov_test,
-        independence_test,
-        sphericity_test,
+    from variate.inference import effects as effects
+    from variate.inference._covariance.estimate import Covariance as Covariance
+    from variate.inference._covariance.estimate import covariance as covariance
+    from variate.inference._hypotheses.covariances import cov_test as cov_test
+    from variate.inference._hypotheses.covariances import equal_cov_test as equal_cov_test
+    from variate.inference._hypotheses.covariances import independence_test as independence_test
+    from variate.inference._hypotheses.covariances import sphericity_test as sphericity_test
+    from variate.inference._hypotheses.heavy_tails import resamples_to_reach as resamples_to_reach
+    from variate.inference._hypotheses.means import manova as manova
+    from variate.inference._hypotheses.means import mean_test as mean_test
+    from variate.inference._hypotheses.repeated import repeated_test as repeated_test
+    from variate.inference._hypotheses.results import CovarianceTest as CovarianceTest
+    from variate.inference._hypotheses.results import GroupSummary as GroupSummary
+    from variate.inference._hypotheses.results import ManovaTest as ManovaTest
+    from variate.inference._hypotheses.results import MeanTest as MeanTest
+    from variate.inference._hypotheses.results import RepeatedTerm as RepeatedTerm
+    from variate.inference._hypotheses.results import RepeatedTest as RepeatedTest
+    from variate.inference._hypotheses.results import ResponseTest as ResponseTest
+    from variate.inference._hypotheses.results import SpikeStep as SpikeStep
+    from variate.inference._hypotheses.results import SpikesTest as SpikesTest
+    from variate.inference._hypotheses.spikes import spikes_test as spikes_test
+else:
+    __getattr__, __dir__, __all__ = lazy_names(
+        __name__,
+        {
+            "_covariance.estimate": ["Covariance", "covariance"],
+            "_hypotheses.covariances": [
+                "cov_test",
+                "equal_cov_test",
+                "independence_test",
+                "sphericity_test",
+            ],
+            "_hypotheses.heavy_tails": ["resamples_to_reach"],
+            "_hypotheses.means": ["manova", "mean_test"],
+            "_hypotheses.repeated": ["repeated_test"],
+            "_hypotheses.results": [
+                "CovarianceTest",
+                "GroupSummary",
+                "ManovaTest",
+                "MeanTest",
+                "RepeatedTerm",
+                "RepeatedTest",
+                "ResponseTest",
+                "SpikeStep",
+                "SpikesTest",
+            ],
+            "_hypotheses.spikes": ["spikes_test"],
+        },
+        modules=["effects"],
     )
-    from variate.inference._hypotheses.means import manova, mean_test
-    from variate.inference._hypotheses.results import (
-        CovarianceTest,
-        ManovaTest,
-        MeanTest,
-        SpikeStep,
-        SpikesTest,
-    )
-    from variate.inference._hypotheses.spikes import spikes_test
-
-__all__ = [
-    "Covariance",
-    "CovarianceTest",
-    "ManovaTest",
-    "MeanTest",
-    "SpikeStep",
-    "SpikesTest",
-    "cov_test",
-    "covariance",
-    "effects",
-    "equal_cov_test",
-    "independence_test",
-    "manova",
-    "mean_test",
-    "sphericity_test",
-    "spikes_test",
-]
-
-# The names that each private module defines. Any other public name is a module itself.
-_DEFINED = {
-    "_covariance.estimate": ("Covariance", "covariance"),
-    "_hypotheses.means": ("mean_test", "manova"),
-    "_hypotheses.covariances": (
-        "equal_cov_test",
-        "sphericity_test",
-        "independence_test",
-        "cov_test",
-    ),
-    "_hypotheses.spikes": ("spikes_test",),
-    "_hypotheses.results": ("MeanTest", "ManovaTest", "CovarianceTest", "SpikesTest", "SpikeStep"),
-}
-_HOMES = {name: module for module, names in _DEFINED.items() for name in names}
-
-
-def __getattr__(name: str) -> Any:
-    if name not in __all__:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    module = import_module(f"{__name__}.{_HOMES.get(name, name)}")
-    return getattr(module, name) if name in _HOMES else module
-
-
-def __dir__() -> list[str]:
-    return __all__

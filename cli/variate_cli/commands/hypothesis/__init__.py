@@ -5,6 +5,7 @@ from variate_cli.framework.dispatch import CommandGroup, Commands
 TESTS = {
     "mean": "means:mean",
     "manova": "means:manova",
+    "repeated": "repeated:repeated",
     "equal-cov": "covariances:equal_cov",
     "sphericity": "covariances:sphericity",
     "independence": "covariances:independence",
@@ -12,4 +13,6 @@ TESTS = {
     "spikes": "spikes:spikes",
 }
 
-COMMANDS: Commands = {"test": CommandGroup("Exact tests of means and covariances.", TESTS)}
+COMMANDS: Commands = {
+    "test": CommandGroup("Tests of means, repeated measures and covariances.", TESTS)
+}

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from variate.inference import SpikesTest
-from variate.multivariate._marginals import marchenko_pastur
+from variate.multivariate.parts import marchenko_pastur
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

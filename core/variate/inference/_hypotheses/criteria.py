@@ -1,22 +1,21 @@
 """From a covariance test's statistic to its p-values, and the choice of the one that leads."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from variate.inference._hypotheses import null_laws
 from variate.inference._hypotheses.heavy_tails import (
     KURTOSIS_LEVEL,
+    Kurtosis,
     Resample,
     Resampling,
     mardia_kurtosis,
     resampled_p_value,
 )
-from variate.inference._hypotheses.observations import (
-    CompleteRows,
-)
 from variate.inference._hypotheses.residuals import Residuals
-from variate.inference._hypotheses.results import CovarianceTest
+from variate.inference._hypotheses.results import INDEPENDENT_ROWS, NORMAL_ROWS, CovarianceTest
+from variate.inference._hypotheses.samples import Sample
 
 
 class Criterion(NamedTuple):
@@ -26,39 +25,43 @@ class Criterion(NamedTuple):
     df: int
     factors: Sequence[null_laws.GammaFactor]
     method: str
-    resample: Resample
+    resampler: Callable[[], Resample]  # Called only if the tails are not normal.
 
 
 def judge_criterion(
     hypothesis: str,
     statistic: float,
     criterion: Criterion,
-    sample: CompleteRows,
-    samples: Sequence[Residuals],
+    sample: Sample,
+    parts: Sequence[Residuals],
     resampling: Resampling,
 ) -> CovarianceTest:
-    """The exact p-value, and a resampled one too if the `samples` fail the test of kurtosis."""
-    dfs = [part.df for part in samples]
+    """The exact p-value, and a resampled one if the sample's `parts` fail the test of kurtosis."""
+    dfs = [part.df for part in parts]
     log_p = null_laws.box_log_p(criterion.value, criterion.df, criterion.factors)
-    kurtosis = mardia_kurtosis([part.leverages for part in samples], sample.dim, dfs)
+    kurtosis = Kurtosis(math.nan, math.nan, math.nan)  # A matrix says nothing of the tails.
+    if not sample.totals:
+        kurtosis = mardia_kurtosis([part.leverages for part in parts], parts[0].dim, dfs)
     leading, leading_p, taken = "exact", math.exp(log_p), 0
     if kurtosis.p_value < KURTOSIS_LEVEL:
         leading = criterion.method
         leading_p, taken = resampled_p_value(
-            criterion.value, criterion.resample, sample.values.size, resampling
+            criterion.value, criterion.resampler(), sample.values.size, resampling
         )
     return CovarianceTest(
-        hypothesis,
-        statistic,
-        criterion.df,
-        sum(dfs),
-        math.exp(log_p),
-        log_p,
-        leading,
-        leading_p,
-        *kurtosis,
-        taken,
-        resampling.seed,
-        sample.rows,
-        sample.left_out,
+        hypothesis=hypothesis,
+        statistic=statistic,
+        df=criterion.df,
+        residual_df=sum(dfs),
+        p_value=math.exp(log_p),
+        log_p_value=log_p,
+        leading=leading,
+        leading_p_value=leading_p,
+        kurtosis=kurtosis.observed,
+        normal_kurtosis=kurtosis.expected,
+        kurtosis_p_value=kurtosis.p_value,
+        resamples=taken,
+        seed=resampling.seed,
+        assumes=INDEPENDENT_ROWS if taken else NORMAL_ROWS,
+        **sample.description,
     )

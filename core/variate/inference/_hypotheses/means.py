@@ -2,40 +2,51 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
 from variate._support.arrays import Array
-from variate._support.factors import as_factor, named_columns
-from variate._support.labels import NamedArrayLike, matched
-from variate._support.tables import (
-    DataError,
-    as_columns,
-    check_rank,
-    refuse_shuffled_rows,
-    upper_factor,
-)
-from variate._support.terms import ModelColumns, model_columns
+from variate._support.labels import NamedArrayLike
+from variate._support.triangular import invert_lower
 from variate._support.wording import counted, listed
 from variate.errors import InputError
+from variate.inference._hypotheses.linear_model import LinearModel, Term, small_cell, terms_of
 from variate.inference._hypotheses.null_laws import wilks_log_p
-from variate.inference._hypotheses.observations import (
-    CompleteRows,
-    chosen_columns,
-    column_names,
+from variate.inference._hypotheses.residuals import centred
+from variate.inference._hypotheses.results import NORMAL_ROWS, ManovaTest, MeanTest
+from variate.inference._hypotheses.samples import (
+    Sample,
+    by_name,
     complete_rows,
+    for_each_column,
     group_sizes,
-    observations,
+    sample_of,
 )
-from variate.inference._hypotheses.residuals import centred, offsets
-from variate.inference._hypotheses.results import ManovaTest, MeanTest
-from variate.univariate.ncf import ncf
-from variate.univariate.roy import roy
+from variate.inference._hypotheses.summaries import summaries_by, summaries_of
+from variate.inference._hypotheses.term_tests import Effect, Groups, term_test
+from variate.inference._hypotheses.unequal import Spreads, Weights
+from variate.tables import (
+    Choices,
+    DataError,
+    Factor,
+    as_table,
+    crossed,
+    model_columns,
+    observations,
+    stated_covariance,
+)
 
 
 def mean_test(
-    data: Any, mu: "NamedArrayLike | None" = None, *, by: Any = None
+    data: Any,
+    mu: "NamedArrayLike | None" = None,
+    *,
+    by: Any = None,
+    total: int | None = None,
+    mean: "NamedArrayLike | None" = None,
+    sd: "NamedArrayLike | None" = None,
+    **choices: Unpack[Choices],
 ) -> MeanTest | ManovaTest:
     """Test a mean vector by Hotelling's T², or compare the means of groups by a one-way MANOVA.
 
@@ -45,13 +56,19 @@ def mean_test(
         A row for each observation. A row with a missing value is left out.
     mu : array_like, Series or mapping, optional
         The mean under the hypothesis, matched with the columns by name. By default it is zero.
-    by : str or array_like, optional
-        The column that names each row's group, or the names themselves. It excludes `mu`.
+    by : names or array_like, optional
+        The columns that name each row's group, or the names themselves. It excludes `mu`.
+    total : int, optional
+        If `data` is a covariance or correlation matrix, the number of rows that it came from.
+    mean, sd : array_like, Series or mapping, optional
+        With `total`: the means of those rows, and for correlations their standard deviations.
+    **choices
+        See `variate.tables.Choices`.
 
     Returns
     -------
     MeanTest or ManovaTest
-        The second if there are groups.
+        The second if there are groups. Its `leading_p_value` allows for unequal covariances.
 
     Examples
     --------
@@ -62,20 +79,31 @@ def mean_test(
     >>> round(mean_test(rows, by=list("aaabbb")).statistic, 4)
     0.2222
     """
-    if by is None:
-        return _hotelling(observations(data), 0.0 if mu is None else mu)
-    if mu is not None:
+    if by is not None and mu is not None:
         raise InputError("`mu` tests one mean and `by` compares groups; give only one of them")
-    sample = observations(data, by)
-    residuals = sample.residuals()
-    about_grand_mean = np.split(centred(sample.values)[0], np.cumsum(sample.sizes[:-1]))
-    between = np.array([part.sum(axis=0) / math.sqrt(len(part)) for part in about_grand_mean])
-    hypothesis = f"{listed(sample.levels)} have the same mean"
-    dfs = len(sample.levels) - 1, residuals.df
-    return _term_test(hypothesis, between, residuals.factor, *dfs, sample.rows, sample.left_out)
+    if by is None and (mean is None) != (total is None):
+        raise InputError(
+            "a test from a matrix needs both its number of rows as `total` and their means as "
+            "`mean`; the mean under the hypothesis is `mu`"
+        )
+    if by is not None and mean is not None:
+        raise InputError("`mean` goes with `total`, and `by` with the rows themselves")
+    sample = sample_of(data, choices, by, total, sd)
+    if by is not None:
+        return _one_way(sample)
+    observed = sample.values if mean is None else for_each_column("`mean`", mean, sample.labels)
+    centre = for_each_column("`mu`", 0.0 if mu is None else mu, sample.labels)
+    return _hotelling(sample, np.atleast_2d(observed), centre)
 
 
-def manova(data: Any, y: Sequence[str], x: Sequence[str]) -> dict[str, ManovaTest]:
+def manova(
+    data: Any,
+    y: Sequence[str],
+    x: Sequence[str],
+    *,
+    total: int | None = None,
+    **choices: Unpack[Choices],
+) -> dict[str, ManovaTest]:
     """Test each term of a linear model with several responses, adjusted for the other terms.
 
     A term is not adjusted for the interactions that contain it, so no answer depends on which level
@@ -88,127 +116,149 @@ def manova(data: Any, y: Sequence[str], x: Sequence[str]) -> dict[str, ManovaTes
     y : sequence of str
         The responses.
     x : sequence of str
-        The terms: columns of numbers, factors, or interactions such as "dose:sex".
+        The terms: columns of numbers, factors, or interactions such as "dose:sex". "dose*sex"
+        stands for both factors and their interaction.
+    total : int, optional
+        If `data` is a covariance or correlation matrix, the number of rows that it came from.
+    **choices
+        See `variate.tables.Choices`.
 
     Returns
     -------
     dict of ManovaTest
-        The test of each term, under its name.
+        The test of each term, under its name. For a term with a factor, `leading_p_value` holds
+        even if the groups' covariances differ.
 
     Examples
     --------
     >>> from variate.inference import manova
-    >>> data = {"a": [1, 2, 3, 4, 5, 7], "b": [2, 1, 4, 3, 6, 5], "plot": list("nsnsns")}
-    >>> round(manova(data, ["a", "b"], ["plot"])["plot"].p_value, 4)
+    >>> data = {"a": [1, 2, 3, 4, 5, 7], "b": [2, 1, 4, 3, 6, 5], "site": list("nsnsns")}
+    >>> round(manova(data, ["a", "b"], ["site"])["site"].p_value, 4)
     0.0092
     """
-    source = named_columns(data, None)
-    refuse_shuffled_rows(**source)
-    y, x = ([names] if isinstance(names, str) else list(names) for names in (y, x))
-    if not (y and x):
+    if not (np.size(y) and np.size(x)):
         raise InputError("`y` and `x` must each name at least one column")
-    responses = as_columns("`y`", chosen_columns(data, y))
-    used = complete_rows(responses.values)
-    terms = [term if isinstance(term, str) else column_names(data, [term])[0] for term in x]
-    model = model_columns(source, terms, used=used)
-    used &= complete_rows(model.values)
-    for name in model.coding.levels:
-        group_sizes(as_factor(source[name], name).within(used), used)
-    rows, k, dim = int(used.sum()), len(model.labels), len(responses.labels)
-    if rows <= k + dim:
-        raise DataError(
-            f"too few rows: {counted(dim, 'response')} and {counted(k + 1, 'coefficient')} need at "
-            f"least {k + dim + 1:,} complete rows, and there are {rows:,}"
-        )
-    table, _ = centred(np.hstack([model.values[used], responses.values[used]]))
-    root = upper_factor(table)
-    check_rank(root, model.labels + responses.labels, offsets(table), predictors=k)
-
-    def test(term: str) -> ManovaTest:
-        others, own = _adjusted_for(term, model), np.arange(k)[model.terms[term]]
-        before = [column for other in others for column in range(k)[model.terms[other]]]
-        reordered = upper_factor(root[:, [*before, *own, *range(k, k + dim)]])
-        explained = reordered[len(before) : len(before) + len(own), -dim:]
-        hypothesis = f"{term} has no effect on {listed(responses.labels)}"
-        hypothesis += f", given {listed(others)}" if others else ""
-        dfs = len(own), rows - k - 1
-        return _term_test(hypothesis, explained, root[k:, k:], *dfs, rows, len(used) - rows)
-
-    return {term: test(term) for term in model.terms}
+    if choices.get("columns") is not None:
+        raise InputError("`y` already names the responses; leave out `columns`")
+    if total is None:
+        sample, model = _model_of_rows(data, y, x, choices)
+    else:
+        sample, model = _model_of_matrix(data, y, x, total, choices)
+    return {term: _test_of_term(term, model, sample) for term in model.terms}
 
 
-def _adjusted_for(term: str, model: ModelColumns) -> list[str]:
-    variables = {
-        name: {part.variable for part in parts}
-        for name, parts in zip(model.terms, model.coding.terms, strict=True)
-    }
-    return [other for other in model.terms if not variables[term] <= variables[other]]
-
-
-def _hotelling(sample: CompleteRows, mu: NamedArrayLike) -> MeanTest:
-    centre = matched(mu, "`mu`", sample.labels, to="the data")
-    if centre.squeeze().shape not in ((), (sample.dim,)) or not np.isfinite(centre).all():
-        raise InputError(
-            f"`mu` needs a finite number for each of {listed(sample.labels)}, or one for all"
-        )
+def _hotelling(sample: Sample, observed: Array, centre: Array) -> MeanTest:
+    """The mean of the `observed` rows against `centre`, however far apart their sizes are."""
     residuals, dim = sample.residuals(), sample.dim
-    gap = (sample.values / residuals.units - centre.ravel() / residuals.units).mean(axis=0)
-    length = math.hypot(*np.linalg.solve(residuals.factor.T, gap))
-    ratio = sample.rows * length * length  # A power would raise an error where this gives inf.
-    log_p = wilks_log_p(math.log1p(ratio), dim, 1, residuals.df)
-    df2 = sample.rows - dim
-    claim = "zero" if not centre.any() else "the one given"
+    powers = np.frexp(np.maximum(np.abs(observed).max(axis=0), np.abs(centre)))[1]
+    gaps = (np.ldexp(observed, -powers) - np.ldexp(centre, -powers)).mean(axis=0)
+    # Each gap is in the unit 2^power. In the residuals' units, the largest is about 2^top.
+    powers = powers - (np.frexp(residuals.units)[1] - 1)
+    top = int(powers[gaps != 0].max(initial=0))
+    length = math.hypot(*np.linalg.solve(residuals.factor.T, np.ldexp(gaps, powers - top)))
+    with np.errstate(over="ignore"):
+        ratio = float(np.ldexp(sample.rows * length**2, 2 * top))  # T² over its df.
+    if ratio < math.inf:
+        minus_log_lambda = math.log1p(ratio)
+    else:
+        minus_log_lambda = math.log(sample.rows * length**2) + 2 * top * math.log(2)
+    log_p = wilks_log_p(minus_log_lambda, dim, 1, residuals.df)
+    claim = "the one given" if centre.any() else "zero"
     return MeanTest(
-        f"the mean of {listed(sample.labels)} is {claim}",
-        ratio * residuals.df,
-        ratio * df2 / dim,
-        dim,
-        df2,
-        math.exp(log_p),
-        log_p,
-        sample.rows,
-        sample.left_out,
+        hypothesis=f"the mean of {listed(sample.labels)} is {claim}",
+        statistic=ratio * residuals.df,
+        F=ratio * (sample.rows - dim) / dim,
+        df1=dim,
+        df2=sample.rows - dim,
+        p_value=math.exp(log_p),
+        log_p_value=log_p,
+        leading="exact",
+        leading_p_value=math.exp(log_p),
+        assumes=NORMAL_ROWS,
+        partial_eta2=-math.expm1(-minus_log_lambda),
+        **sample.description,
     )
 
 
-def _term_test(
-    hypothesis: str, explained: Array, error: Array, df1: int, df2: int, rows: int, left_out: int
-) -> ManovaTest:
-    """From factors of the two sums of squares and products: H = explained'explained, and so E."""
-    dim = len(error)
-    rank = min(dim, df1)
-    ratio = np.linalg.solve(error.T, explained.T)
-    roots = np.linalg.svd(ratio, compute_uv=False)[:rank] ** 2  # The eigenvalues of H E⁻¹.
-    minus_log_lambda = float(np.log1p(roots).sum())
-    log_p = wilks_log_p(minus_log_lambda, dim, df1, df2)
-    largest, pillai, trace = float(roots[0]), float(np.sum(roots / (1 + roots))), float(roots.sum())
-    roy_p = pillai_p = trace_p = math.exp(log_p)  # With one root, the four tests are one.
-    if rank > 1:
-        roy_p = roy.sf(largest / (1 + largest), dim, df1, df2)
-        # The usual F approximations: Pillai (1955), and Pillai and Samson (1959).
-        pillai_odds = pillai / float(np.sum(1 / (1 + roots)))
-        pillai_p = _f_tail(pillai_odds, dim * df1, rank * (df2 - dim + rank))
-        trace_p = _f_tail(trace / rank, dim * df1, rank * (df2 - dim - 1) + 2)
-    return ManovaTest(
-        hypothesis,
-        math.exp(-minus_log_lambda),
-        dim,
-        df1,
-        df2,
-        math.exp(log_p),
-        log_p,
-        largest,
-        roy_p,
-        pillai,
-        pillai_p,
-        trace,
-        trace_p,
-        ("pillai_p_value", "hotelling_lawley_p_value") if rank > 1 else (),
-        rows,
-        left_out,
+def _one_way(sample: Sample) -> ManovaTest:
+    residuals, sizes = sample.residuals(), np.array(sample.sizes)
+    sums = np.add.reduceat(centred(sample.values)[0], sizes.cumsum() - sizes)
+    effect = Effect(sums / np.sqrt(sizes)[:, None], residuals.factor, len(sizes) - 1, residuals.df)
+    spreads = Spreads.of(residuals.whitened, sample.sizes, sizes - 1.0)
+    return term_test(
+        f"{listed(sample.levels)} have the same mean",
+        effect,
+        Groups(spreads, Weights.one_way(sample.sizes)),
+        summaries_of(sample),
+        sample.description,
     )
 
 
-def _f_tail(odds: float, df1: int, df2: int) -> float:
-    """NaN where so few rows are left that the approximation has no degrees of freedom."""
-    return float(ncf.sf(odds * df2 / df1, df1, df2, 0)) if df2 > 0 else math.nan
+def _model_of_rows(data: Any, y: Any, x: Any, choices: Choices) -> tuple[Sample, LinearModel]:
+    source = as_table(data)
+    x, y = by_name(x, source), by_name(y, source)
+    table = observations(
+        source, predictors=x, independent=True, takes_total=True, **choices | {"columns": y}
+    )
+    if both := [label for label in table.labels if label in table.predictors]:
+        raise InputError(f"{listed(both)} cannot be in both `y` and `x`")
+    used = complete_rows(table.values)
+    design = model_columns(table.predictors, x, used=used)
+    used &= complete_rows(design.values)
+    factors = {}
+    for name, column in table.predictors.items():
+        if isinstance(column, Factor):
+            factor = column.within(used)
+            group_sizes(factor, used)
+            factors[name] = factor._replace(codes=factor.codes[used])
+    rows = int(used.sum())
+    sample = Sample(table.values[used], table.labels, (), (rows,), len(used) - rows, table.notes)
+    _require_rows(sample, len(design.labels))
+    columns, _ = centred(np.hstack([design.values[used], sample.values]))
+    model = LinearModel(columns, terms_of(design), factors, rows)
+    model.check_rank(design.labels + sample.labels)
+    return sample, model
+
+
+def _model_of_matrix(
+    data: Any, y: Any, x: Any, total: int, choices: Choices
+) -> tuple[Sample, LinearModel]:
+    """Each term is a variable of the matrix."""
+    if choices.get("factors"):
+        raise InputError("a matrix holds no factors; with `total`, leave out `factors`")
+    x, y = (stated_covariance(data, total, columns=names).labels for names in (x, y))
+    both = sample_of(data, choices | {"columns": x + y}, total=total, needs_variances=False)
+    sample = both._replace(values=both.values[:, len(x) :], labels=y)
+    _require_rows(sample, len(x))
+    terms = {name: Term(frozenset([name]), range(j, j + 1)) for j, name in enumerate(x)}
+    model = LinearModel(both.deviations()[0], terms, {}, sample.rows)
+    model.check_rank(both.labels)
+    return sample, model
+
+
+def _require_rows(sample: Sample, width: int) -> None:
+    if sample.rows <= width + sample.dim:
+        raise DataError(
+            f"too few rows: {counted(sample.dim, 'response')} and "
+            f"{counted(width + 1, 'coefficient')} need at least {width + sample.dim + 1:,} "
+            f"complete rows, and there are {sample.rows:,}"
+        )
+
+
+def _test_of_term(term: str, model: LinearModel, sample: Sample) -> ManovaTest:
+    hypothesis = f"{term} has no effect on {listed(sample.labels)}"
+    if others := model.adjusted_for(term):
+        hypothesis += f", given {listed(others)}"
+    variables, columns = model.terms[term]
+    effect = Effect(model.explained(term), model.error, len(columns), model.df)
+    groups, summaries = None, {}
+    if cells := model.cells(term):
+        spreads = model.spreads(cells, invert_lower(model.error.T).T)
+        groups = Groups(spreads, model.weights(term, cells))
+    if variables <= model.factors.keys():
+        own = [factor for name, factor in model.factors.items() if name in variables]
+        summaries = summaries_by(crossed(own), sample.values, sample.labels)
+    test = term_test(hypothesis, effect, groups, summaries, sample.description)
+    if groups or variables.isdisjoint(model.factors):
+        return test
+    return test._replace(caveats=(*test.caveats, small_cell(term)))

@@ -6,10 +6,11 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from variate._kernels.inversion.contour import Cumulants
+from variate._kernels.inversion.cumulants import Cumulants
 from variate._kernels.inversion.gamma_products import BoxCriterion, WilksLog
+from variate._kernels.inversion.laplace import invert_tail
+from variate._kernels.search.from_tails import log_of_complement
 from variate.errors import NoSolutionError
-from variate.univariate._tails import inverted_tail, log_complement
 
 # A smaller statistic has a p-value that rounds to 1.
 LEAST_STATISTIC = 1e-40
@@ -18,7 +19,7 @@ LEAST_STATISTIC = 1e-40
 GammaFactor = tuple[int, int, float]
 
 
-def wilks_log_p(minus_log_lambda: float, dim: int, df1: int, df2: int) -> float:
+def wilks_log_p(minus_log_lambda: float, dim: int, df1: float, df2: float) -> float:
     return _log_upper_tail(WilksLog(dim, df1, df2, True), minus_log_lambda)
 
 
@@ -55,7 +56,7 @@ def independence_factors(sizes: Sequence[int], df: int) -> list[GammaFactor]:
 def _log_upper_tail(cumulants: Cumulants, statistic: float) -> float:
     if not LEAST_STATISTIC < statistic < math.inf:
         return 0.0 if statistic <= LEAST_STATISTIC else -math.inf
-    upper, log_tail, _ = inverted_tail(cumulants, statistic, with_density=False)
+    upper, log_tail, _ = invert_tail(cumulants, statistic)
     if math.isnan(log_tail):
         raise NoSolutionError(f"the p-value of the statistic {statistic:.15g} did not converge")
-    return log_tail if upper else log_complement(log_tail)
+    return log_tail if upper else log_of_complement(log_tail)

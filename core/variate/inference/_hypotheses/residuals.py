@@ -7,17 +7,17 @@ from functools import cached_property
 import numpy as np
 
 from variate._support.arrays import Array
-from variate._support.tables import upper_factor
 from variate._support.triangular import invert_lower
+from variate.tables import upper_factor
 
 
 class Residuals:
     """The `centred` rows, which are in the columns' `units`, as Q R. R is the `factor`."""
 
-    def __init__(self, centred: Array, units: Array, sizes: Sequence[int]) -> None:
-        self.centred, self.units, self.sizes = centred, units, sizes
-        self.df = len(centred) - len(sizes)
+    def __init__(self, centred: Array, units: Array, sizes: Sequence[int], df: int) -> None:
+        self.centred, self.units, self.sizes, self.df = centred, units, sizes, df
         self.factor: Array = upper_factor(centred)
+        self.dim = len(self.factor)
 
     @cached_property
     def whitened(self) -> Array:
@@ -30,21 +30,35 @@ class Residuals:
         room = np.repeat([1 - 1 / size for size in self.sizes], self.sizes)
         return np.asarray(np.einsum("ij,ij->i", self.whitened, self.whitened) / room)
 
-    def log_det(self, units: Array | float) -> float:
-        """Of the covariance, in these units. Units near the sds keep large logs from cancelling."""
-        with np.errstate(over="ignore", divide="ignore"):
-            return 2 * math.fsum(np.log(self.conditional_sds() / units).tolist())
-
+    @property
     def conditional_sds(self) -> Array:
-        """The standard deviation of each column, given those before it."""
-        return np.asarray(self.factor.diagonal() / math.sqrt(self.df) * self.units)
+        """The standard deviation of each column in its unit, given the columns before it."""
+        return np.asarray(self.factor.diagonal() / math.sqrt(self.df))
+
+    def log_det(self, sds: Array | float, units: Array | float = 1.0) -> float:
+        """Of the covariance, once each column is divided by `sds` times `units`, a power of two.
+
+        Powers of two are taken apart, so that no ratio overflows and no large logarithms cancel.
+        """
+        fractions, powers = np.frexp(sds)
+        fractions, own_powers = np.frexp(self.conditional_sds / fractions)
+        powers = own_powers - powers + np.frexp(self.units)[1] - np.frexp(units)[1]
+        is_near_one = np.abs(powers) < 100
+        ratios = np.ldexp(fractions, np.where(is_near_one, powers, 0))
+        return 2 * (math.fsum(np.log(ratios)) + math.log(2) * int(powers[~is_near_one].sum()))
 
 
-def centred(values: Array, sizes: Sequence[int] = ()) -> tuple[Array, Array]:
-    """Rows less the mean of their group, in units that put each column's values within ±2."""
+def in_units(values: Array) -> tuple[Array, Array]:
+    """A copy, in units that are powers of two and put each column within ±2; and those units."""
     table = np.array(values, order="F")
     units = np.ldexp(1.0, np.frexp(np.maximum(table.max(axis=0), -table.min(axis=0)))[1] - 1)
     table /= units
+    return table, units
+
+
+def centred(values: Array, sizes: Sequence[int] = ()) -> tuple[Array, Array]:
+    """As `in_units`, less the mean of each row's group."""
+    table, units = in_units(values)
     for part in np.split(table, np.cumsum(sizes[:-1], dtype=int)):
         for _ in range(2):  # The second pass removes the rounding of a large mean.
             part -= part.mean(axis=0)
