@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -33,6 +32,15 @@ class Comparison(NamedTuple):
     peers: Mapping[str, Timer]
     target: float | None = 2.0
     rounds: int = 5
+
+
+class Measurement(NamedTuple):
+    """A figure that has no peer, such as the growth of memory, and whether it meets its target."""
+
+    work: str
+    figure: str
+    met: bool = True
+    remark: str = ""
 
 
 @cache
@@ -144,22 +152,8 @@ def peak_megabytes(*arguments: object) -> float:
     return peak / (2**20 if sys.platform == "darwin" else 2**10)
 
 
-def compare(comparison: Comparison) -> str:
-    """One line of the report: medians over interleaved rounds, after a warm-up of ours."""
+def timed_rounds(comparison: Comparison) -> list[dict[str, float]]:
+    """Our cost and each peer's, in rounds in which they take turns, after a warm-up of ours."""
     timers = {"ours": comparison.ours} | {n: t for n, t in comparison.peers.items() if t}
     comparison.ours()
-    rounds = [[timer() for timer in timers.values()] for _ in range(comparison.rounds)]
-    costs = dict(zip(timers, map(statistics.median, zip(*rounds, strict=True)), strict=True))
-    ours = costs.pop("ours")
-    peers = ", ".join(
-        f"{name} {costs[name] / ours:.2f}x" if name in costs else f"{name} missing"
-        for name in comparison.peers
-    )
-    if not costs:
-        return f"| {comparison.work} | | | {peers} |"
-    ratio = min(costs.values()) / ours
-    verdict = ""
-    if comparison.target:
-        outcome = "met" if ratio >= comparison.target else "MISSED"
-        verdict = f"{comparison.target:g}x {outcome}"
-    return f"| {comparison.work} | {ratio:.2f}x | {verdict} | {peers} |"
+    return [{name: timer() for name, timer in timers.items()} for _ in range(comparison.rounds)]

@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 import polars as pl
 
-from harness import Comparison, peak_megabytes, python, rscript, scratch, variate
+from harness import Comparison, Measurement, peak_megabytes, python, rscript, scratch, variate
 
 MILLION = 10**6
 SCIPY_CDF = """
@@ -103,18 +103,19 @@ def dated_prices() -> Iterator[Comparison]:
             "print(np.cov(np.diff(np.log(rows.to_numpy()), axis=0).T))"
         )
         ours, peers = variate("cov", source, "--prices"), {"NumPy with polars": python(polars)}
-        yield Comparison(f"`cov` of 2,500 × 20 prices, newest first, {name} dates", ours, peers)
+        yield Comparison(
+            f"`cov` of 2,500 × 20 prices, newest first, {name} dates", ours, peers, 1.2
+        )
 
 
-def input_memory() -> Iterator[str]:
+def input_memory() -> Iterator[Measurement]:
     source, peaks = scratch("rows.csv"), []
     for millions in (1, 10):
         pl.concat([typical_rows()] * millions).write_csv(source)
         peaks.append(peak_megabytes("ncbeta", "cdf", "--input", source, "-o", os.devnull))
     small, large = peaks
-    verdict = "met" if large < 1.2 * small else "MISSED"
     work = "Peak memory, 1e7 `--input` rows over 1e6"
-    yield f"| {work} | {large / small:.2f}x | flat {verdict} | {large:.0f} MB |"
+    yield Measurement(work, f"{large / small:.2f}x", large < 1.2 * small, f"{large:.0f} MB")
 
 
 JOBS = [

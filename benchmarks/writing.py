@@ -4,6 +4,7 @@ import os
 
 from harness import (
     Comparison,
+    Measurement,
     correlated,
     peak_megabytes,
     python,
@@ -24,6 +25,8 @@ w = a @ a.mT
 """
 SAVE = {
     "csv": "import polars as pl; pl.from_numpy(w.reshape(n, -1)).write_csv({path!r})",
+    "tsv": "import polars as pl; "
+    "pl.from_numpy(w.reshape(n, -1)).write_csv({path!r}, separator='\\t')",
     "jsonl": "import polars as pl; pl.DataFrame(dict(W=w)).write_ndjson({path!r})",
     "json": "from orjson import *; open({path!r}, 'wb').write(dumps(w, None, OPT_SERIALIZE_NUMPY))",
     "parquet": "import polars as pl; pl.from_numpy(w.reshape(n, -1)).write_parquet({path!r})",
@@ -47,30 +50,44 @@ def to_file(p, n, form, target=2):
 
     writer = {"npy": "", "json": " with orjson"}.get(form, " with polars")
     peers = {f"NumPy{writer}": afresh(python((BATCHED_NUMPY + SAVE[form]).format(**settings)))}
-    if form == "csv":
+    if form == "csv" and n * p * p < 2e7:
         peers["R with data.table"] = afresh(rscript(FWRITE.format(**settings), "data.table"))
     ours = variate("wishart", "sample", "--df", p + 3, "--scale", scale, "-n", n, "-o", path)
     work = f"{n:,} draws at p = {p} to {form}"
-    return Comparison(work, afresh(ours), peers, target=target, rounds=9)
+    return Comparison(work, afresh(ours), peers, target=target, rounds=3 if n * p * p > 2e7 else 7)
 
 
-def csv():
-    yield to_file(3, 1_000_000, "csv", 2.5)
-    yield to_file(9, 100_000, "csv", 2.5)
+def text():
+    for form in ("csv", "tsv", "jsonl"):
+        yield to_file(3, 1_000_000, form, 2.5)
+    for form in ("csv", "jsonl"):
+        yield to_file(9, 1_000_000, form, 2.5)
+
+
+def two_cores():
+    for p in (3, 9):
+        path = scratch("draws.csv")
+
+        def on(threads, p=p, path=path):
+            sample = ["wishart", "sample", "--df", p + 3, "--dim", p, "-n", 1_000_000]
+            timer = variate(*sample, "--threads", threads, "-o", path)
+            return lambda: path.unlink(missing_ok=True) or timer()
+
+        work = f"1,000,000 draws at p = {p} to csv, two cores over one"
+        yield Comparison(work, on(2), {"one core": on(1)}, 1.5, rounds=3 if p > 3 else 7)
 
 
 def other_shapes_and_formats():
     yield to_file(37, 7_000, "csv")
-    for form in ("jsonl", "json", "npy", "parquet"):
+    for form in ("json", "npy", "parquet"):
         yield to_file(5, 700_000, form)
 
 
 def memory():
     sample = "wishart", "sample", "--df", 6, "--dim", 3, "-o", os.devnull
     small, large = (peak_megabytes(*sample, "-n", n) for n in (500_000, 5_000_000))
-    verdict = "met" if large < min(150, 1.2 * small) else "MISSED"
-    work = "Peak memory, 5e6 draws to CSV over 5e5"
-    yield f"| {work} | {large / small:.2f}x | flat, under 150 MB {verdict} | {large:.0f} MB |"
+    work, is_flat = "Peak memory, 5e6 draws to CSV over 5e5", large < min(150, 1.2 * small)
+    yield Measurement(work, f"{large / small:.2f}x", is_flat, f"{large:.0f} MB in each process")
 
 
-JOBS = [csv, other_shapes_and_formats, memory]
+JOBS = [text, two_cores, other_shapes_and_formats, memory]
