@@ -18,7 +18,7 @@ def faults(member):
     if isinstance(member, type):
         return [] if text and not text.startswith(f"{member.__name__}(") else ["no docstring"]
     signature = inspect.signature(member)
-    wanted = ["Examples", *["Parameters"] * bool(signature.parameters)]
+    wanted = ["Examples", "Parameters"] if signature.parameters else ["Examples"]
     found = [f"no {section}" for section in wanted if f"{section}\n---" not in text]
     if not re.search(r"(Returns|Yields)\n---", text):
         found.append("no Returns")

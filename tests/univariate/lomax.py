@@ -2,9 +2,9 @@
 
 import math
 
-from variate._support.arrays import ArrayLike
-from variate._support.frozen import Unfrozen
-from variate.univariate.base import Parameter, ScalarLaw, Tail
+from numpy.typing import ArrayLike
+
+from variate.univariate.base import Parameter, ScalarLaw, Tail, Unfrozen
 
 
 class Lomax(ScalarLaw):

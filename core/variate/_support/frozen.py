@@ -6,13 +6,16 @@
 type checkers.
 """
 
-import re
 from collections.abc import Callable
 from types import FunctionType, MethodType, ModuleType
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
 
-# The entries under a numpydoc heading "Parameters", which end at a blank line.
-PARAMETERS_SECTION = re.compile(r"^Parameters\n-+\n(.*?)(?=\n\n|\Z)", re.MULTILINE | re.DOTALL)
+from variate._support.signatures import (
+    Arguments,
+    docstring,
+    parameter_entries,
+    with_parameter_entries,
+)
 
 
 class Shortcut(NamedTuple):
@@ -60,7 +63,7 @@ class Unfrozen(ModuleType, Generic[Law]):
     """
 
     def __init__(self, name: str, frozen: type[Law]) -> None:
-        about, heading, examples = _dedented(frozen.__doc__).partition("\n\nExamples\n")
+        about, heading, examples = docstring(frozen).partition("\n\nExamples\n")
         returns = f"Returns\n-------\n{frozen.__name__}\n    The law, frozen at these parameters."
         super().__init__(name, f"{about}\n\n{returns}{heading}{examples}")
         self.frozen = frozen
@@ -99,120 +102,57 @@ class Unfrozen(ModuleType, Generic[Law]):
         return inspect.signature(self.frozen).replace(return_annotation=self.frozen)
 
     def _function(self, verb: str) -> Callable[..., Any]:
-        written = next(vars(base)[verb] for base in self.frozen.__mro__ if verb in vars(base))
-        function: Callable[..., Any] = getattr(self.frozen, verb)
+        law = self.frozen
+        written = next(vars(base)[verb] for base in law.__mro__ if verb in vars(base))
+        method: Callable[..., Any] = getattr(law, verb)
         if isinstance(written, FunctionType):
-            function = _with_parameters(self.frozen, written)
-        elif isinstance(written, classmethod) and "shapes" in function.__annotations__:
-            function = _with_shapes(self.frozen, written.__func__)
+            function, entries = _with_parameters(law, method)
+        elif isinstance(written, classmethod) and "shapes" in method.__annotations__:
+            function, entries = _with_shapes(law, method)
         else:
-            return function
+            return method
+        annotations = law.__init__.__annotations__ | method.__annotations__
+        kept = annotations.keys() & {*function.__code__.co_varnames, "return"}
+        function.__annotations__ = {name: annotations[name] for name in kept}
+        function.__doc__ = with_parameter_entries(docstring(method), entries)
         function.__module__, function.__qualname__ = self.__module__, f"{self.__name__}.{verb}"
         return function
 
 
-class Arguments(NamedTuple):
-    """The names that a method takes after `self`. Importing `inspect` for them would take 10 ms."""
+def _with_parameters(
+    law: type[Frozen], method: Callable[..., Any]
+) -> tuple[Callable[..., Any], list[str]]:
+    """`method` as a function of its required arguments, the law's parameters, and then the rest.
 
-    positional: tuple[str, ...]
-    keyword_only: tuple[str, ...]
-    defaults: dict[str, object]
-
-    @classmethod
-    def of(cls, method: Callable[..., Any]) -> "Arguments":
-        code = method.__code__
-        positional = code.co_varnames[1 : code.co_argcount]
-        keyword_only = code.co_varnames[code.co_argcount :][: code.co_kwonlyargcount]
-        last = zip(reversed(positional), reversed(method.__defaults__ or ()), strict=False)
-        return cls(positional, keyword_only, dict(last) | (method.__kwdefaults__ or {}))
-
-    def passed_on(self) -> str:
-        return ", ".join([*self.positional, *(f"{name}={name}" for name in self.keyword_only)])
-
-    def compiled(self, name: str, body: str, **scope: object) -> Any:
-        """A function of these arguments that returns `body`.
-
-        It is compiled from text, as `namedtuple`'s constructor is. So it has a true signature,
-        and Python itself binds the arguments, many times faster than `Signature.bind` would.
-        """
-        names = [*self.positional, *(["*", *self.keyword_only] if self.keyword_only else [])]
-        header = ", ".join(f"{n}=_defaults[{n!r}]" if n in self.defaults else n for n in names)
-        scope["_defaults"] = self.defaults
-        exec(f"def {name}({header}): return {body}", scope)
-        return scope[name]
-
-
-def described_parameters(law: type[Frozen]) -> dict[str, str]:
-    """What the class's docstring says of each parameter."""
-    return {
-        name: " ".join(text.split())
-        for heading, _, text in (entry.partition("\n") for entry in _entries(law.__doc__))
-        for name in heading.partition(" :")[0].split(", ")
-    }
-
-
-def _with_parameters(law: type[Frozen], method: Callable[..., Any]) -> Callable[..., Any]:
-    """`method` as a function of its required arguments, the law's parameters, and then the rest."""
-    own, laws = Arguments.of(method), Arguments.of(law.__init__)
-    place = sum(name not in own.defaults for name in own.positional)
+    The entries for its docstring come with it.
+    """
+    name, own, of_law = method.__name__, Arguments.of(method), Arguments.of(law.__init__)
+    place = sum(argument not in own.defaults for argument in own.positional)
     joined = Arguments(
-        own.positional[:place] + laws.positional + own.positional[place:],
-        own.keyword_only + laws.keyword_only,
-        own.defaults | laws.defaults,
+        own.positional[:place] + of_law.positional + own.positional[place:],
+        own.keyword_only + of_law.keyword_only,
+        own.defaults | of_law.defaults,
     )
-    name = method.__name__
+    entries = parameter_entries(method)
+    entries[place:place] = parameter_entries(law)
     if quick := law._shortcut(name):
-        function = joined.compiled(name, f"_quick({', '.join(quick.arguments)})", _quick=quick[0])
-    else:
-        body = f"_law({laws.passed_on()}).{name}({own.passed_on()})"
-        function = joined.compiled(name, body, _law=law)
-    return _described(function, law, method, slice(place, place), _entries(law.__doc__))
+        body = f"_target({', '.join(quick.arguments)})"
+        return joined.compiled(name, body, quick.function), entries
+    body = f"_target({of_law.passed_on()}).{name}({own.passed_on()})"
+    return joined.compiled(name, body, law), entries
 
 
-def _with_shapes(law: type[Frozen], method: Callable[..., Any]) -> Callable[..., Any]:
+def _with_shapes(
+    law: type[Frozen], method: Callable[..., Any]
+) -> tuple[Callable[..., Any], list[str]]:
     """A class method, with all but the last of the law's parameters in the place of `shapes`."""
     own, shapes = Arguments.of(method), Arguments.of(law.__init__).positional[:-1]
     place = own.positional.index("shapes")
     joined = own._replace(positional=own.positional[:place] + shapes + own.positional[place + 1 :])
+    entries = parameter_entries(method)
+    entries[place : place + 1] = parameter_entries(law)[:-1]
     passed = own.passed_on().replace("shapes", f"({', '.join(shapes)},)")
-    function = joined.compiled(method.__name__, f"_law.{method.__name__}({passed})", _law=law)
-    return _described(function, law, method, slice(place, place + 1), _entries(law.__doc__)[:-1])
-
-
-def _described(
-    function: Callable[..., Any],
-    law: type[Frozen],
-    method: Callable[..., Any],
-    place: slice,
-    entries: list[str],
-) -> Callable[..., Any]:
-    """Give it the method's docstring, with the law's `entries` at their place in it."""
-    doc, own = _dedented(method.__doc__), _entries(method.__doc__)
-    section = "\n".join(
-        ["Parameters\n----------", *own[: place.start], *entries, *own[place.stop :]]
-    )
-    if own:
-        doc = PARAMETERS_SECTION.sub(lambda _: section, doc)
-    elif entries:
-        summary, heading, rest = doc.partition("\n\nReturns\n")
-        doc = f"{summary}\n\n{section}{heading}{rest}"
-    annotations = law.__init__.__annotations__ | method.__annotations__
-    kept = {*function.__code__.co_varnames, "return"}
-    function.__annotations__ = {name: kind for name, kind in annotations.items() if name in kept}
-    function.__doc__ = doc
-    return function
-
-
-def _entries(docstring: str | None) -> list[str]:
-    """Each parameter's heading, with the indented lines below it."""
-    section = PARAMETERS_SECTION.search(_dedented(docstring))
-    return re.split(r"\n(?=\S)", section[1]) if section else []
-
-
-def _dedented(docstring: str | None) -> str:
-    """Its last line holds only the indentation of the closing quotes."""
-    text, _, last = (docstring or "").rpartition("\n")
-    return text.replace(f"\n{last}", "\n") if text and not last.strip() else docstring or ""
+    return joined.compiled(method.__name__, f"_target({passed})", method), entries
 
 
 def read_only(value: Any) -> Any:

@@ -1,7 +1,7 @@
 """An answer for every combination of a design's settings and of the question's values."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice, product, repeat
 from typing import Any, NamedTuple
 
@@ -17,6 +17,7 @@ from variate.power._solver import solve_arrays, solve_one
 MOST_ROWS = 1_000_000
 FEW = 10_000  # Solving this many rows one by one loses as much time as importing NumPy takes.
 LEAST_FOR_ARRAYS = 50  # Rows of one design.
+ROWS_IN_A_STEP = 32  # Of the progress, when they are solved one by one.
 
 
 class GridRow(NamedTuple):
@@ -100,33 +101,21 @@ def grid(
         raise InputError("to vary settings, give the function that makes the design")
     if not count:
         return []
-    for name, values in zip(("`alpha`", "`power`"), axes[1:3], strict=True):
+    _, alphas, powers, _ = axes
+    for name, values in (("`power`", powers), ("`alpha`", alphas)):
         for value in values:
             if value is not None:
                 probability(name, value)
+    combinations = [dict(zip(settings, values, strict=True)) for values in product(*variants)]
     in_bulk = count > FEW and math.prod(map(len, axes)) > LEAST_FOR_ARRAYS
-    every_setting = [dict(zip(settings, values, strict=True)) for values in product(*variants)]
-    designs = [_design_or_fault(design, given) for given in every_setting]
-    possible = next((each for each in designs if not isinstance(each, InputError)), None)
-    if possible is None:
-        raise designs[0]  # type: ignore[misc]
-    rows: list[GridRow] = []
-    faults: list[InputError] = []
     with tracked("rows", count) as advance:
-        for (given, made), share in product(zip(every_setting, designs, strict=True), dropouts):
-            cells = product(*axes)
-            while piece := list(islice(cells, ROWS_AT_ONCE if in_bulk else 1)):
-                if isinstance(made, InputError):
-                    faults += [made] * len(piece)
-                    rows += (_without_design(given, possible, cell, share, made) for cell in piece)
-                elif in_bulk and (together := _together(given, made, piece, share)):
-                    rows += together
-                else:
-                    rows += (_alone(given, _posed(made, cell, share), faults) for cell in piece)
-                advance(len(piece))
-    if len(faults) == count:
-        raise faults[0]
-    return rows
+        filled = _Rows(axes, in_bulk, advance)
+        for given, made, fault in _designs(design, combinations):
+            for share in dropouts:
+                filled.add(given, made, share, fault)
+    if len(filled.faults) == count:
+        raise filled.faults[0]
+    return filled.rows
 
 
 def _values(axis: Any) -> Sequence[Any]:
@@ -135,35 +124,66 @@ def _values(axis: Any) -> Sequence[Any]:
     return [axis] if isinstance(axis, str) or not hasattr(axis, "__iter__") else list(axis)
 
 
-def _design_or_fault(design: Any, settings: dict[str, Any]) -> Design | InputError:
-    try:
-        made: Design = design if isinstance(design, Design) else design(**settings)
-    except InputError as fault:
-        return fault
-    return made
+def _designs(
+    design: Any, combinations: Sequence[dict[str, Any]]
+) -> Iterator[tuple[dict[str, Any], Design, InputError | None]]:
+    """The design of each combination of settings, or else why there is none.
+
+    Another combination's design then stands in, so that every row's record has the same keys.
+    """
+    made: list[Any] = []
+    for settings in combinations:
+        try:
+            made.append(design if isinstance(design, Design) else design(**settings))
+        except InputError as fault:
+            made.append(fault)
+    stand_in = next((each for each in made if not isinstance(each, InputError)), None)
+    if stand_in is None:
+        raise made[0]
+    for settings, each in zip(combinations, made, strict=True):
+        yield (settings, stand_in, each) if isinstance(each, InputError) else (settings, each, None)
+
+
+class _Rows:
+    """A grid's rows so far, and the fault of each that is impossible and not just unsolved."""
+
+    def __init__(
+        self, axes: Sequence[Sequence[Any]], in_bulk: bool, advance: Callable[[float], None]
+    ) -> None:
+        self.axes, self.in_bulk, self.advance = axes, in_bulk, advance
+        self.rows: list[GridRow] = []
+        self.faults: list[InputError] = []
+
+    def add(
+        self, settings: dict[str, Any], design: Design, dropout: Any, fault: InputError | None
+    ) -> None:
+        """A row for each cell, which is a combination of effect, alpha, power and size."""
+        cells = product(*self.axes)
+        while piece := list(islice(cells, ROWS_AT_ONCE if self.in_bulk else ROWS_IN_A_STEP)):
+            if fault:
+                self.faults += [fault] * len(piece)
+                unknown = (_posed(design, c, dropout)._replace(effect=c[0]) for c in piece)
+                self.rows += (
+                    GridRow(settings, each.unanswered(), fault.reason) for each in unknown
+                )
+            elif self.in_bulk and (together := _together(settings, design, piece, dropout)):
+                self.rows += together
+            else:
+                self.rows += [self._alone(settings, _posed(design, c, dropout)) for c in piece]
+            self.advance(len(piece))
+
+    def _alone(self, settings: dict[str, Any], question: PowerQuestion) -> GridRow:
+        try:
+            return GridRow(settings, solve_one(question))
+        except VariateError as error:
+            if isinstance(error, InputError):
+                self.faults.append(error)
+            return GridRow(settings, question.unanswered(), error.reason)
 
 
 def _posed(design: Design, cell: Sequence[Any], dropout: float | None) -> PowerQuestion:
     effect, alpha, power, size = cell
     return pose(design, size, effect, power, alpha, dropout)
-
-
-def _alone(settings: dict[str, Any], question: PowerQuestion, faults: list[InputError]) -> GridRow:
-    """One row. If it is impossible, and not just without a solution, that joins the `faults`."""
-    try:
-        return GridRow(settings, solve_one(question))
-    except VariateError as error:
-        if isinstance(error, InputError):
-            faults.append(error)
-        return GridRow(settings, question.unanswered(), error.reason)
-
-
-def _without_design(
-    settings: dict[str, Any], other: Design, cell: Sequence[Any], dropout: Any, fault: InputError
-) -> GridRow:
-    """A row whose settings make no design. Another row's design gives its record the same keys."""
-    answer = _posed(other, cell, dropout).unanswered()
-    return GridRow(settings, answer._replace(effect=cell[0]), fault.reason)
 
 
 def _together(

@@ -9,7 +9,7 @@ from typing import Annotated, Any, NamedTuple
 from typer import Option
 
 import variate
-from variate._support.frozen import Arguments, described_parameters
+from variate._support.signatures import Arguments, described_parameters
 from variate.errors import InputError
 from variate.univariate.base import Parameter
 from variate_cli.framework.bundles import FamilyOptions, PerFamily
