@@ -161,3 +161,146 @@ RELATIVES_FAULTS = {
         "",
     ),
 }
+
+
+def outer_products(rng, count, df, scale, means=None):
+    """Sums of z zᴴ over `df` normal vectors, whose first means are the columns of `means`."""
+    values, vectors = np.linalg.eigh(scale)
+    root = vectors * np.sqrt(np.where(values > 1e-12, values, 0))
+    noise = rng.standard_normal((count, len(scale), df))
+    if np.iscomplexobj(scale):
+        noise = (noise + 1j * rng.standard_normal(noise.shape)) / np.sqrt(2)
+    terms = root @ noise
+    if means is not None:
+        terms[:, :, : means.shape[1]] += means
+    return terms @ terms.conj().mT
+
+
+def noncentral(rng, count, df=6, factor=1, scale=SCALE):
+    return outer_products(rng, count, df, scale, np.sqrt(factor) * MEANS)
+
+
+def noncentral_chi_square(rng, count, df, ncp):
+    return rng.chisquare(df + 2 * rng.poisson(ncp / 2, count))
+
+
+def noncentral_beta(rng, count, a, b, ncp):
+    top = noncentral_chi_square(rng, count, 2 * a, ncp)
+    return top / (top + rng.chisquare(2 * b, count))
+
+
+def noncentral_t(rng, count, df, ncp):
+    return rng.normal(ncp, 1, count) / np.sqrt(rng.chisquare(df, count) / df)
+
+
+def patnaik(rng, count, df, ncp):
+    """The multiple of a central chi-square that has the mean and variance of the noncentral one."""
+    return (df + 2 * ncp) / (df + ncp) * rng.chisquare((df + ncp) ** 2 / (df + 2 * ncp), count)
+
+
+def recycled(draws):
+    """As if the seed were set again a fifth of the way from the end."""
+    return np.concatenate([draws[: -len(draws) // 5], draws[: len(draws) // 5]])
+
+
+def with_wild(draws):
+    draws[len(draws) // 2] *= 100
+    return draws
+
+
+MEANS = np.array([[2.0, 0.5], [-1.0, 1.0], [0.5, 1.5]])
+SHIFT = MEANS @ MEANS.T
+FLAT = np.array([[2.0, 1, 3], [1, 1, 2], [3, 2, 5]])  # The third is the sum of the others.
+NONCENTRAL = variate.wishart(6, SCALE, noncentrality=SHIFT)
+# Laws with no Bartlett factor, and scalar laws, each with a way to make correct draws.
+OTHERS = {
+    "noncentral wishart(6)": (NONCENTRAL, noncentral),
+    "singular wishart(2)": (
+        variate.wishart(2, SCALE, allow_singular=True),
+        lambda rng, n: outer_products(rng, n, 2, SCALE),
+    ),
+    "singular wishart(1)": (
+        variate.wishart(1, SCALE, allow_singular=True),
+        lambda rng, n: outer_products(rng, n, 1, SCALE),
+    ),
+    "wishart(6), singular scale": (
+        variate.wishart(6, FLAT, allow_singular=True),
+        lambda rng, n: outer_products(rng, n, 6, FLAT),
+    ),
+    "noncentral wishart(2), singular scale": (
+        variate.wishart(2, FLAT, noncentrality=SHIFT, allow_singular=True),
+        lambda rng, n: noncentral(rng, n, 2, scale=FLAT),
+    ),
+    "ncx2(3, 5)": (variate.ncx2(3, 5), lambda rng, n: noncentral_chi_square(rng, n, 3, 5)),
+    "ncx2(0, 2)": (variate.ncx2(0, 2), lambda rng, n: 2 * rng.gamma(rng.poisson(1, n))),
+    "ncbeta(2, 5, 3)": (variate.ncbeta(2, 5, 3), lambda rng, n: noncentral_beta(rng, n, 2, 5, 3)),
+    "ncbeta(0.02, 0.05, 1)": (
+        variate.ncbeta(0.02, 0.05, 1),
+        lambda rng, n: noncentral_beta(rng, n, 0.02, 0.05, 1),
+    ),
+    "nct(4, 1.5)": (variate.nct(4, 1.5), lambda rng, n: noncentral_t(rng, n, 4, 1.5)),
+    "maxeig(3, 6)": (
+        variate.maxeig(3, 6),
+        lambda rng, n: np.linalg.eigvalsh(outer_products(rng, n, 6, np.eye(3)))[:, -1],
+    ),
+}
+OTHERS_FAULTS = {
+    "half the noncentrality": (
+        "noncentral wishart(6)",
+        lambda rng, n: noncentral(rng, n, factor=0.5),
+        "halved",
+    ),
+    "noncentrality added to central draws": (
+        "noncentral wishart(6)",
+        lambda rng, n: outer_products(rng, n, 6, SCALE) + SHIFT,
+        "added",
+    ),
+    "central draws with the same mean": (
+        "noncentral wishart(6)",
+        lambda rng, n: outer_products(rng, n, 6, SCALE + SHIFT / 6),
+        "same mean",
+    ),
+    "df 7": ("noncentral wishart(6)", lambda rng, n: noncentral(rng, n, 7), "df = 7"),
+    "df 3": ("singular wishart(2)", lambda rng, n: outer_products(rng, n, 3, SCALE), "rank 2"),
+    "correlations ignored": (
+        "singular wishart(2)",
+        lambda rng, n: outer_products(rng, n, 2, np.eye(3)),
+        "the scale seems",
+    ),
+    "jitter of 1e-6": (
+        "wishart(6), singular scale",
+        lambda rng, n: outer_products(rng, n, 6, FLAT + 1e-6 * np.eye(3)),
+        "rank 2",
+    ),
+    "twice the ncp": (
+        "ncx2(3, 5)",
+        lambda rng, n: noncentral_chi_square(rng, n, 3, 10),
+        "twice the ncp",
+    ),
+    "Patnaik's approximation, 50,000 draws": (
+        "ncx2(3, 5)",
+        lambda rng, n: patnaik(rng, 50_000, 3, 5),
+        "",
+    ),
+    "a seed used twice": (
+        "ncx2(3, 5)",
+        lambda rng, n: recycled(noncentral_chi_square(rng, n, 3, 5)),
+        "recur",
+    ),
+    "draws resampled from a pool": (
+        "ncx2(3, 5)",
+        lambda rng, n: rng.choice(noncentral_chi_square(rng, 10 * n, 3, 5), n),
+        "recur",
+    ),
+    "one draw 100 times too large": (
+        "ncx2(3, 5)",
+        lambda rng, n: with_wild(noncentral_chi_square(rng, n, 3, 5)),
+        "further out",
+    ),
+    "shapes swapped": ("ncbeta(2, 5, 3)", lambda rng, n: noncentral_beta(rng, n, 5, 2, 3), "swap"),
+    "ncp added after the division": (
+        "nct(4, 1.5)",
+        lambda rng, n: 1.5 + noncentral_t(rng, n, 4, 0),
+        "",
+    ),
+}

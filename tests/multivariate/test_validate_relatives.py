@@ -79,9 +79,9 @@ def test_columns_are_matched_by_name(rng):
     [
         ((), {}, "give either"),
         ((6, SCALE), {"law": lkj(3, 1)}, "give either"),
-        ((), {"law": "lkj"}, "must be one matrix or vector law"),
-        ((wishart(6, SCALE, noncentrality=SCALE),), {}, "noncentral"),
-        ((wishart(2, SCALE, allow_singular=True),), {}, "singular"),
+        ((), {"law": "lkj"}, "must be one law with"),
+        ((wishart([6, 7], SCALE),), {}, "must be one law"),
+        ((mvnormal(SCALE),), {"emit": "cholesky"}, "is for matrices"),
     ],
 )
 def test_a_law_that_cannot_be_judged_is_refused(arguments, options, words):

@@ -7,7 +7,7 @@ import numpy as np
 
 from variate import invwishart, ncx2, wishart
 from variate._support.arrays import Array
-from variate.multivariate._products import KERNEL_DIM
+from variate.multivariate.parts import KERNEL_DIM
 from variate.validate.draws import validate_draws
 from variate.validate.verdict import Check, at_most
 

@@ -2,14 +2,17 @@
 
 import math
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 
+from variate import tables
 from variate._support.arguments import real_array, within
 from variate._support.arrays import ArrayLike
 from variate._support.wording import counted, listed
 from variate.diagnostics import MAX_RHAT, MIN_ESS, Summary, summarize
 from variate.diagnostics._batch import FEWEST_FOR_ESS
+from variate.errors import InputError
 from variate.validate._copied_chains import separate_chains
 from variate.validate.verdict import Check, Verdict
 
@@ -21,6 +24,8 @@ class ChainReport(Verdict):
     ----------
     summary : list of Summary
         A row for each variable.
+    notes : tuple of str
+        What was left out of a data frame, and why.
 
     Examples
     --------
@@ -28,19 +33,21 @@ class ChainReport(Verdict):
     '2 chains of 50 draws, in which no variable ever changes'
     """
 
-    def __init__(self, checks: list[Check], summary: list[Summary]) -> None:
+    def __init__(self, checks: list[Check], summary: list[Summary], notes: Sequence[str]) -> None:
         super().__init__(checks)
+        self.notes = tuple(notes)
         self.summary = summary
 
 
 def validate_chains(
-    draws: ArrayLike,
+    draws: Any,
     variables: Sequence[str] | None = None,
     *,
     max_rhat: float = MAX_RHAT,
     min_ess: float = MIN_ESS,
     divergent: ArrayLike | None = None,
     threads: int | None = None,
+    **choices: Any,
 ) -> ChainReport:
     """Check Markov chains by R-hat and effective sample size, and for chains that copy others.
 
@@ -49,7 +56,8 @@ def validate_chains(
 
     Parameters
     ----------
-    draws : array_like, shape (chains, n, variables)
+    draws : array_like of shape (chains, n, variables), data frame, or list of data frames
+        A frame has a row for each draw, and is read as the command reads a file.
     variables : sequence of str, optional
         Their names.
     max_rhat : float, default 1.01
@@ -58,6 +66,9 @@ def validate_chains(
     divergent : array_like, optional
         Flags the Hamiltonian transitions that diverged. Any such transition fails.
     threads : int, optional
+    **choices
+        For a frame, `chain_column`, `weight_column`, `columns`, `exclude` and `numeric`. See
+        `variate.tables.chains`.
 
     Returns
     -------
@@ -74,6 +85,14 @@ def validate_chains(
     if max_rhat != math.inf:
         max_rhat = within("`max_rhat`", max_rhat, 1)
     min_ess = within("`min_ess`", min_ess, 0)
+    notes: Sequence[str] = ()
+    if _is_tabular(draws):
+        read = tables.chains(draws, **choices)
+        draws, notes = read.draws, read.notes
+        variables = read.variables if variables is None else variables
+        divergent = read.divergent if divergent is None else divergent
+    elif given := [name for name, value in choices.items() if value is not None]:
+        raise InputError(f"`{given[0]}` is for a data frame, but the draws are an array")
     summary = summarize(draws, variables, threads=threads)
     chains, length, _ = np.shape(draws)
     moving = [row for row in summary if row.sd > 0]
@@ -90,7 +109,14 @@ def validate_chains(
         count = np.count_nonzero(divergent)
         detail = f"{count} of {np.size(divergent)} transitions diverged"
         checks.append(Check("divergences", bool(count == 0), detail))
-    return ChainReport(checks, summary)
+    return ChainReport(checks, summary, notes)
+
+
+def _is_tabular(draws: Any) -> bool:
+    """Whether the draws, or the first of a list of them, have named columns."""
+    first = draws[0] if type(draws) in (list, tuple) and draws else draws
+    marks = ("keys", "columns", "collect")
+    return isinstance(first, tables.Chains) or any(hasattr(type(first), mark) for mark in marks)
 
 
 def _usable(summary: list[Summary], moving: list[Summary], chains: int, length: int) -> Check:

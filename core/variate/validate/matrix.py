@@ -9,9 +9,15 @@ from variate._support.arguments import finite, within
 from variate._support.arrays import Array, ArrayLike
 from variate._support.labels import Labels
 from variate.errors import InputError
-from variate.scale._degrees import SINGULAR_REMEDY, check_df
-from variate.scale._entries import check_finite, labels_of, square_matrix, symmetrised
-from variate.scale._spectrum import Spectrum
+from variate.scale import (
+    SINGULAR_REMEDY,
+    Spectrum,
+    check_df,
+    check_finite,
+    labels_of,
+    square_matrix,
+    symmetrised,
+)
 from variate.validate.verdict import Check, Verdict
 
 

@@ -14,9 +14,7 @@ from variate._support import triangular
 from variate._support.arguments import first_false
 from variate._support.arrays import Array, ArrayLike
 from variate.errors import InputError, NoSolutionError
-from variate.scale import as_scale
-from variate.scale._entries import check_finite, labels_of, square_matrix, variable_name
-from variate.scale._spectrum import Spectrum
+from variate.scale import Spectrum, as_scale, check_finite, labels_of, square_matrix, variable_name
 
 LEAST_EIGENVALUE = 1e-8  # Of the repaired correlation matrix. The nearest of all is singular.
 TOLERANCE = 1e-12  # On the diagonal's error, relative to the largest eigenvalue.

@@ -6,15 +6,21 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from variate._support.wording import counted
-from variate_cli.framework.options import Output, Threads
+from variate_cli.commands.data_sets import ChainOptions
+from variate_cli.framework.options import Threads
 from variate_cli.input.options import ReadOptions
 from variate_cli.output.console import note
+from variate_cli.output.delivery import Output
 from variate_cli.output.results import Section, Validation
 
 
 def chains(
-    files: Annotated[list[str], Argument(metavar="FILE...", help="Draws, or - for stdin.")],
+    files: Annotated[
+        list[str] | None,
+        Argument(metavar="[FILE]...", show_default=False, help="Draws. Default: standard input."),
+    ] = None,
+    *,
+    table_options: ChainOptions,
     reading: ReadOptions,
     output: Output,
     max_rhat: Annotated[float, Option(metavar="R", help="The largest R-hat allowed.")] = 1.01,
@@ -26,23 +32,16 @@ def chains(
     A file has a column for each variable, beside .chain and .iteration or chain and draw. Without
     those, as from CmdStan, each file is one chain.
 
-    Example: variate gibbs normal --cov 1 --seed 1 --draws - | variate validate chains -
+    Example: variate gibbs normal --cov 1 --seed 1 --draws - | variate validate chains
     """
     from variate.validate.chains import validate_chains
     from variate_cli.input.shapes.chains import read_chains
     from variate_cli.output.summary import screenful, summary_records, summary_table, terminal_size
 
-    read = read_chains(files, reading)
-    if read.warm_up:
-        note(f"note: left out the first {counted(read.warm_up, 'draw')} of each chain, as warm-up")
-    verdict = validate_chains(
-        read.draws,
-        read.variables,
-        max_rhat=max_rhat,
-        min_ess=min_ess,
-        divergent=read.divergent,
-        threads=threads,
-    )
+    read = read_chains(files or ["-"], reading, **table_options.choices)
+    for remark in read.notes:
+        note(f"note: {remark}")
+    verdict = validate_chains(read, max_rhat=max_rhat, min_ess=min_ess, threads=threads)
     summary = verdict.summary
 
     def table() -> Iterator[Section]:

@@ -7,7 +7,7 @@ from typer import Option
 
 from variate.errors import InputError
 from variate_cli.commands.univariate.options import Settings, distribution
-from variate_cli.commands.validate.laws import ScalarLawName, ScalarParameters, scalar_choices
+from variate_cli.commands.validate.laws import ScalarLawName, ScalarParameters, scalar_parameters
 from variate_cli.framework.options import count_option
 from variate_cli.output.results import Cells, Converted, RowBlock, Rows
 
@@ -32,7 +32,7 @@ def points(
     """
     from variate.validate.values import hard_points
 
-    given = scalar_choices(law, parameters)
+    given = scalar_parameters(law, parameters)
     settings = Settings.of(distribution(law), given)
     if settings.varying:
         raise InputError(f"--{settings.varying[0]} takes one value here, not a list or a range")

@@ -12,7 +12,7 @@ from variate._support.wording import listed
 from variate.errors import InputError
 from variate.validate.values import Findings, ValuesJudge
 from variate_cli.commands.univariate.options import Settings, distribution, spelled
-from variate_cli.commands.validate.laws import ScalarLawName, ScalarParameters, scalar_choices
+from variate_cli.commands.validate.laws import ScalarLawName, ScalarParameters, scalar_parameters
 from variate_cli.commands.validate.result_columns import (
     ResultColumn,
     refuse_unknown,
@@ -53,7 +53,7 @@ def values(
 
     Example: variate validate values examples/data/ncf_from_r.csv --law ncf --rtol 1e-5
     """
-    given = scalar_choices(law, parameters)
+    given = scalar_parameters(law, parameters)
     settings = Settings.of(distribution(law), given)
     judge = ValuesJudge(distribution(law), rtol, atol, worst)
     table = open_table(file, reading)

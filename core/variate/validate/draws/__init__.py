@@ -1,4 +1,4 @@
-"""A verdict on whether matrices or vectors are independent draws of a law."""
+"""A verdict on whether matrices, vectors or numbers are independent draws of a law."""
 
 from variate.validate.draws._judge import DrawsVerdict, validate_draws
 

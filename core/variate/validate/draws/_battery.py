@@ -7,34 +7,46 @@ import numpy as np
 from variate import ncbeta, ncx2
 from variate._kernels.special.normal import normal_cdf
 from variate.validate.draws import _dependence
+from variate.validate.draws._repeats import repeats
 from variate.validate.draws._scorer import EACH, Finding, Scorer
 from variate.validate.draws._tally import EDGES, DrawsTally, ScoreTotals
 
 FEWEST_FOR_CORRELATIONS = 20
 TESTS_OF_A_LAW = 3  # Location, spread and shape.
-DEPENDENCE, REPEATS = "independent draws", "repeats"
+DEPENDENCE, REPEATS, EXTREMES = "independent draws", "repeats", "extremes"
 
 
 def findings(tally: DrawsTally, scorer: Scorer) -> dict[str, Finding]:
     """Every test that applies to this many draws of this size, by name."""
-    found, names = {}, scorer.columns[EACH]
+    found, names = {}, scorer.names[EACH]
     testable = scorer.can_test(tally.count)
     if testable:
-        found = {
-            name: _normality(tally.totals[name], scorer.columns[name]) for name in tally.totals
-        }
+        pooled = {name: tally.totals[EACH].pooled(rows) for name, rows in scorer.pools.items()}
+        totals = pooled | tally.totals
+        found = {name: _normality(totals[name], scorer.names[name]) for name in totals}
+        found[EXTREMES] = _extreme(tally.totals[EACH], names)
     found |= scorer.findings(tally.sums, tally.count, testable)
-    if testable and len(names) > 1 and tally.count >= FEWEST_FOR_CORRELATIONS:
+    if not testable or tally.count < 2:
+        return found
+    if scorer.are_independent and len(names) > 1 and tally.count >= FEWEST_FOR_CORRELATIONS:
         found["independent entries"] = _entry_correlation(tally, names)
-    if testable and tally.count > 1:
-        found[DEPENDENCE] = _dependence.autocorrelation(tally, names)
-        found[REPEATS] = _dependence.repeats(tally, len(names), scorer.resolution)
+    found[DEPENDENCE] = _dependence.autocorrelation(tally, names, scorer.are_independent)
+    own = scorer.repeats(tally.early_draws)
+    found[REPEATS] = own or repeats(tally, len(names), scorer.resolution)
     return found
 
 
+def _extreme(totals: ScoreTotals, names: list[str]) -> Finding:
+    """One wild draw among many moves no average."""
+    at = int(totals.largest.argmax())
+    largest = float(totals.largest[at])
+    finding = Finding(both_tails(largest), f"{names[at]}: a score of size {largest:.3g}")
+    return finding.allowing_for(totals.count * len(names))
+
+
 def _normality(totals: ScoreTotals, names: list[str]) -> Finding:
-    """The worst departure of any column from a standard normal law."""
-    count, columns = totals.rows, len(totals.sums)
+    """The worst departure of any variable from a standard normal law."""
+    count, variables = totals.count, len(totals.sums)
     means, squares = totals.sums / count, totals.squares / count
 
     at = int(np.abs(means).argmax())
@@ -45,20 +57,20 @@ def _normality(totals: ScoreTotals, names: list[str]) -> Finding:
         candidates.append(Finding(p_value, f"{names[at]}: mean square {squares[at]:.4g}, for 1"))
     candidates.append(_shape(totals, names))
     worst = min(candidates, key=lambda finding: finding.p_value)
-    return worst.allowing_for(TESTS_OF_A_LAW * columns)
+    return worst.allowing_for(TESTS_OF_A_LAW * variables)
 
 
 def _shape(totals: ScoreTotals, names: list[str]) -> Finding:
     """The share of scores below each edge, under Chernoff's bound on a binomial tail."""
     expected = np.array([normal_cdf(edge) for edge in EDGES])
-    shares = totals.histograms.cumsum(axis=1)[:, :-1] / totals.rows
+    shares = totals.histograms.cumsum(axis=1)[:, :-1] / totals.count
     divergence = sum(
         share * np.log(np.maximum(share, 1e-300) / probability)
         for share, probability in ((shares, expected), (1 - shares, 1 - expected))
     )
     at, edge = divmod(int(np.argmax(divergence)), len(EDGES))
     return Finding(
-        2 * len(EDGES) * math.exp(-totals.rows * np.max(divergence)),
+        2 * len(EDGES) * math.exp(-totals.count * np.max(divergence)),
         f"{names[at]}: {shares[at, edge]:.3%} of scores below {EDGES[edge]:g}, "
         f"for {expected[edge]:.3%}",
     )

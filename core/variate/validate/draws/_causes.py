@@ -8,13 +8,12 @@ import numpy as np
 from variate._support.arrays import Array
 from variate._support.roots import find_root
 from variate.errors import VariateError
-from variate.multivariate._fit import Likelihood, likelihood_of
-from variate.multivariate._multigamma import expected_log_ratio
-from variate.multivariate._standardise import Standardiser
+from variate.multivariate.construction import Bartlett
 from variate.multivariate.invwishart import InverseWishart
+from variate.multivariate.parts import Likelihood, Standardiser, expected_log_ratio, likelihood_of
 from variate.multivariate.wishart import Wishart
 from variate.scale import Scale, as_scale
-from variate.validate.draws._blur import Claim
+from variate.validate.draws._blur import pivot_dfs
 
 CONVINCING = 4.0  # The gain in log likelihood that an explanation needs over the claimed law.
 EXCESS_RANGE = (1e-9, 1e15)  # Where df - (p - 1) is sought.
@@ -22,7 +21,7 @@ EXCESS_RANGE = (1e-9, 1e15)  # Where df - (p - 1) is sought.
 Explanation = tuple[float, str]  # A penalised log likelihood, and its words.
 
 
-def likely_mistake(draws: Array, claim: Claim, dependent: bool) -> str | None:
+def likely_mistake(draws: Array, claim: Bartlett, dependent: bool) -> str | None:
     """The best explanation in words, unless none beats the claimed law."""
     needed = needed_gain(len(draws), dependent)
     try:
@@ -37,15 +36,19 @@ def likely_mistake(draws: Array, claim: Claim, dependent: bool) -> str | None:
 
 def mistaken_scales(scale: Scale, noun: str) -> dict[str, Array]:
     """What samplers use in place of a scale matrix, under the words for each mistake."""
-    matrix, low, deviations = scale.matrix, scale.factor, np.sqrt(scale.matrix.diagonal())
+    matrix, low, deviations = scale.matrix, scale.factor, np.sqrt(scale.matrix.diagonal().real)
+    units = np.where(deviations > 0, deviations, 1)
     mistakes = {
-        " seems inverted, as when a precision is taken for it": scale.inverse().matrix,
-        " seems ignored: these look like the identity's draws": np.eye(scale.dim),
+        " seems ignored: these look like the identity's draws": np.eye(scale.dim, dtype=low.dtype),
         " seems to have lost its off-diagonal entries": np.diag(matrix.diagonal()),
-        " seems replaced by its correlation matrix": matrix / deviations / deviations[:, None],
+        " seems replaced by its correlation matrix": matrix / units / units[:, None],
         " seems squared, as when it is used in place of its factor": matrix @ matrix,
-        "'s Cholesky factor seems transposed": low.T @ low,
+        "'s Cholesky factor seems transposed": low.conj().T @ low,
     }
+    if scale.rank == scale.dim:
+        mistakes[" seems inverted, as when a precision is taken for it"] = scale.inverse().matrix
+    if np.iscomplexobj(matrix):
+        mistakes[" seems conjugated, as when zᴴ and z change places"] = matrix.conj()
     return {f"the {noun}{words}": suspect for words, suspect in mistakes.items()}
 
 
@@ -61,7 +64,7 @@ class _Suspects:
     That block has the same kind of law, with the same block of the scale.
     """
 
-    def __init__(self, draws: Array, claim: Claim) -> None:
+    def __init__(self, draws: Array, claim: Bartlett) -> None:
         self.claim = claim
         pivots = Standardiser(claim.scale, claim.inverse)(draws).diagonal(axis1=1, axis2=2) ** 2
         self.size = int(np.logical_and.accumulate((pivots > 0).all(axis=0)).sum())
@@ -91,7 +94,7 @@ class _Suspects:
         )
 
     def _wrong_scales(self) -> Iterator[Explanation]:
-        df, scale, _ = self.claim
+        df, scale = self.claim[:2]
         matrix = scale.matrix
         scales = {
             "the scale seems divided by df": matrix / df,
@@ -104,7 +107,7 @@ class _Suspects:
             yield self.loglik(df, suspect), words
 
     def _wrong_pivots(self) -> Iterator[Explanation]:
-        claimed = self.claim.pivot_dfs
+        claimed = pivot_dfs(self.claim)
         mistakes = {
             "every chi-square seems to have the full df, which should fall by one each row": (
                 np.full(len(claimed), self.claim.df)
@@ -122,7 +125,7 @@ class _Suspects:
             yield baseline + len(self.block) * gain, words
 
     def _wrong_law(self) -> Iterator[Explanation]:
-        df, scale, inverse = self.claim
+        df, scale, inverse = self.claim[:3]
         other = likelihood_of(Wishart if inverse else InverseWishart, self.block)
         words = (
             "Wishart draws: drop `inverse`" if inverse else "inverse Wishart draws: add `inverse`"
@@ -134,7 +137,7 @@ class _Suspects:
         )
 
     def _wrong_size(self) -> Iterator[Explanation]:
-        df, scale, inverse = self.claim
+        df, scale, inverse = self.claim[:3]
         lost = self._lost_df(self.summary)
         block_scale = as_scale(scale.matrix[: self.size, : self.size])
         centre = Standardiser(block_scale, inverse)(self.summary.centre.matrix[None])

@@ -6,62 +6,26 @@ redrawn from the tail, and the later ones afresh. The floor depends only on the 
 the scores keep their joint law.
 """
 
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterable
 
 import numpy as np
 from numpy.random import Generator
 
 from variate import ncx2
-from variate._support import triangular
 from variate._support.arrays import Array
-from variate.validate.draws._rounding import Rounding
-from variate.validate.draws._scorer import ARITHMETIC_ERROR, MARGIN, scores_of_probabilities
+from variate.multivariate.construction import Edge
+from variate.validate.draws._score_map import scores_of_probabilities
+from variate.validate.draws._scorer import MARGIN
 
 NEGLIGIBLE_CHANCE = 1e-12
 SIDES = np.array([1.0, -1.0])[:, None, None]  # Makes a score in either tail a low one.
 
 
-class Edge(NamedTuple):
-    """A score, and the chi-squares that are small in its lower and in its upper tail."""
-
-    place: int
-    dfs: tuple[float, float]
-    errors: tuple[float, float]  # From rounding, when the earlier scores are ordinary.
-    share: float  # The part of the chi-square's lower tail on each side: 0.5 if both use it.
-
-
-def _edges_of(law: Any, rounding: Rounding) -> Iterator[Edge]:
-    relative, absolute = rounding.relative + ARITHMETIC_ERROR, rounding.absolute
-    if law.name == "lkj":
-        total = 2 * law.eta + law.dim - 1
-        error = max(relative, absolute) * total
-        for row in range(1, law.dim):
-            yield Edge(row * (row + 1) // 2 - 1, (total - row, total - row), (error, error), 0.5)
-        return
-    rows = np.arange(law.dim)
-    lower = relative * law.df1 * (rows > 0)  # The first pivot is an entry, and keeps its digits.
-    if law.name == "matrixbeta":
-        fixed = absolute * (law.df1 + law.df2)
-        lower, upper, other_dfs = lower + fixed, relative * law.df1 + fixed, law.df2 - rows
-    else:
-        variances = law.scale.matrix.diagonal()
-        weights = (triangular.invert_lower(law.scale.factor) * np.sqrt(variances)) ** 2
-        # A small divisor only makes its row large, which does no harm until the rows below.
-        lower, upper = weights @ (lower + absolute / variances * law.df2), 0.0
-        other_dfs = law.df2 - rows[::-1]
-    for row, error, other_df in zip(range(law.dim), lower, other_dfs, strict=True):
-        diagonal, both = row * (row + 3) // 2, law.df1 - row + other_df
-        if row:
-            yield Edge(diagonal - 1, (both, both), (error, error), 0.5)
-        yield Edge(diagonal, (law.df1 - row, other_df), (error, upper), 1.0)
-
-
 class Edges:
     """The arrays here have the axes side (lower or upper tail), draw and edge."""
 
-    def __init__(self, law: Any, rounding: Rounding) -> None:
-        places, dfs, errors, shares = map(np.array, zip(*_edges_of(law, rounding), strict=True))
+    def __init__(self, edges: Iterable[Edge]) -> None:
+        places, dfs, errors, shares = map(np.array, zip(*edges, strict=True))
         self._places, self._shares = places, shares
         self._dfs, self._floors = dfs.T[:, None], MARGIN * errors.T[:, None]
         self._next_edge = np.searchsorted(places, np.arange(places[-1] + 1))  # For each score.

@@ -1,4 +1,4 @@
-"""The scores of lkj, matrixbeta, matrixf, mvnormal and mvt, which undo their own constructions."""
+"""The scores of a law that undoes its own construction, through its `normal_scores`."""
 
 import math
 from typing import Any
@@ -9,116 +9,117 @@ from numpy.random import Generator
 from variate._random.streams import generator
 from variate._support.arrays import Array
 from variate.errors import InputError
-from variate.multivariate._standardise import check_sound
-from variate.scale import SYMMETRY_TOLERANCE, entry_name, variable_name
-from variate.validate.draws import _refit
+from variate.multivariate.construction import Construction
+from variate.validate.draws import _possible, _refit
 from variate.validate.draws._edges import Edges
-from variate.validate.draws._rounding import FULL_DIGITS, FULL_PRECISION, infer_rounding
+from variate.validate.draws._rounding import FULL_PRECISION
+from variate.validate.draws._score_map import chi_square_map
 from variate.validate.draws._scorer import (
     ARITHMETIC_ERROR,
     EACH,
     LARGEST_SCORE,
+    PROBED_SCORES,
+    Opening,
     Scorer,
     Scores,
-    scores_of_chi_squares,
+    blur_is_harmless,
+    usual_blur,
     watched_among,
 )
 
-SUPPORTS = {
-    "lkj": "a correlation matrix",
-    "matrixbeta": "symmetric, with eigenvalues from 0 to 1",
-    "matrixf": "symmetric and positive semidefinite",
-    "mvnormal": "finite",
-    "mvt": "finite",
-}
-PROBED_SCORES = 2**13  # Scored twice, to see how far rounding moves them.
-USUAL_SHARE = 0.9  # The blur is this quantile of their moves. `Edges` handles larger ones.
-TOLERATED_BIAS = 0.3  # In standard errors of the mean square of the scores.
+OUTSIDE = "outside the support, by more than rounding can explain"
+LATTICE_BLURS = 20  # Scores that are not dithered lie on a lattice up to this many blurs apart.
 
 
-class RelativeScorer(Scorer):
+class LawScorer(Scorer):
+    """What is shared by the scorers that know a law only by its public methods."""
+
     unexplained = "no change to one parameter fits much better, so suspect the construction itself"
 
-    def __init__(self, law: Any, first_draws: Array) -> None:
-        self.law, self.support = law, SUPPORTS[law.name]
+    def __init__(self, law: Any, construction: Construction, opening: Opening) -> None:
+        self.law, self.construction = law, construction
+        self.rounding, self.labels = opening.rounding, opening.labels
+        self.of_matrices = len(law.shape) == 2
+        usual = _possible.semidefinite_words(is_complex=False) if self.of_matrices else "finite"
+        self.support = construction.support or usual
+
+    def likely_mistake(self, draws: Array, dependent: bool) -> str | None:
+        own = self.construction.mistakes
+        return _refit.likely_mistake(self.tidied(draws), self.law, dependent, own)
+
+    def check_entries(self, stack: Array) -> None:
+        if not self.of_matrices:
+            _possible.check_finite_rows(stack, self.labels)
+            return
+        _possible.check_symmetric(stack, self.rounding, self.labels)
+        if self.law.of_correlations:
+            _possible.check_unit_diagonal(stack, self.rounding, self.labels)
+
+    def tidied(self, stack: Array) -> Array:
+        """Exactly symmetric, with the exact diagonal of a correlation matrix."""
+        if not self.of_matrices:
+            return stack
+        tidy = stack / 2 + stack.mT / 2
+        if self.law.of_correlations:
+            tidy.reshape(len(stack), -1)[:, :: self.law.dim + 1] = 1
+        return tidy
+
+    def moved_inwards(self, stack: Array) -> Array:
+        """The matrices, moved away from the edges of the support as far as rounding could have."""
+        sizes = np.abs(stack.diagonal(axis1=1, axis2=2))
+        slack = 2 * self.law.dim * (self.rounding.bound(sizes) + ARITHMETIC_ERROR * sizes)
+        lifted = stack + slack[:, :, None] * np.eye(self.law.dim)
+        most = slack.max(axis=1)[:, None, None]
+        if self.law.of_correlations:
+            return self.tidied(lifted / (1 + most))
+        return np.asarray(lifted / (1 + 2 * most / self.construction.largest_eigenvalue))
+
+
+class RelativeScorer(LawScorer):
+    def __init__(self, law: Any, construction: Construction, opening: Opening) -> None:
+        super().__init__(law, construction, opening)
         names = law.score_names
         self.size = len(names)
         if not names:
             raise InputError("every 1 x 1 correlation matrix is 1, so there is nothing to test")
-        varying = first_draws[:, ~np.eye(law.dim, dtype=bool)] if law.name == "lkj" else first_draws
-        self.rounding = infer_rounding(varying)
         self._watched = watched_among(np.arange(self.size))
-        self.columns = {
+        self.names = {
             "scores": ["pooled"],
             EACH: [f"score of {names[at]}" for at in self._watched],
             "whole draws": ["sum of squares", "sum"],
         }
-        self._edges = Edges(law, self.rounding) if len(law.shape) == 2 else None
-        self._blur = self._usual_blur(first_draws[: PROBED_SCORES // self.size + 1])
-        is_dithered = self.rounding.digits < FULL_DIGITS
-        self.resolution = 20 * max(FULL_PRECISION, 0 if is_dithered else self._blur.max())
+        self._score_lengths = chi_square_map(np.array([float(self.size)]), is_long=opening.is_long)
+        errors = self.rounding.relative + ARITHMETIC_ERROR, self.rounding.absolute
+        self._edges = Edges(construction.edges(*errors)) if construction.edges else None
+        self._blur = self._usual_blur(opening.draws[: PROBED_SCORES // self.size + 1])
+        lattice = self._blur.max() if self.rounding.is_full else 0
+        self.resolution = LATTICE_BLURS * max(FULL_PRECISION, lattice)
 
     def __call__(self, stack: Array, rng: Generator) -> Scores:
-        self._check(stack)
-        dithered = self.rounding.dither(stack, rng) if self.rounding.digits < FULL_DIGITS else stack
-        scores = self._scores(dithered)
+        self.check_entries(stack)
+        scores = self._scores(stack if self.rounding.is_full else self.rounding.dither(stack, rng))
         outside = np.isnan(scores[:, 0])
         hidden = self._edges.redraw(scores, rng).sum() / self.size if self._edges else 0.0
-        for index in np.flatnonzero(outside | np.isnan(scores).any(axis=1))[:1]:
-            raise InputError("outside the support, by more than rounding can explain", int(index))
-        tested = {EACH: scores.take(self._watched, axis=1)}
+        _possible.check_each(~outside & ~np.isnan(scores).any(axis=1), OUTSIDE)
+        tested = {EACH: scores.T[self._watched]}
         if self.size > 1:
-            lengths = scores_of_chi_squares(np.einsum("ij,ij->i", scores, scores), self.size)
-            whole = np.column_stack([lengths, scores.sum(axis=1) / math.sqrt(self.size)])
-            tested = {"scores": scores.reshape(-1, 1), **tested, "whole draws": whole}
+            lengths = self._score_lengths(np.einsum("ij,ij->i", scores, scores)[None])
+            whole = np.vstack([lengths, np.einsum("ij->i", scores) / math.sqrt(self.size)])
+            tested = {"scores": scores.reshape(1, -1), **tested, "whole draws": whole}
         return Scores(tested, float(hidden), {})
 
     def can_test(self, count: int) -> bool:
-        """Rounding and dithering each add the square of the blur to a score's variance."""
-        bias = 2 * self._blur**2
-        worst = max(bias.max(), bias.mean() * math.sqrt(self.size))
-        return bool(worst * math.sqrt(count / 2) < TOLERATED_BIAS)
-
-    def likely_mistake(self, draws: Array, dependent: bool) -> str | None:
-        return _refit.likely_mistake(self._tidied(draws), self.law, dependent)
-
-    def _check(self, stack: Array) -> None:
-        labels, tolerance = self.law.labels, SYMMETRY_TOLERANCE + 2 * self.rounding.relative
-        if stack.ndim == 2:
-            for row, column in np.argwhere(~np.isfinite(stack))[:1].tolist():
-                raise InputError(f"{variable_name(column, labels)} is {stack[row, column]}", row)
-            return
-        check_sound(stack, 0, labels, tolerance)
-        if self.law.name == "lkj":
-            diagonals = stack.diagonal(axis1=1, axis2=2)
-            for draw, i in np.argwhere(np.abs(diagonals - 1) > tolerance)[:1].tolist():
-                raise InputError(f"{entry_name(i, i, labels)} is {diagonals[draw, i]}, not 1", draw)
-
-    def _tidied(self, stack: Array) -> Array:
-        """Exactly symmetric, with the exact diagonal of a correlation matrix."""
-        if stack.ndim == 2:
-            return stack
-        tidy = stack / 2 + stack.mT / 2
-        if self.law.name == "lkj":
-            tidy.reshape(len(stack), -1)[:, :: self.law.dim + 1] = 1
-        return tidy
+        return blur_is_harmless(self._blur, count)
 
     def _scores(self, stack: Array) -> Array:
         """The scores, or NaN for a draw that is outside the support even allowing for rounding."""
-        stack = self._tidied(stack)
+        stack = self.tidied(stack)
         scores: Array = self.law.normal_scores(stack)
-        if stack.ndim == 2:
+        if not self.of_matrices:
             return np.fmin(scores, LARGEST_SCORE).clip(min=-LARGEST_SCORE)
         outside = np.isnan(scores).any(axis=1)
         if outside.any():
-            sizes = np.abs(stack[outside].diagonal(axis1=1, axis2=2))
-            slack = 2 * self.law.dim * (self.rounding.bound(sizes) + ARITHMETIC_ERROR * sizes)
-            lifted = stack[outside] + slack[:, :, None] * np.eye(self.law.dim)
-            if self.law.name != "matrixf":  # The other two are bounded above as well.
-                lifted /= (
-                    1 + (1 if self.law.name == "lkj" else 2) * slack.max(axis=1)[:, None, None]
-                )
-            scores[outside] = self.law.normal_scores(lifted)
+            scores[outside] = self.law.normal_scores(self.moved_inwards(stack[outside]))
         return scores
 
     def _usual_blur(self, draws: Array) -> Array:
@@ -127,7 +128,7 @@ class RelativeScorer(Scorer):
         if not len(draws):
             return np.zeros(self.size)
         plain, moved = self._scores(draws), self._scores(self.rounding.dither(draws, rng))
-        shifts = np.nan_to_num(np.abs(moved - plain) / np.maximum(np.abs(plain), 1))
         if self._edges:
-            shifts[self._edges.redraw(plain, rng) | self._edges.redraw(moved, rng)] = 0
-        return np.asarray(np.quantile(shifts, USUAL_SHARE, axis=0))
+            hidden = self._edges.redraw(plain, rng) | self._edges.redraw(moved, rng)
+            moved[hidden] = plain[hidden]
+        return usual_blur(plain, moved)

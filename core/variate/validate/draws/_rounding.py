@@ -18,11 +18,12 @@ class Rounding(NamedTuple):
     """A value was cut to `digits` significant digits or to a fixed place, whichever is coarser."""
 
     digits: int
+    relative: float  # The most that this changes a value, as a share of it.
     absolute: float  # Half a unit in that place.
 
     @property
-    def relative(self) -> float:
-        return 5 * 10.0**-self.digits
+    def is_full(self) -> bool:
+        return self.digits >= FULL_DIGITS
 
     def bound(self, size: Array) -> Array:
         """The most that rounding can change a value up to this size."""
@@ -33,17 +34,24 @@ class Rounding(NamedTuple):
 
         Rounded values lie on a lattice, which a test on enough draws would detect.
         """
+        if not np.iscomplexobj(stack):
+            return stack + self._noise(stack, rng)
+        below = np.tril(self._noise(stack.imag, rng), -1)
+        return np.asarray(stack + self._noise(stack.real, rng) + 1j * (below - below.mT))
+
+    def _noise(self, stack: Array, rng: np.random.Generator) -> Array:
+        """That of matrices is symmetric."""
         with np.errstate(divide="ignore"):
             decades = 10 ** np.floor(np.log10(np.abs(stack)))
         noise = rng.uniform(-1, 1, stack.shape)
         if stack.ndim == 3:
             noise = np.where(np.tri(stack.shape[1], dtype=bool), noise, noise.mT)
-        return stack + noise * self.bound(decades)
+        return noise * self.bound(decades)
 
 
 def infer_rounding(entries: Array) -> Rounding:
     """The coarsest rounding that the first of these entries agree with."""
-    first = entries.flat[:INSPECTED]
+    first = entries.flat[:INSPECTED].real
     values = np.abs(first[np.isfinite(first) & (first != 0)])
     printed = [digits_and_place(value) for value in values.tolist()] or [(FULL_DIGITS, -308)]
     digits, place = max(digits for digits, _ in printed), min(place for _, place in printed)
@@ -51,4 +59,4 @@ def infer_rounding(entries: Array) -> Rounding:
         is_single = len(values) > 0 and (values.astype(np.float32) == values).all()
     digits = min(digits, SINGLE_GOOD if is_single or digits <= SINGLE_PRINTED else FULL_DIGITS)
     underflow = float(np.finfo(np.float32 if is_single else float).tiny)
-    return Rounding(digits, max(0.5 * 10.0**place, underflow))
+    return Rounding(digits, 5 * 10.0**-digits, max(0.5 * 10.0**place, underflow))
