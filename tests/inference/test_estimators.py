@@ -124,3 +124,9 @@ def test_a_gap_is_found_in_any_row(row):
     table[row, 2] = np.nan
     expected = np.cov(np.delete(WHOLE, row, axis=0).T)
     np.testing.assert_allclose(covariance(table, "sample").matrix, expected)
+
+
+def test_sums_describe_the_same_rows_from_any_origin():
+    shifted = RowSums.of(WHOLE).shifted(WEIGHTS)
+    np.testing.assert_allclose(shifted.mean, WHOLE.mean(axis=0))
+    np.testing.assert_allclose(shifted.scatter(), 149 * np.cov(WHOLE.T))

@@ -141,11 +141,14 @@ TENS = mixed(*range(10), 4, 7)  # Ten levels, with a range of 9.
         (TENS, [-1] * 3, False),
         ([1, 2, 3, 4], [-1] * 3, False),
         ([1 + value for value in TENS], [-1] * 2, False),
-        ([0, 7, 7, 7, 3], [9], True),
-        ([0, 7, 7, 2, 3], [9], False),
-        ([0, 8, 8, 8, 3], [9], False),
-        ([-1, 7, 7, 7, 3], [9], False),
-        ([0.5, 7, 7, 7, 3], [9], False),
+        ([0, 5, 5, 5, 3], [9], True),
+        ([0, 5, 5, 2, 3], [9], False),
+        ([0, 6, 6, 6, 3], [9], False),
+        ([0, *[7] * 7], [9] * 3, True),
+        ([0, *[7] * 7], [9] * 2, False),
+        ([0, *[8] * 7], [9] * 3, False),
+        ([-1, 5, 5, 5, 3], [9], False),
+        ([0.5, 5, 5, 5, 3], [9], False),
         ([5, 5, 5] + [1, 2] * 28, [9], True),
         ([5, 5, 5] + [1, 2] * 29, [9], False),
         (TENS, [96, 99], True),
@@ -507,3 +510,29 @@ def test_the_bookkeeping_of_samplers():
     assert "same chains and iterations" in stops(chains, long[1:])
     wide = chains({"mu.chain1": draws[0], "mu.chain2": draws[1]})
     assert wide.variables == ["mu"] and np.array_equal(wide.draws[..., 0], draws)
+
+
+def test_the_counter_that_is_named_so_orders_the_draws():
+    table = {"step": [3, 1, 2, 6, 4, 5], "line": range(6), "mu": NOISE[:6]}
+    assert chains(table).draws.ravel().tolist() == NOISE[[1, 2, 0, 4, 5, 3]].tolist()
+
+
+def test_an_index_of_draws_counts_only_if_it_is_named():
+    frame = pd.DataFrame({"mu": NOISE[:4]}, [0, 1, 0, 1])
+    assert chains(frame).draws.shape == (1, 4, 1) and chains(frame).variables == ["mu"]
+    assert chains(frame.rename_axis("chain")).draws.shape == (2, 2, 1)
+
+
+def test_long_form_with_as_many_dates_as_assets():
+    days = pd.date_range("2020", periods=4).repeat(5)
+    table = pd.DataFrame({"date": days, "asset": [*"abcde"] * 4, "r": NOISE[:20]})
+    assert np.array_equal(history(table).values, NOISE[:20].reshape(4, 5))
+
+
+def test_counts_after_distinct_years_are_no_months():
+    table = {"year": range(2000, 2008), "wins": [3, 1, 4, 1, 5, 9, 2, 6], "r": NOISE[:8]}
+    assert history(table, prices=False).labels == ("wins", "r")
+
+
+def test_a_level_that_reaches_zero_late_is_no_price():
+    assert not stops(observations, np.transpose([[*drifting(80), 0]] * 2), na="NA")

@@ -48,6 +48,7 @@ if TYPE_CHECKING:
     from variate.tables._rank import check_rank as check_rank
     from variate.tables._rank import check_sizes as check_sizes
     from variate.tables._rank import upper_factor as upper_factor
+    from variate.tables._repeats import RepeatedRows as RepeatedRows
     from variate.tables._source import SAMPLED_CELLS as SAMPLED_CELLS
     from variate.tables._source import Kind as Kind
     from variate.tables._source import OpenTable as OpenTable
@@ -93,6 +94,7 @@ else:
                 "check_sizes",
                 "upper_factor",
             ],
+            "_repeats": ["RepeatedRows"],
             "_source": ["SAMPLED_CELLS", "RowBatch", "Kind", "OpenTable"],
             "_terms": ["ModelColumns", "code_new_rows", "model_columns"],
         },

@@ -25,7 +25,8 @@ FEWEST_UNUSUAL = 3  # Any other value must recur so often, to be taken for a cod
 FEWEST_LEVELS = 10  # From which the other values' range means something.
 # How many times the range of the others a value must lie from them, to be suspect.
 FAR_IF_RECURRING_CODE, FAR_IF_LONE_CODE, FAR_IF_ANY_VALUE = 0.5, 2, 3
-LONGEST_SCALE = 7  # Ratings run up to this, and leave 9 free for a gap.
+# Ratings that run up to these leave 9 free for a gap. Above the longer scale, it must also recur.
+SHORT_SCALE, LONG_SCALE = 5, 7
 GLANCED_ROWS = 200
 WIDE_ROW = 1024  # NumPy reduces down the rows quickly only if they are about this long.
 
@@ -194,7 +195,8 @@ def _stands_apart(code: float, is_usual: bool, is_code: Any, distances: Array) -
 def _tops_a_scale(others: Array, nines: int) -> bool:
     """Whether the other values are ratings whose top is well used, unlike the tail of counts."""
     top = others.max()
-    is_scale = others.min() >= 0 and top <= LONGEST_SCALE and not (others % 1).any()
+    highest = LONG_SCALE if nines >= FEWEST_UNUSUAL else SHORT_SCALE
+    is_scale = others.min() >= 0 and top <= highest and not (others % 1).any()
     return bool(is_scale and np.count_nonzero(others == top) > max(2 * nines, len(others) / 20))
 
 

@@ -18,7 +18,7 @@ from variate.tables._groups import Grouping, crossed
 from variate.tables._history import returns_of
 from variate.tables._levels import refuse_levels
 from variate.tables._predictors import PredictorColumns, Predictors
-from variate.tables._repeats import possible_keys, refuse_repeats
+from variate.tables._repeats import possible_keys, refuse_repeated_key
 from variate.tables._selection import GIVE_ROWS, Selection
 from variate.tables._series import is_long_form, read_series
 
@@ -151,7 +151,7 @@ def observations(
     for key in keys:
         if key not in selection.used:
             subjects = selection.table.factor(batch.cells[key])
-            refuse_repeats(selection.names[key], subjects, crossed(design) if design else None)
+            refuse_repeated_key(selection.names[key], subjects, crossed(design) if design else None)
     if choices.get("prices") is None and not predictors:
         refuse_levels(values, selection.labels, groups, selection.has_times)
     selection.note_columns(taken)

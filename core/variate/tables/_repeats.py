@@ -15,6 +15,12 @@ MOST_KEYS = 6
 CROSSED_SHARE = 0.8  # Of the subjects of a paired design are in several groups, despite dropouts.
 
 
+class RepeatedRows(DataError):
+    """Several rows are of one subject, which the column `key` names."""
+
+    key = ""
+
+
 def possible_keys(selection: Selection, taken: set[int]) -> list[int]:
     """The columns that might name the subjects, the likeliest first."""
     table = selection.table
@@ -33,7 +39,7 @@ def possible_keys(selection: Selection, taken: set[int]) -> list[int]:
     return sorted(keys, key=lambda column: not names_subjects(table.headings[column]))[:MOST_KEYS]
 
 
-def refuse_repeats(name: str, key: Factor, groups: Factor | None) -> None:
+def refuse_repeated_key(name: str, key: Factor, groups: Factor | None) -> None:
     """Stop if a key by its name repeats, or if any column pairs the groups' rows off one to one."""
     known = key.codes >= 0 if groups is None else (key.codes >= 0) & (groups.codes >= 0)
     counts = np.bincount(key.codes[known], minlength=len(key.levels))
@@ -50,9 +56,11 @@ def refuse_repeats(name: str, key: Factor, groups: Factor | None) -> None:
         is_paired = bool(is_one_to_one) and len(counts) >= FEWEST_SUBJECTS
         found = "is in several groups" if 2 * crossed >= repeated else found
     if is_paired or names_subjects(name):
-        raise DataError(
+        stop = RepeatedRows(
             f"the same {name} {found}, for {repeated:,} of its {counted(len(counts), 'value')}, so "
             "the rows are not independent. For paired or repeated measures use variate test "
             "repeated (repeated_test in Python); if those rows have nothing in common, add "
             "`trust_rows=True`"
         )
+        stop.key = name
+        raise stop
