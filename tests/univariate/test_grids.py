@@ -11,7 +11,7 @@ from scipy import stats
 from typer.testing import CliRunner
 
 from command import run
-from variate import InputError, ncx2
+from variate import InputError, nct, ncx2
 from variate_cli.app import app
 
 
@@ -106,3 +106,50 @@ def test_a_misspelt_column_is_not_passed_over_for_a_default(tmp_path, name):
     line = f"gchisq sf --weights 1 --input {tmp_path}/in.csv"
     assert f"{name} looks like" in str(command(line, status=1).exception)
     command(f"{line} --ncp 0 --df 1 --sd 0")
+
+
+def test_a_summary_is_that_of_the_seed_s_own_draws():
+    line = "nct sample --df 0,5,9 --ncp 1 -n 3000 --seed 4 --start 7 --quantiles 0.5,0.99"
+    empty, *rows = json.loads(command(f"{line} --format json", status=1).stdout)["summary"]
+    assert (empty["df"], empty["variable"], empty["q99"]) == (0, "x", None)
+    for row, df in zip(rows, (5, 9), strict=True):
+        draws = nct.sample(df, 1, 3000, seed=4, start=7)
+        found = [row[key] for key in ("mean", "sd", "q50", "q99", "expected_sd")]
+        quantiles = np.quantile(draws, [0.5, 0.99])
+        assert found == pytest.approx(
+            [draws.mean(), draws.std(ddof=1), *quantiles, stats.nct.std(df, 1)]
+        )
+    assert "99%" in command(line, status=1).stdout
+
+
+def test_a_summary_of_an_array_of_laws_has_a_row_for_each():
+    law = ncx2([[1], [2]], [0, 3])
+    row = law.summary(500, seed=1)["x[2,1]"]
+    assert (row["expected_mean"], row["mean"]) == pytest.approx(
+        (2, law.sample(500, seed=1)[:, 1, 0].mean())
+    )
+
+
+def test_stats_gives_exact_quantiles():
+    line = "ncx2 stats --df 3 --ncp 2 --quantiles 0.999 --format json"
+    (row,) = json.loads(command(line).stdout)["summary"]
+    assert (row["sd"], row["q99.9"]) == pytest.approx((14**0.5, stats.ncx2.ppf(0.999, 3, 2)))
+
+
+@pytest.mark.parametrize("verb", ["stats", "sample", "sample --summary", "stats --quantiles 0.5"])
+@pytest.mark.parametrize(
+    "law",
+    ["nct --df inf --ncp 1", "gchisq --weights 2,1 --sd 1", "mineig --dim 2 --df 9 --complex"],
+)
+def test_from_reads_back_the_law_that_was_saved(tmp_path, verb, law):
+    name, options = law.split(" ", 1)
+    command(f"{name} {verb} {options} -o {tmp_path}/law.json")
+    saved = command(f"{name} cdf 2 --from {tmp_path}/law.json").stdout
+    assert saved == command(f"{name} cdf 2 {options}").stdout
+
+
+def test_an_option_replaces_part_of_a_saved_law_but_not_its_kind(tmp_path):
+    command(f"ncx2 stats --df 2 --ncp 5 -o {tmp_path}/law.json")
+    assert float(command(f"ncx2 sf 2 --ncp 0 --log --from {tmp_path}/law.json").stdout) == -1
+    refusal = command(f"nct sf 2 --from {tmp_path}/law.json", status=1).exception
+    assert "holds the parameters of ncx2" in str(refusal)

@@ -13,7 +13,7 @@ import pytest
 from scipy import stats
 
 import variate.univariate
-from variate import InputError, NoSolutionError
+from variate import InputError, NoSolutionError, validate
 from variate.univariate.base import Parameter, ScalarLaw
 
 FOLDER = Path(__file__).parent
@@ -69,6 +69,13 @@ def test_it_pickles_and_names_a_bad_row():
     assert pickle.loads(pickle.dumps(lomax(2, 3))).sf(3) == pytest.approx(0.25)
     with pytest.raises(InputError, match="row 200: p must lie between 0 and 1, not 2"):
         lomax.ppf([0.5] * 199 + [2, 3], 2, threads=2)
+
+
+def test_its_draws_are_validated_and_a_nearby_law_s_are_not():
+    draws = stats.lomax(3, scale=2).rvs(5000, random_state=1)
+    assert validate.validate_draws(draws, law=lomax(3, 2))
+    assert not validate.validate_draws(draws, law=lomax(3, 2.4))
+    assert lomax(3, 2).summary(100, seed=1)["x"]["expected_mean"] == pytest.approx(1)
 
 
 def test_it_is_a_command():

@@ -129,7 +129,7 @@ def test_stats_shows_the_variance_and_a_summary_of_draws_the_sd():
     shown = dict(line.split()[-2:] for line in run("ncx2", "stats", *options).stdout.splitlines())
     assert (shown["mean"], shown["variance"]) == ("5", "14")
     summary = run("ncx2", "sample", *options, "-n", 20_000, "--seed", 1).stdout.splitlines()
-    (sd,) = (line.split()[1:] for line in summary if line.startswith("sd"))
+    sd = summary[2].split()[-2:]
     assert list(map(float, sd)) == pytest.approx([14**0.5] * 2, rel=0.03)
 
 

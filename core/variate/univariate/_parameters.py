@@ -3,8 +3,7 @@
 import math
 from typing import Any, NamedTuple, TypeAlias
 
-from variate._support.arguments import NUMBER, Ends, Range, switch
-from variate._support.arguments import as_numbers as as_numbers
+from variate._support.arguments import NUMBER, Ends, Range, as_numbers, switch
 from variate.errors import InputError
 
 # A float if every argument is a number, and else an array of their broadcast shape.

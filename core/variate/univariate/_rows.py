@@ -1,22 +1,16 @@
 """A calculation over arrays that broadcast together, on threads."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from variate._support import broadcasting
 from variate._support.arrays import Array
-from variate._support.broadcasting import flattened as flattened
+from variate._support.broadcasting import common_shape, flattened
 from variate._support.parallel import ordered_map, thread_count
 from variate._support.progress import tracked
 from variate.errors import at_row
 from variate.univariate._parameters import Values
-
-
-def common_shape(columns: Sequence[Values]) -> tuple[int, ...]:
-    shapes = (getattr(column, "shape", ()) for column in columns)
-    return broadcasting.common_shape({f"argument {k}": shape for k, shape in enumerate(shapes, 1)})
 
 
 def fill_rows(
@@ -30,9 +24,7 @@ def fill_rows(
 
     That leaves NaN where it fails. `single(*row)` then raises the error that says why.
     """
-    shape = broadcasting.common_shape(
-        {name: getattr(c, "shape", ()) for name, c in columns.items()}
-    )
+    shape = common_shape({name: getattr(c, "shape", ()) for name, c in columns.items()})
     flat = flattened(list(columns.values()), shape)
     out = np.empty(len(flat[0]))
     workers = 1 if threads is None and len(out) <= least_task else thread_count(threads)

@@ -1,11 +1,12 @@
 """What a user can ask of any scalar law. base.py works out the answers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from variate._support.arrays import Array, ArrayLike
 from variate._support.frozen import Frozen
+from variate.errors import NoSolutionError
 from variate.univariate._moments import Moments, completed
 from variate.univariate._parameters import Values
 
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from numpy.random import Generator
 
     from variate._random.streams import Draws, Sampler
+    from variate._random.summary import SummaryTable
 
 
 class Interval(NamedTuple):
@@ -35,6 +37,7 @@ class ScalarStats(NamedTuple):
 class ScalarVerbs(Frozen, ABC):
     """Numbers give a float, without importing NumPy. Arrays broadcast, and give an array."""
 
+    shape: tuple[int, ...]
     _bounds: tuple[float, float]
 
     @abstractmethod
@@ -43,6 +46,10 @@ class ScalarVerbs(Frozen, ABC):
     @abstractmethod
     def _facts(self, facts: Callable[["ScalarVerbs"], Sequence[float]], count: int) -> Values:
         """The `count` facts of this law, or arrays of those of each of its rows."""
+
+    @abstractmethod
+    def _members(self) -> Iterable["ScalarVerbs"]:
+        """The law of each row, or this law alone."""
 
     @abstractmethod
     def _moments(self) -> Moments: ...
@@ -394,6 +401,59 @@ class ScalarVerbs(Frozen, ABC):
         from variate._random.streams import Draws
 
         return Draws(self._sampler(), n, seed, start, rng)
+
+    def summary(
+        self,
+        n: int = 10_000,
+        *,
+        quantiles: ArrayLike | None = None,
+        seed: int | None = None,
+        rng: "Generator | None" = None,
+        start: int = 0,
+        threads: int | None = None,
+    ) -> "SummaryTable":
+        """The mean, sd and quantiles of the draws of `sample`, from them all, in bounded memory.
+
+        Parameters
+        ----------
+        n : int
+            How many draws.
+        quantiles : array_like, optional
+            Their levels. By default, 0.01, 0.025, 0.05, 0.5, 0.95, 0.975 and 0.99.
+        seed, rng, start, threads
+            As for `sample`.
+
+        Returns
+        -------
+        SummaryTable
+            A dict for the variable "x", or for each law of an array, from "x[1]" on. It has the
+            `mean`, the `sd` and quantiles such as `q99.9`, with Monte Carlo errors such as
+            `mcse_q99.9`. `expected_mean` and `expected_sd` are the law's own, or None where
+            `stats` cannot find them.
+
+        Examples
+        --------
+        >>> from variate import ncx2
+        >>> row = ncx2(2, 0).summary(100_000, quantiles=0.95, seed=1)["x"]
+        >>> round(row["q95"]), row["expected_mean"]
+        (6, 2.0)
+        """
+        from itertools import product
+
+        from variate._random.summary import summarise
+
+        places = product(*(range(1, size + 1) for size in self.shape))
+        names = [f"x[{','.join(map(str, place))}]" if place else "x" for place in places]
+        theory = [law._mean_and_sd() for law in self._members()]
+        draws = self.draws(n, seed=seed, rng=rng, start=start)
+        return summarise(draws, names, quantiles, theory=theory, threads=threads)
+
+    def _mean_and_sd(self) -> tuple[float | None, float | None]:
+        try:
+            mean, variance, *_ = self._all_moments()
+        except NoSolutionError:
+            return None, None
+        return mean, variance**0.5
 
     def _all_moments(self) -> Moments:
         return completed(self._moments(), *self._bounds)

@@ -20,14 +20,14 @@ from variate.errors import NoSolutionError, VariateError
 from variate.univariate._moments import Moments, from_tails
 from variate.univariate._parameters import Parameter, Values, check_argument
 from variate.univariate._tails import Tail, quantile_score
-from variate.univariate._verbs import ScalarStats, ScalarVerbs
+from variate.univariate._verbs import ScalarVerbs
 
 if TYPE_CHECKING:
     from numpy.random import Generator
 
     from variate._random.streams import Sampler
 
-__all__ = ["Moments", "Parameter", "ScalarLaw", "ScalarStats", "Tail", "Unfrozen", "Values"]
+__all__ = ["Moments", "Parameter", "ScalarLaw", "Tail", "Unfrozen", "Values"]
 
 DRAWS_PER_BLOCK = 1 << 14
 SHARED_BY_ROWS = (tuple, bool)  # A vector or a switch is the same for every row.
@@ -246,10 +246,13 @@ class ScalarLaw(ScalarVerbs):
 
         table: list[Sequence[float]] = []
         try:
-            table.extend(map(facts, self._rows(self._flat_columns())))
+            table.extend(map(facts, self._members()))
         except VariateError as error:
             raise error.at_row(len(table)) from None
         return np.array(table, float).T.reshape(count, *self.shape)
+
+    def _members(self) -> Iterable[Self]:
+        return self._rows(self._flat_columns()) if self.shape else [self]
 
     def _sampler(self) -> "Sampler":
         from variate._random.streams import Sampler
@@ -272,7 +275,7 @@ class ScalarLaw(ScalarVerbs):
             kernel(Bits(rng.bit_generator), rows, out.reshape(-1))
         elif self.shape:
             column, table = np.empty(len(out)), out.reshape(len(out), -1)
-            for index, law in enumerate(self._rows(self._flat_columns())):
+            for index, law in enumerate(self._members()):
                 law._draw(np.random.Generator(split(rng)), column)
                 table[:, index] = column
         else:

@@ -10,7 +10,7 @@ from typer import Option
 
 import variate
 from variate._support.signatures import Arguments, described_parameters
-from variate.errors import InputError
+from variate.errors import InputError, about
 from variate.univariate.base import Parameter
 from variate_cli.framework.bundles import FamilyOptions, PerFamily
 from variate_cli.framework.options import parser
@@ -19,6 +19,7 @@ from variate_cli.input.sweep import MOST_VALUES, read_sweep
 
 # Other names for a parameter, as an option or a column.
 SYNONYMS = {"ncp": ("lambda",)}
+SAVED = "saved"  # The name under which --from arrives among a law's options.
 SEVERAL = " Here and above, X may be a list (2,5) or a range (0:10:2), to get an answer for each."
 
 
@@ -28,7 +29,6 @@ class OptionValues(tuple[Any, ...]):
     labels: Sequence[str] | None = None  # Of a vector's entries, if its file names them.
 
 
-Choices = OptionValues
 Given = Mapping[str, OptionValues | None]
 
 
@@ -47,10 +47,13 @@ class Settings(NamedTuple):
         from 0 up, the others still have answers.
         """
         known = {each.name: each for each in (*law.frozen.parameters, *others)}
-        given = {
-            name: OptionValues([bool(choices)]) if known[name].switch else choices
-            for name, choices in given.items()
-        }
+        defaults = Arguments.of(law.frozen.__init__).defaults | other_defaults
+        if path := given.get(SAVED):
+            defaults |= _saved_values(law.frozen, str(path))
+        given = {name: choices for name, choices in given.items() if name != SAVED}
+        for name in given:
+            if known[name].switch:
+                given[name] = OptionValues([bool(given[name] or defaults[name])])
         for name, choices in given.items():
             parameter, values = known[name], choices or ()
             if (
@@ -60,7 +63,6 @@ class Settings(NamedTuple):
             ):
                 for value in values:
                     parameter.checked(value)
-        defaults = Arguments.of(law.frozen.__init__).defaults | other_defaults
         return cls([known[name] for name in given], _in_one_order(given), defaults)
 
     @property
@@ -79,6 +81,25 @@ class Settings(NamedTuple):
             reason = f"the options make {count:,} combinations; the limit is {MOST_VALUES:,}"
             raise InputError(reason)
         return [dict(zip(self.given, values, strict=True)) for values in product(*axes)]
+
+
+def _saved_values(law: Any, path: str) -> dict[str, Any]:
+    """The parameters in a file. An option or a table's column takes the place of any of them."""
+    from variate_cli.input.saved_law import read_saved_law
+
+    saved = read_saved_law(path, ReadOptions())
+    saved.check_law(law.name)
+    values = {}
+    for parameter in law.parameters:
+        if (value := saved.parameters.get(parameter.name)) is None:
+            continue
+        if isinstance(value, list) and not parameter.vector:
+            raise InputError(f"{saved.source} holds several laws, with a list for {parameter.name}")
+        with about(saved.source):
+            values[parameter.name] = parameter.checked(math.inf if value == "Infinity" else value)
+    if not values:
+        raise InputError(f"{saved.source} holds none of the parameters of {law.name}")
+    return values
 
 
 def _in_one_order(given: Given) -> Given:
@@ -164,6 +185,8 @@ def law_options(family: str, with_ncp: bool = True) -> FamilyOptions:
             help += SEVERAL
         option = choices_option(each.name, help, each.whole, each.vector)
         annotations[each.name] = Annotated[OptionValues | None, option]
+    help = "The law in the JSON of stats or sample. An option replaces its own part of that."
+    annotations[SAVED] = Annotated[str | None, Option("--from", metavar="FILE", help=help)]
     needed = (each for each in parameters if each.name not in defaults)
     example = " ".join(f"--{each.name} {each.example}" for each in needed)
     return FamilyOptions(annotations, {"{parameters}": example})

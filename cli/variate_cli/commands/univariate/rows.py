@@ -11,8 +11,6 @@ from variate.errors import InputError, located
 from variate.univariate.base import Parameter
 from variate_cli.commands.misspelt import refuse_misspelt
 from variate_cli.commands.univariate.grid import Grid, GridRows, Part, VerbCall
-from variate_cli.commands.univariate.grid import over_rows as over_rows
-from variate_cli.commands.univariate.grid import row_of as row_of
 from variate_cli.commands.univariate.options import SYNONYMS, OptionValues, Settings
 from variate_cli.input.frame import Frame
 from variate_cli.input.table import InputTable
