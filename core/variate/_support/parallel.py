@@ -66,6 +66,8 @@ def ordered_map(
     workers = thread_count(threads)
     if isinstance(tasks, Sized):
         workers = min(workers, len(tasks))
+    if not isinstance(tasks, Sized) or len(tasks) > 1:
+        _let_malloc_reuse_memory()
     if workers <= 1:
         yield from map(work, tasks)
     elif isinstance(tasks, Sized):
@@ -85,7 +87,6 @@ def _in_pool(
 ) -> Iterator[Result]:
     from concurrent.futures import ThreadPoolExecutor
 
-    _let_malloc_reuse_memory()
     pool = ThreadPoolExecutor(workers)
     try:
         for future in ahead((pool.submit(work, task) for task in tasks), workers):
