@@ -14,10 +14,12 @@ from variate._support.arrays import Array, ArrayLike
 from variate._support.labelled_lists import as_rows
 from variate._support.labels import Labels, NamedArrayLike, align, column_labels, matched
 from variate.errors import InputError, about
+from variate.multivariate import _marginals
+from variate.multivariate._box_verbs import BoxVerbs
 from variate.multivariate._sampling import Emit
 from variate.multivariate._stacks import StackedVectorLaws
-from variate.multivariate.base import LawParameter, MultivariateLaw
-from variate.scale import Scale, variable_name
+from variate.multivariate.base import Cdf, LawParameter, MultivariateLaw
+from variate.scale import Scale, ScaleLike, as_real_scale, scale_or_precision, variable_name
 
 BLOCK_ENTRIES = 2**17  # A megabyte, which stays in the cache.
 GROUP = 32  # Rows that the kernel draws together.
@@ -28,7 +30,7 @@ SINGULAR = LawParameter(
 )
 
 
-class VectorLaw(MultivariateLaw):
+class VectorLaw(MultivariateLaw, BoxVerbs):
     """The law of centre + L z / √(chi-square / df), for a scale L L' and normal z."""
 
     df: float = math.inf
@@ -55,6 +57,10 @@ class VectorLaw(MultivariateLaw):
     def settings(self) -> dict[str, Any]:
         return super().settings | {"mean": self.centre}
 
+    def _marginal(self, feature: str, /, *index: int) -> Cdf | None:
+        unit = math.sqrt(self._scale.matrix.diagonal()[index])
+        return _marginals.student(self.df, self.centre[index], unit)
+
     # Sampling.
 
     def _fill(self, rng: Generator, out: Array) -> None:
@@ -68,18 +74,24 @@ class VectorLaw(MultivariateLaw):
 
     # The density.
 
-    def _points(self, x: ArrayLike) -> tuple[Array, tuple[int, ...]]:
+    def _require_density(self) -> None:
         if self._scale.rank < self.dim:
             raise InputError(
                 f"a singular law (rank {self._scale.rank} of {self.dim}) has no density"
             )
-        x = as_rows(x, "x")
-        with about("x"):
-            table = real_array(x)
-        if order := align(column_labels(x), "x", self.labels, "the law"):
+
+    def _table(self, x: NamedArrayLike, name: str, labels: Labels) -> Array:
+        rows = as_rows(x, name)
+        with about(name):
+            table = real_array(rows)
+        if order := align(column_labels(rows), name, labels, "the law" if self.labels else "upper"):
             table = table.take(order, axis=-1)
         if self.dim == 1 and table.shape[-1:] != (1,):
             table = table[..., None]
+        return table
+
+    def _points(self, x: ArrayLike) -> tuple[Array, tuple[int, ...]]:
+        table = self._table(x, "x", self.labels)
         if table.shape[-1:] != self.shape:
             raise InputError(
                 f"x has the shape {table.shape}, but its last axis must hold {self.dim} variables"
@@ -107,6 +119,19 @@ class VectorLaw(MultivariateLaw):
     @property
     def score_names(self) -> list[str]:
         return [variable_name(index, self.labels) for index in range(self.dim)]
+
+
+def checked_scale(
+    name: str,
+    matrix: ScaleLike | None,
+    precision: ScaleLike | None,
+    allow_singular: bool,
+    jitter: float,
+) -> Scale:
+    scale = scale_or_precision(
+        name, matrix, precision, allow_singular=allow_singular, jitter=jitter
+    )
+    return as_real_scale(scale, name=name, allow_singular=True) if scale.is_complex else scale
 
 
 def _checked_mean(mean: NamedArrayLike, scale: Scale) -> tuple[Array, Labels]:

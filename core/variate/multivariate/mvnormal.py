@@ -1,20 +1,15 @@
 """The multivariate normal distribution."""
 
-import math
-
 import numpy as np
 
 from variate._support.arrays import Array
 from variate._support.frozen import Unfrozen
 from variate._support.labels import NamedArrayLike
-from variate.multivariate import _marginals
 from variate.multivariate._multigamma import LOG_TWO_PI
 from variate.multivariate._parameters import JITTER, SCALE
-from variate.multivariate._sampling import Emit
-from variate.multivariate._vector_law import MEAN, SINGULAR, VectorLaw
+from variate.multivariate._vector_law import MEAN, SINGULAR, VectorLaw, checked_scale
 from variate.multivariate._verbs import VectorStats
-from variate.multivariate.base import Cdf
-from variate.scale import Scale, ScaleLike, as_scale
+from variate.scale import Scale, ScaleLike
 
 
 class MultivariateNormal(VectorLaw):
@@ -24,6 +19,8 @@ class MultivariateNormal(VectorLaw):
     ----------
     cov : array_like, data frame or Scale
         The covariance: a positive definite p x p matrix, or a stack of them.
+    precision : array_like, data frame or Scale, optional
+        The inverse of the covariance, in its place.
     mean : array_like, Series or mapping, optional
         A vector, or a stack of them. Labels are matched with those of `cov`. By default it is 0.
     allow_singular : bool
@@ -45,13 +42,14 @@ class MultivariateNormal(VectorLaw):
 
     def __init__(
         self,
-        cov: ScaleLike,
+        cov: ScaleLike | None = None,
         *,
+        precision: ScaleLike | None = None,
         mean: "NamedArrayLike | None" = None,
         allow_singular: bool = False,
         jitter: float = 0.0,
     ) -> None:
-        cov = as_scale(cov, name="cov", allow_singular=allow_singular, jitter=jitter)
+        cov = checked_scale("cov", cov, precision, allow_singular, jitter)
         self._define(cov, mean, cov=cov)
 
     def _stats(self) -> VectorStats:
@@ -59,10 +57,6 @@ class MultivariateNormal(VectorLaw):
         entropy = self._log_volume + self.dim / 2 if self.cov.rank == self.dim else None
         mean, mode = self.centre.copy(), self.centre.copy()
         return VectorStats(mean, mode, matrix.diagonal().copy(), matrix, entropy)
-
-    def _marginal(self, emit: Emit, *index: int) -> Cdf | None:
-        centre, deviation = self.centre[index], math.sqrt(self.cov.matrix.diagonal()[index])
-        return (lambda x: _marginals.normal_cdf((x - centre) / deviation)) if deviation else None
 
     @property
     def _log_volume(self) -> float:

@@ -1,0 +1,1 @@
+"""The probability that a normal or t vector lies in a box, and its equicoordinate quantiles."""
