@@ -25,6 +25,7 @@ CLOSED_PIPE = 128 + 13  # What a shell reports for a program that SIGPIPE ended.
 PATIENCE = 1.0  # Seconds after which a job counts as long.
 REFRESH = 0.1  # Seconds between two drawings of the progress bar.
 STACK_BYTES = 8 * 2**20  # As a main thread has. musl would give a new thread only 128 KiB.
+LARGE_FRAME = 2**15  # In words. Its chunk is rounded up to twice this size.
 UNCOMPILED = (
     "note: this is slow because the kernels are uncompiled; "
     "install a C compiler, then reinstall variate"
@@ -52,6 +53,10 @@ def _prepare_process() -> None:
     # --threads spreads blocks over our own threads. A BLAS pool would only delay the start.
     os.environ.update(dict.fromkeys(BLAS_THREAD_VARIABLES, "1"))
     threading.stack_size(STACK_BYTES)
+    # CPython keeps frames in chunks of 16 KiB, and maps and frees one each time that calls cross a
+    # chunk's end, which adds up to 15 ms to the imports. A large frame gets a chunk with room
+    # to spare for all the calls below it.
+    _run.__code__ = _run.__code__.replace(co_stacksize=LARGE_FRAME)
     for number in signal.Signals:
         if number.name in STOP_SIGNALS and signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, _stop)
