@@ -225,6 +225,9 @@ def test_pooling_is_the_covariance_of_the_residuals(method, lost):
 def test_pooling_needs_a_group_of_two():
     with pytest.raises(InputError, match="3 complete rows in 3 groups"):
         covariance([[1, 2], [2, 1], [3, 6]], by=[7, 8, 9])
+    assert covariance([1, 2, 4], by=[*"aab"]).notes == (
+        "a group of one row adds nothing, as for b",
+    )
     assert not covariance([[0.1, 2], [0.1, 1], [0.7, 6], [0.7, 3]], by=[*"aabb"]).matrix[0].any()
 
 

@@ -200,7 +200,7 @@ def test_the_labels_of_xarray_are_kept():
 def test_text_among_numbers_names_its_row_and_its_remedies():
     frame = BASE.astype({"b": object})
     frame.loc[[30, 33], "b"] = "n.d.", "NA"
-    with pytest.raises(InputError, match=r"row 31: .* 'n\.d\.'.*`exclude=\"b\"`.*`na`"):
+    with pytest.raises(InputError, match=r"row 31: .* 'n\.d\.'.*`na`.*`exclude=\"b\"`"):
         observations(frame)
     data = observations(frame, na="n.d.")
     assert np.flatnonzero(np.isnan(data.values[:, 1])).tolist() == [30, 33]

@@ -455,11 +455,16 @@ def test_a_subject_that_repeats_without_groups():
 
 @pytest.mark.parametrize(
     ("levels", "is_asked"),
-    [("East East east", True), ("East East east east", False), ("Aaa Aaa aaa", False)],
+    [
+        ("East East east", True),
+        ("East East East.", True),
+        ("East East east east", False),
+        ("Aaa Aaa aaa", False),
+    ],
 )
 def test_levels_that_differ_by_letter_case(levels, is_asked):
     table = {"g": levels.split(), "y": NOISE[: len(levels.split())]}
-    assert ("both 'East' and 'east'" in stops(observations, table, by="g")) == is_asked
+    assert ("both 'East' and" in stops(observations, table, by="g")) == is_asked
     assert not stops(observations, table, by="g", factors="g")
 
 

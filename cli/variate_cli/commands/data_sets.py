@@ -26,6 +26,9 @@ Exclude = Annotated[str | None, Option(metavar="A,B", help="Columns to leave out
 Numeric = Annotated[
     str | None, Option(metavar="A,B", help="These are measurements, although they look like codes.")
 ]
+Factors = Annotated[
+    str | None, Option(metavar="A,B", help="These hold categories, even if those are numbers.")
+]
 TrustRows = Annotated[
     bool,
     Option("--trust-rows", help="Each row is an independent observation, whatever it looks like."),
@@ -43,6 +46,7 @@ class DataOptions(NamedTuple):
     columns: Columns = None
     exclude: Exclude = None
     numeric: Numeric = None
+    factors: Factors = None
     prices: Annotated[
         bool | None,
         Option(
@@ -68,9 +72,7 @@ class ModelOptions(NamedTuple):
     """For a command whose responses and terms are all named."""
 
     reading: ReadOptions
-    factors: Annotated[
-        str | None, Option(metavar="A,B", help="These predictors' numbers are codes of categories.")
-    ] = None
+    factors: Factors = None
     numeric: Numeric = None
     trust_rows: TrustRows = False
 

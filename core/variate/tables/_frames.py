@@ -17,7 +17,6 @@ from variate._support.labelled_lists import as_rows
 from variate._support.labels import column_labels
 from variate._support.wording import listed
 from variate.errors import InputError, about
-from variate.tables._choices import to_paste
 from variate.tables._columns import DataError, axis_labels, refuse_shuffled_rows, series_label
 from variate.tables._factors import Factor, as_factor, cells_of, is_missing, named_columns, spelled
 from variate.tables._source import SAMPLED_CELLS, Kind, OpenTable, RowBatch, number_or_nan
@@ -237,16 +236,13 @@ class MemoryTable(OpenTable):
             if word in words:
                 blanked[column, word] += 1
             elif word.lower() not in GAP_WORDS:
-                raise _not_a_number(self.names[column], word, row)
+                raise DataError(
+                    f"the column {self.names[column]} does not hold only numbers, but also "
+                    f"'{word}'; correct it, or if it means missing, name it with `na`"
+                    + self.way_out(column),
+                    row,
+                )
         return values
-
-
-def _not_a_number(name: str, cell: str, row: int) -> DataError:
-    return DataError(
-        f"the column {name} does not hold only numbers, but also '{cell}'; correct it, or add "
-        f"{to_paste('exclude', [name])}, or name it with `na` if it means a missing value",
-        row,
-    )
 
 
 def _first(column: Any, count: int) -> Any:

@@ -33,6 +33,7 @@ from variate.tables._summaries import SummaryWatch
 
 GIVE_ROWS = "give the rows from which it was computed"
 SIDE_COLUMNS = 2  # A summary row has its label in one of the first columns of text.
+STRAY_MARKS = ".,;:"
 SHORTEST_MISSPELT = 4  # Shorter levels, such as aa and Aa, often do differ by letter case alone.
 
 
@@ -111,6 +112,7 @@ class Selection:
         With `any_value`, no value is too large or too odd to pass.
         """
         table, width = self.table, len(candidates)
+        table.optional = () if self.named else set(candidates)
         checks_rows = not self.choices.get("trust_rows")
         sides = self._side_labels() if checks_rows else {}
         watch = SummaryWatch(list(sides.values())) if checks_rows and not table.is_plain else None
@@ -245,11 +247,11 @@ class Selection:
         return DataError(found + remedy)
 
     def _refuse_misspelt(self, name: str, factor: Factor) -> None:
-        """A level that occurs once, and differs from another only by letter case, is a slip."""
+        """A level that occurs once, and differs from another only by case or a stop, is a slip."""
         spellings: dict[str, list[int]] = {}
         for code, level in enumerate(factor.levels):
             if len(level) >= SHORTEST_MISSPELT:
-                spellings.setdefault(folded(level), []).append(code)
+                spellings.setdefault(folded(level).strip(STRAY_MARKS), []).append(code)
         for codes in spellings.values():
             if len(codes) > 1:
                 counts = {code: np.count_nonzero(factor.codes == code) for code in codes}

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from variate._support.arrays import Array
+from variate.tables._choices import to_paste
 from variate.tables._factors import Factor
 
 SAMPLED_CELLS = 25  # The kind of a column is judged by so many of its first cells.
@@ -59,6 +60,7 @@ class OpenTable(ABC):
     index: Collection[int] = ()  # Columns that are known to label the rows.
     is_plain = False  # An array, say: its maker has already chosen the columns.
     block_cells = math.inf  # The size of a batch, for work that need not hold all the rows.
+    optional: Collection[int] = ()  # The columns that are read although nobody named them.
     kinds: Sequence[Kind]
     head: Array  # The first rows as numbers, with NaN for any other cell.
 
@@ -104,6 +106,11 @@ class OpenTable(ABC):
     def as_numbers(self, cells: Sequence[str]) -> Sequence[float]:
         """Cells of `text` as numbers, with NaN for any that is none."""
         return list(map(number_or_nan, cells))
+
+    def way_out(self, column: int) -> str:
+        """The end of a message about a cell that is no number."""
+        advice = f"; {to_paste('exclude', [self.names[column]])} leaves the column out"
+        return advice if column in self.optional else ""
 
     def where(self, row: int) -> str:
         """What a message calls a row that has been read."""

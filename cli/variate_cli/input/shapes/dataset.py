@@ -25,7 +25,7 @@ from variate.tables import (
 from variate_cli.input import limits
 from variate_cli.input.cells import clean_label
 from variate_cli.input.formats import read_argument
-from variate_cli.input.frame import Frame
+from variate_cli.input.frame import ANOTHER_TABLE, Frame
 from variate_cli.input.numerals import NO_VALUE, UNSTORED, Notation, is_missing, is_number, quoted
 from variate_cli.input.options import Purpose, ReadOptions
 from variate_cli.input.table import InputTable
@@ -150,10 +150,12 @@ class FileTable(OpenTable):
         try:
             return frame.block(columns, allow_missing=True)
         except InputError as fault:
-            is_one_cell = ", column " in fault.reason and "--table" not in fault.reason
-            if not is_one_cell:
+            blamed = [
+                c for c in columns if f", column {self.headings[c] or c + 1}:" in fault.reason
+            ]
+            if not blamed or ANOTHER_TABLE in fault.reason:
                 raise
-            raise InputError(f"{fault.reason}; --exclude leaves a column out") from None
+            raise InputError(fault.reason + self.way_out(blamed[0])) from None
 
     def _refuse_mixed_marks(self, columns: Sequence[int]) -> None:
         """Beside 18.87, a cell such as 3,7 is more likely a list of two numbers than 3.7."""
@@ -169,7 +171,7 @@ class FileTable(OpenTable):
                     raise InputError(
                         f"{self.file.heading.place(line)}, column {self.names[column]}: "
                         f"{quoted(cell)} has another decimal mark than the rest of the file; "
-                        "correct it, or leave the column out with --exclude"
+                        f"correct it{self.way_out(column)}"
                     )
 
 

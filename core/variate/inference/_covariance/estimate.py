@@ -108,6 +108,9 @@ def covariance(
             names, notes = grouped.labels, list(grouped.notes)
             check_width(len(names))
             estimate = _pooled(grouped, method or "sample", threads)
+    for remark in estimate.notes:
+        table.note(remark)
+        notes.append(remark)
     is_named = labels is not None or not (table.is_plain and are_automatic(names))
     matrix = _correlation(estimate.matrix, names) if correlation else estimate.matrix
     return replace(estimate, matrix=matrix, labels=names if is_named else None, notes=tuple(notes))
@@ -156,8 +159,10 @@ def _pooled(data: Observations, method: str, threads: int | None) -> Covariance:
     residuals -= (totals / np.bincount(codes)[:, None])[codes]
     sums = _gather(_tasks(residuals), method, data.labels, threads)[0]
     _, matrix, shrinkage = _without_gaps(sums, method, left_out, count)
+    lone = [groups.levels[code] for code in np.flatnonzero(np.bincount(codes) == 1).tolist()]
+    notes = (f"a group of one row adds nothing, as for {listed(lone)}",) if lone else ()
     mean = rows.mean(axis=0)
-    return Covariance(matrix, None, mean, len(rows), method, shrinkage, left_out, count)
+    return Covariance(matrix, None, mean, len(rows), method, shrinkage, left_out, count, notes)
 
 
 def check_width(columns: int) -> None:
