@@ -24,6 +24,8 @@ def bartlett(rng, count, df, scale, inverse=False, decrement=1, transposed=False
 
 def printed(draws, form):
     """The draws as they read back after printing in a format such as ".6g"."""
+    if np.iscomplexobj(draws):
+        return printed(draws.real, form) + 1j * printed(draws.imag, form)
     values = [float(format(value, form)) for value in draws.ravel().tolist()]
     return np.reshape(values, draws.shape)
 
@@ -302,5 +304,53 @@ OTHERS_FAULTS = {
         "nct(4, 1.5)",
         lambda rng, n: 1.5 + noncentral_t(rng, n, 4, 0),
         "",
+    ),
+}
+
+
+def real_chi_squares(rng, count, df, scale):
+    """Bartlett's method for a complex law, wrongly with the real law's chi-squares."""
+    dim = len(scale)
+    low = np.tril(rng.standard_normal((count, dim, 2 * dim)).view(complex), -1) / np.sqrt(2)
+    low[:, range(dim), range(dim)] = np.sqrt(rng.chisquare(df - np.arange(dim), (count, dim)))
+    root = np.linalg.cholesky(scale) @ low
+    return root @ root.conj().mT
+
+
+HERMITIAN = np.array([[2, 0.5 + 0.6j, -0.3j], [0.5 - 0.6j, 1, 0.2], [0.3j, 0.2, 1.5]])
+OTHERS |= {
+    "complex wishart(5)": (
+        variate.wishart(5, HERMITIAN),
+        lambda rng, n: outer_products(rng, n, 5, HERMITIAN),
+    ),
+    "complex invwishart(3)": (
+        variate.invwishart(3, HERMITIAN),
+        lambda rng, n: np.linalg.inv(outer_products(rng, n, 3, np.linalg.inv(HERMITIAN))),
+    ),
+    "complex singular wishart(2)": (
+        variate.wishart(2, HERMITIAN, allow_singular=True),
+        lambda rng, n: outer_products(rng, n, 2, HERMITIAN),
+    ),
+}
+OTHERS_FAULTS |= {
+    "variance 1 in each part": (
+        "complex wishart(5)",
+        lambda rng, n: outer_products(rng, n, 5, 2 * HERMITIAN),
+        "whole variance",
+    ),
+    "the scale conjugated": (
+        "complex wishart(5)",
+        lambda rng, n: outer_products(rng, n, 5, HERMITIAN.conj()),
+        "conjugated",
+    ),
+    "the real law's chi-squares": (
+        "complex wishart(5)",
+        lambda rng, n: real_chi_squares(rng, n, 5, HERMITIAN),
+        "",
+    ),
+    "df 4": (
+        "complex invwishart(3)",
+        lambda rng, n: np.linalg.inv(outer_products(rng, n, 4, np.linalg.inv(HERMITIAN))),
+        "df = ",
     ),
 }

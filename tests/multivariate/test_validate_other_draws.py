@@ -11,6 +11,7 @@ import variate
 from command import run, run_json
 from simulated_draws import (
     FLAT,
+    HERMITIAN,
     OTHERS,
     OTHERS_FAULTS,
     SCALE,
@@ -27,7 +28,7 @@ from variate import InputError, invwishart, lkj, mvnormal, ncx2, wishart
 from variate.multivariate.construction import Construction
 from variate.univariate import LAWS
 from variate.univariate.base import Parameter, ScalarLaw
-from variate.validate import hard_points, validate_draws
+from variate.validate import hard_points, nearest_valid, validate_draws, validate_matrix
 from variate.validate.draws._score_map import ScoreMap
 
 
@@ -44,7 +45,8 @@ def failed(verdict):
 def test_correct_draws_pass_in_full_and_rounded(name, rng):
     law, make = OTHERS[name]
     draws = make(rng, 9000)
-    for saved in (draws, draws.astype(np.float32), draws.round(4)):
+    single = draws.astype(np.complex64 if np.iscomplexobj(draws) else np.float32)
+    for saved in (draws, single, draws.round(4)):
         assert validate_draws(saved, law)
 
 
@@ -139,6 +141,27 @@ def test_factors_in_another_order_are_matched_by_name(rng):
     factors = np.linalg.cholesky(bartlett(rng, 300, 6, scale[::-1, ::-1]))
     assert validate_draws(factors, law, emit="cholesky", labels=("c", "b", "a"))
     assert not validate_draws(factors, law, emit="cholesky")
+
+
+def test_complex_draws_imply_the_complex_law_and_real_ones_fail_it(rng):
+    assert validate_draws(outer_products(rng, 500, 5, SCALE + 0j), 5, SCALE)
+    real = outer_products(rng, 500, 5, SCALE)
+    assert "are real" in validate_draws(real, wishart(5, SCALE, complex=True)).cause
+    draws = outer_products(rng, 500, 5, HERMITIAN)
+    assert validate_draws(np.linalg.cholesky(draws), 5, HERMITIAN, emit="cholesky")
+    draws[9, 0, 1] = draws[9, 1, 0]
+    assert "matrix 10: " in validate_draws(draws, 5, HERMITIAN).failures[0].detail
+
+
+def test_a_complex_matrix_is_judged_and_repaired():
+    verdict = validate_matrix([[2, 1j], [-1j, 2]], df=1.5)
+    assert verdict and verdict.eigenvalues == pytest.approx([1, 3])
+    assert failed(validate_matrix([[2, 1j], [1j, 2]])) == {"symmetric"}
+    assert failed(validate_matrix([[1, 2j], [-2j, 1]])) == {"definite"}
+    # Turning the variables' phases turns the nearest matrix, which Higham (2002) gives.
+    phases = np.exp(1j * np.subtract.outer([0, 1, 2.5], [0, 1, 2.5]))
+    repaired = nearest_valid(phases * [[1, 1, 0], [1, 1, 1], [0, 1, 1]]).matrix
+    np.testing.assert_allclose((repaired / phases)[0], [1, 0.7607, 0.1573], atol=1e-4)
 
 
 def test_a_stream_that_was_cut_short_fails(rng):

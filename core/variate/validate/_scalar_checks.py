@@ -13,8 +13,9 @@ from typing import Any
 import numpy as np
 
 import variate
-from variate import maxeig, roy, wilks, wishart
+from variate import maxeig, mineig, roy, wilks, wishart
 from variate._random.streams import generator
+from variate._support.arrays import Array
 from variate.univariate import LAWS
 from variate.validate.values import QUANTITIES, compare_values
 from variate.validate.verdict import Check, at_most
@@ -47,15 +48,21 @@ def _stored_values() -> Iterator[Check]:
     text = Path(__file__).with_name("stored_values.csv").read_text(encoding="ascii")
     for name, group in groupby(csv.DictReader(text.splitlines()), lambda row: row["law"]):
         rows = list(group)
-        errors = [
-            compare_values(getattr(variate, name), key, _numbers(row["arguments"]), float(value))[1]
-            for row in rows
-            for key, value in row.items()
-            if key in QUANTITIES and value
-        ]
+        errors = [error for row in rows for error in _errors(row)]
         measure = f"{len({row['regime'] for row in rows})} regimes, relative error"
         limit = LIMITS.get(name, OTHER_LIMIT)
         yield at_most(f"{name} stored values", measure, np.max(errors), limit)
+
+
+def _errors(row: dict[str, str]) -> Iterator[Array]:
+    *switches, name = row["law"].split()  # As in "complex maxeig".
+    law = getattr(variate, name)
+    names = ["x", *(parameter.name for parameter in law.frozen.parameters)]
+    arguments = dict(zip(names, _numbers(row["arguments"]), strict=False))
+    arguments |= dict.fromkeys(switches, True)
+    for quantity in QUANTITIES:
+        if value := row.get(quantity):
+            yield compare_values(law, quantity, arguments, float(value)).errors
 
 
 def _numbers(text: str) -> list[Any]:
@@ -68,7 +75,8 @@ def _against_own_draws(seed: int) -> Check:
     """Each law at the parameters of its command's examples."""
     samples = []
     for law in (getattr(variate, name) for name in LAWS):
-        parameters = _numbers(" ".join(each.example for each in law.frozen.parameters))
+        examples = [each.example for each in law.frozen.parameters if not each.switch]
+        parameters = _numbers(" ".join(examples))
         samples.append((law, parameters, law.sample(*parameters, DRAWS, seed=seed)))
     return against_draws("our own draws", samples)
 
@@ -79,8 +87,10 @@ def _against_wishart_draws(seed: int) -> Check:
     hypothesis, error = (wishart.sample(df, np.eye(dim), DRAWS, rng=rng) for df in (df1, df2))
     whitening = np.linalg.inv(np.linalg.cholesky(error + hypothesis))
     roots = np.linalg.eigvalsh(whitening @ hypothesis @ whitening.mT)
+    spectra = np.linalg.eigvalsh(error)
     samples = [
-        (maxeig, (dim, df2), np.linalg.eigvalsh(error)[:, -1]),
+        (maxeig, (dim, df2), spectra[:, -1]),
+        (mineig, (dim, df2), spectra[:, 0]),
         (roy, (dim, df1, df2), roots[:, -1]),
         (wilks, (dim, df1, df2), (1 - roots).prod(axis=1)),
     ]

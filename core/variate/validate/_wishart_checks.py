@@ -13,6 +13,7 @@ from variate.validate.verdict import Check, at_most
 
 # Correlated, with unequal variances, because a diagonal scale would hide a transposed factor.
 SCALE = np.array([[4, 1.25, -0.75], [1.25, 2.5, 0.375], [-0.75, 0.375, 1.5]])
+HERMITIAN = SCALE + 0.5j * np.array([[0, 1, 1], [-1, 0, 1], [-1, -1, 0]])
 POINT = np.array([[3.5, 1, -0.5], [1, 3, 0.25], [-0.5, 0.25, 1.25]])
 NEAR_SCALE = SCALE + POINT / 2**15
 DF = 6.5
@@ -76,6 +77,7 @@ def _batteries(draws: Array, seed: int) -> Iterator[Check]:
     for name, law, df, scale, count in (
         ("Wishart draws near df = p - 1", wishart, 2.1, SCALE, 1000),
         ("Wishart draws through BLAS", wishart, dim + 4, large, 100),
+        ("complex Wishart draws", wishart, DF, HERMITIAN, 1000),
         ("inverse Wishart draws", invwishart, DF, SCALE, 3000),
         ("inverse Wishart draws through BLAS", invwishart, dim + 4, large, 100),
     ):

@@ -51,6 +51,7 @@ def validate_matrix(
     Parameters
     ----------
     matrix : array_like or data frame
+        A complex one must be Hermitian.
     df : float, optional
         Also check that a Wishart law of this size can have these degrees of freedom.
     labels : sequence of str, optional
@@ -103,8 +104,10 @@ def _check_entries(matrix: ArrayLike, labels: Labels) -> tuple[list[Check], Arra
     except InputError as fault:
         name = ("shape", "finite", "symmetric")[len(checks)]
         return [*checks, Check(name, False, str(fault))], None
-    gap = np.abs(values - values.T).max()
+    gap = np.abs(values - values.conj().T).max()
     detail = f"mirror entries differ by up to {gap:.2g}, and are averaged" if gap else "exactly"
+    if np.iscomplexobj(values):
+        detail = f"Hermitian: {detail}"
     return [*checks, Check("symmetric", True, detail)], symmetric
 
 

@@ -59,18 +59,19 @@ def nearest_valid(
     labels = labels_of(matrix, labels)
     values = square_matrix(matrix, labels)
     check_finite(values, labels)
-    spectrum = Spectrum(values / 2 + values.T / 2, labels)
+    spectrum = Spectrum(values / 2 + values.conj().T / 2, labels)
     try:
         repaired = as_scale(spectrum.matrix, allow_singular=allow_singular).matrix.copy()
     except InputError:
-        if (index := first_false(values.diagonal() > 0)) is not None:
+        variances = values.diagonal().real
+        if (index := first_false(variances > 0)) is not None:
             raise NoSolutionError(
-                f"the variance of {variable_name(index, labels)} is {values[index, index]}, "
+                f"the variance of {variable_name(index, labels)} is {variances[index]}, "
                 "so no positive definite matrix has this diagonal"
             ) from None
         deviations = spectrum.deviations
         repaired = _nearest_correlation(spectrum.correlation) * np.outer(deviations, deviations)
-        np.fill_diagonal(repaired, values.diagonal())
+        np.fill_diagonal(repaired, variances)
     changes = np.abs(spectrum.in_correlation_units(repaired - values))
     row, column = sorted(divmod(int(changes.argmax()), len(values)))
     return Repair(repaired, float(np.linalg.norm(changes)), float(changes.max()), (row, column))
@@ -96,7 +97,7 @@ def _nearest_correlation(correlation: Array) -> Array:
             continue
         lowest = objective
         root = vectors * np.sqrt(lifted)
-        diagonal = (root**2).sum(axis=1)
+        diagonal = (np.abs(root) ** 2).sum(axis=1)
         shortfall = 1 - diagonal
         if np.abs(shortfall).max() <= min(noise, LEAST_EIGENVALUE):
             return triangular.gram(root / np.sqrt(diagonal)[:, None])

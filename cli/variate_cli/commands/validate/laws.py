@@ -97,4 +97,7 @@ def _parser(annotation: Any) -> Callable[[str], Any]:
 
 
 def _flag(name: str) -> str:
-    return "--" + name.rstrip("_").replace("_", "-")
+    """The first spelling of the option, in whichever law has it."""
+    annotation = next(options[name] for law in ALL_LAWS if name in (options := _options_of(law)))
+    spelling = get_args(annotation)[1].default  # Within `Annotated`, typer keeps it here.
+    return spelling if isinstance(spelling, str) else "--" + name.replace("_", "-")

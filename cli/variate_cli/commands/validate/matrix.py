@@ -51,9 +51,9 @@ def matrix(
 ) -> Validation:
     """Say whether a matrix can be a scale matrix, and why not.
 
-    It must be square, finite, symmetric and positive definite. Definiteness is judged on the
-    correlation matrix, so units do not matter. The exit status is 1 if the matrix as given fails,
-    with or without --repair. Several files get one report.
+    It must be square, finite, symmetric (Hermitian, if it is complex) and positive definite.
+    Definiteness is judged on the correlation matrix, so units do not matter. The exit status is 1
+    if the matrix as given fails, with or without --repair. Several files get one report.
 
     Example: variate validate matrix examples/data/eustock_covariance.csv --df 5
     """
@@ -90,7 +90,7 @@ def matrix(
 def _read(source: str, reading: ReadOptions) -> "Matrix":
     from variate_cli.input.shapes.matrix import read_matrix
 
-    return read_matrix(source, reading)
+    return read_matrix(source, reading, allow_complex=True)
 
 
 def _of_several(

@@ -17,6 +17,7 @@ import numpy as np
 from numpy.random import Generator
 
 from variate import ncx2
+from variate._support import triangular
 from variate._support.arrays import Array
 from variate.errors import InputError
 from variate.multivariate.construction import Bartlett
@@ -217,9 +218,7 @@ def _mean_matrix(total: Array, df: float) -> Finding:
     """The whitened draws add up to one standard Wishart matrix, whose own scores are tested."""
     dim, parts = len(total), 2 if np.iscomplexobj(total) else 1
     seen = f"whitened, it is off by up to {np.abs(total / (parts * df) - np.eye(dim)).max():.3g}"
-    try:
-        factor = np.linalg.cholesky(total)
-    except np.linalg.LinAlgError:
+    if (factor := triangular.cholesky(total)) is None:
         return Finding(0.0, seen)
     pivots = scores_of_chi_squares(factor.diagonal().real ** 2, parts * (df - np.arange(dim)))
     squares = float((pivots**2).sum() + (np.abs(np.tril(factor, -1)) ** 2).sum())

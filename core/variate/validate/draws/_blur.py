@@ -22,12 +22,11 @@ class Blur:
     def __init__(self, claim: Bartlett, rounding: Rounding) -> None:
         self.claim, self.rounding = claim, rounding
         df, scale, inverse = claim[:3]
-        self._variances = scale.matrix.diagonal().real
+        self._variances = scale.variances
         # The size of a draw, relative to the scale.
         self._size = 1 / (df + scale.dim) if inverse else df + 2
         with np.errstate(over="ignore", invalid="ignore"):
-            invert = np.linalg.inv if claim.is_complex else triangular.invert_lower
-            self._whitener: Array = invert(scale.factor)
+            self._whitener = triangular.invert_lower(scale.factor)
             fixed = rounding.absolute / self._variances / self._size
             rounded = np.maximum(rounding.relative, fixed)
             # The usual relative error in the variance of each whitened variable.

@@ -36,7 +36,7 @@ def likely_mistake(draws: Array, claim: Bartlett, dependent: bool) -> str | None
 
 def mistaken_scales(scale: Scale, noun: str) -> dict[str, Array]:
     """What samplers use in place of a scale matrix, under the words for each mistake."""
-    matrix, low, deviations = scale.matrix, scale.factor, np.sqrt(scale.matrix.diagonal().real)
+    matrix, low, deviations = scale.matrix, scale.factor, np.sqrt(scale.variances)
     units = np.where(deviations > 0, deviations, 1)
     mistakes = {
         " seems ignored: these look like the identity's draws": np.eye(scale.dim, dtype=low.dtype),

@@ -134,6 +134,8 @@ def validate_draws(
         if not min_draws:
             raise InputError("there are no draws to validate")
         return DrawsVerdict([_check_count(0, min_draws)], 1.0, 0, CUT_SHORT, None)
+    if np.iscomplexobj(first[1]):  # Complex matrices imply the complex law.
+        claimed = type(claimed)(**claimed.settings | {"complex": True})
     with single_threaded(), tracked("draws", None) as advance:
         stream, tally = Stream(claimed, chunks, first, labels, are_factors), None
         for part in ordered_map(stream.tally, stream.chunks, threads):

@@ -87,7 +87,17 @@ def even_chunks(draws: Any, law: Any) -> Iterator[Chunk]:
     """The same chunks, however the draws were batched."""
     blocks = draws if isinstance(draws, Iterator) else [draws]
     stacks = (law.stacked(block)[0] if law.shape else _numbers(block) for block in blocks)
-    return rebatched(stacks, _chunk_length(law))
+    return rebatched(_of_one_kind(stacks), _chunk_length(law))
+
+
+def _of_one_kind(stacks: Iterator[Array]) -> Iterator[Array]:
+    """The first stack settles whether the draws are real or complex."""
+    kind = None
+    for stack in stacks:
+        kind = stack.dtype if kind is None else kind
+        if not np.can_cast(stack.dtype, kind):
+            raise InputError("the first draws are real, but later ones are complex; add `complex`")
+        yield stack.astype(kind, copy=False)
 
 
 def _numbers(block: Any) -> Array:
