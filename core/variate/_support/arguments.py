@@ -29,7 +29,8 @@ class Range(NamedTuple):
 
     def one(self, name: str, given: object) -> float:
         """One number in the range."""
-        if type(given) is float and self.least < given < self.most and not self.whole:
+        least, most, _, whole, _ = self
+        if type(given) is float and least < given < most and (not whole or given.is_integer()):
             return given  # The usual case, spared the calls below.
         value = _as_float(name, given)
         if not self.allows(value):
@@ -38,7 +39,7 @@ class Range(NamedTuple):
 
     def each(self, name: str, given: object) -> Numbers:
         """A number or an array of them. The error has the row of the first that is out of range."""
-        values = as_numbers(name, given)
+        values = given if type(given) is float else as_numbers(name, given)
         if isinstance(values, float):
             return self.one(name, values)
         if (row := first_false(self.allows(values))) is not None:
@@ -116,6 +117,8 @@ def within(
 
 def whole_number(name: str, value: Any, least: int = 0, most: float = math.inf) -> int:
     """`value` as an int. A count may be written as 1e6, and a seed keeps all its digits."""
+    if type(value) is int and least <= value <= most:
+        return value
     if not (_is_one_real(value) and least <= value < math.inf and value % 1 == 0):
         raise InputError(f"{name} must be a whole number from {least} up, not {_shown(value)}")
     if value > most:

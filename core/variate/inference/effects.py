@@ -7,6 +7,7 @@ with a missing value gets NaN.
 
 import math
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from typing import Any, Literal, NamedTuple
 
 import variate
@@ -31,6 +32,7 @@ from variate.errors import InputError, VariateError
 __all__ = ["EffectSize", "d", "eta2", "r", "r2", "rmsea"]
 
 MOST_SUBJECTS = 1e10
+SIZES_FROM = {least: Range(least, MOST_SUBJECTS, whole=True) for least in (1, 2, 3)}
 LAST_Z = 18.5  # Fisher's z of the last double below 1.
 DESIGNS = {"one": "one sample", "paired": "pairs", "two": "two groups"}
 COLLAPSED = (
@@ -125,7 +127,7 @@ def d(
         raise InputError("give `t` or `d`")
     sizes = {"n": n} if n2 is None else {"n": n, "n2": n2}
     statistic = {"d": d} if t is None else {"t": t}
-    return _complete_rows(_d, **statistic, **sizes, level=level)._replace(design=design)
+    return _complete_rows(partial(_d, design), **statistic, **sizes, level=level)
 
 
 def _design_of(kind: str | None, has_two_groups: bool) -> str:
@@ -140,7 +142,12 @@ def _design_of(kind: str | None, has_two_groups: bool) -> str:
 
 
 def _d(
-    n: Numbers, level: Numbers, t: Numbers = None, d: Numbers = None, n2: Numbers = None
+    design: str,
+    n: Numbers,
+    level: Numbers,
+    t: Numbers = None,
+    d: Numbers = None,
+    n2: Numbers = None,
 ) -> EffectSize:
     _require_whole("n", n, 2 if n2 is None else 1)
     if n2 is not None:
@@ -149,7 +156,7 @@ def _d(
     df, unit = n - 1 if n2 is None else n + n2 - 2, _d_per_t(n, n2)
     t, d = (d / unit, d) if t is None else (t, t * unit)
     lower, upper = nct.interval(t, df, level=level)
-    return EffectSize(d, lower * unit, upper * unit, level, d * each(_unbiasing, df))
+    return EffectSize(d, lower * unit, upper * unit, level, d * each(_unbiasing, df), design=design)
 
 
 def _d_per_t(n: Numbers, n2: Numbers) -> Numbers:
@@ -346,11 +353,11 @@ def _rmsea(chisq: Numbers, df: Numbers, total: Numbers, level: Numbers) -> Effec
 
 def _complete_rows(compute: Callable[..., EffectSize], **given: Any) -> EffectSize:
     """`compute` of the arguments, on the rows in which none is missing."""
+    if all(isinstance(value, NUMBER) for value in given.values()):
+        return _checked(compute, {name: float(value) for name, value in given.items()})
     for name, value in given.items():
         if value is None:
             raise InputError(f"`{name}` must be a number, not None")
-    if all(isinstance(value, NUMBER) for value in given.values()):
-        return _checked(compute, {name: float(value) for name, value in given.items()})
     import numpy as np
 
     columns = dict(zip(given, broadcast(**given), strict=True))
@@ -371,10 +378,11 @@ def _complete_rows(compute: Callable[..., EffectSize], **given: Any) -> EffectSi
 
 def _checked(compute: Callable[..., EffectSize], given: Mapping[str, Numbers]) -> EffectSize:
     for name, value in given.items():
-        FINITE.each(f"`{name}`", value)
+        if not (isinstance(value, float) and math.isfinite(value)):
+            FINITE.each(f"`{name}`", value)
     PROBABILITY.each("`level`", given["level"])
     return compute(**given)
 
 
 def _require_whole(name: str, value: Numbers, least: int) -> None:
-    Range(least, MOST_SUBJECTS, whole=True).each(f"`{name}`", value)
+    SIZES_FROM[least].each(f"`{name}`", value)

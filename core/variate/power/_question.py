@@ -12,6 +12,13 @@ from variate.power._checks import share
 from variate.power._design import Design, Outcome
 
 DEFAULT_ALPHA = 0.05
+# What is sought, by which of the size, the effect and the power is left out.
+UNKNOWNS = {
+    (True, False, False): "size",
+    (False, True, False): "effect",
+    (False, False, True): "power",
+    (False, False, False): "alpha",
+}
 BELOW_A_HALF = Range(0, 0.5, "()")
 
 
@@ -33,9 +40,9 @@ class PowerQuestion(NamedTuple):
             whole_number(f"`{design.size_name}`", size, design.smallest, design.largest)
         if effect is not None:
             design.scale.check(effect)
-        if power is not None:
+        if power is not None and not 0 < power < 1:
             PROBABILITY.one("`power`", power)
-        if alpha is not None:
+        if alpha is not None and not 0 < alpha < 0.5:
             (BELOW_A_HALF if design.shows_equivalence else PROBABILITY).one("`alpha`", alpha)
 
     def converted(self, convert: Callable[[Numbers], Numbers]) -> "PowerQuestion":
@@ -85,15 +92,11 @@ def pose(
         )
     if design.effect is not None or design.size is not None:
         size, effect = _own(design, "size", size), _own(design, "effect", effect)
-    given = {"size": size, "effect": effect, "power": power}
-    missing = [name for name in given if given[name] is None]
-    if len(missing) == 1:
-        unknown = missing[0]
-        alpha = DEFAULT_ALPHA if alpha is None else alpha
-    elif not missing and alpha is None:
-        unknown = "alpha"
-    else:
+    unknown = UNKNOWNS.get((size is None, effect is None, power is None))
+    if unknown is None or (unknown == "alpha" and alpha is not None):
         raise InputError(_what_to_give(design))
+    if alpha is None and unknown != "alpha":
+        alpha = DEFAULT_ALPHA
     if dropout is not None:
         dropout = share("`dropout`", dropout)
     return PowerQuestion._make((size, effect, power, alpha, unknown, design, dropout))

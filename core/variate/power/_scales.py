@@ -38,7 +38,8 @@ class EffectScale:
         return distance
 
     def check(self, effect: float) -> None:
-        self.allowed.one(f"`{self.name}`", effect)
+        if not self.allowed.least < effect < self.allowed.most:
+            self.allowed.one(f"`{self.name}`", effect)
 
 
 class SquaredEffect(EffectScale):

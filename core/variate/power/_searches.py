@@ -37,7 +37,9 @@ def size_search(design: Design, _size: None, effect: float, power: float, alpha:
     while reaches - fails > 1:
         if trials > SECANT_TRIALS or not estimate < math.inf:
             estimate = math.sqrt((fails + 1) * reaches)
-        size = min(max(int(estimate) + 1, fails + 1), reaches - 1)
+        size = int(estimate) + 1
+        if not fails < size < reaches:
+            size = fails + 1 if size <= fails else reaches - 1
         found = yield size
         if found < power:
             fails = size
