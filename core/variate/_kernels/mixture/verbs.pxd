@@ -24,3 +24,4 @@ cdef double _answer_outside(
 ) noexcept nogil
 cdef inline bint _is_valid_row(Family family, int verb, LawParameters law) noexcept nogil
 cdef void _answer_points(Family family, int verb, LawPoints points, bint as_log) noexcept nogil
+cdef void _apply_verb(Family family, int verb, LawPoints points, bint as_log) noexcept nogil

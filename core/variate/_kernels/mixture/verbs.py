@@ -11,6 +11,7 @@ from variate._kernels.mixture.quantiles import (
     needs_quantile_search,
     quantile_outside,
 )
+from variate._kernels.mixture.roomy_stack import call_with_room
 from variate._kernels.mixture.tails import (
     density_outside,
     find_densities,
@@ -137,6 +138,12 @@ def _is_valid_row(family: Family, verb: int, law: LawParameters) -> bool:
 
 
 def _answer_points(family: Family, verb: int, points: LawPoints, as_log: bool) -> None:
+    if not call_with_room(_apply_verb, family, verb, points, as_log):
+        for k in range(points.count):
+            points.value[k] = nan
+
+
+def _apply_verb(family: Family, verb: int, points: LawPoints, as_log: bool) -> None:
     if verb in (CDF, SF):
         find_probabilities(family, points, verb == SF, as_log)
     elif verb == PDF:
