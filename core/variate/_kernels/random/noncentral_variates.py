@@ -2,14 +2,24 @@
 
 Each law is made from a noncentral chi-square on top and a central one below. In each `draw_`
 function, `out[i]` takes its parameters from `rows[i % len(rows)]`, with the ncp last.
+
+A chunk's random parts are drawn first. Its logarithms come after, when no unpredictable branch
+stands between them, so that the processor has several under way at once.
 """
 
 from typing import Final
 
+from variate._kernels.layout import CHUNK
 from variate._kernels.libm import exp, fabs, inf, log, sqrt
 from variate._kernels.linalg.shapes import require_shapes
-from variate._kernels.random.bulk import A_NORMAL, A_ZERO, follow_recipe, write_recipe
-from variate._kernels.random.variates import Bits, chi_square, log_chi_square, normal, uniform
+from variate._kernels.random.noncentral_parts import DrawParts, draw_parts, plan_draw
+from variate._kernels.random.variates import (
+    Bits,
+    chi_square,
+    log_chi_square,
+    normal,
+    uniform,
+)
 from variate._support.arrays import Array
 
 try:
@@ -21,7 +31,6 @@ DRAW_NCX2: Final = 0
 DRAW_NCBETA: Final = 1
 DRAW_NCF: Final = 2
 DRAW_NCT: Final = 3
-DRAWS_PER_RUN: Final = 256
 
 
 def draw_ncx2(bits: Bits, rows: Array, out: Array) -> None:
@@ -70,93 +79,76 @@ def _degrees_of(law: int, rows: Array, row: int) -> tuple[float, float]:
 
 
 def _draw_scalars(law: int, bits: Bits, rows: Array, out: Array) -> None:
-    """Draws come in runs, which only a row with a df below 1 interrupts."""
-    import numpy as np
-
-    last = 1 if law in (DRAW_NCX2, DRAW_NCT) else 2
+    period, last = rows.shape[0], 1 if law in (DRAW_NCX2, DRAW_NCT) else 2
     require_shapes(rows.shape[1] == last + 1)
-    require_shapes(rows.shape[0] > 0 or out.shape[0] == 0)
-    longest = min(DRAWS_PER_RUN, out.shape[0])
-    room = np.empty(16 * longest)  # In one piece, because a single draw feels each allocation.
-    recipe, variates, shifts = room[7 * longest :], room[longest : 7 * longest], room[:longest]
-    done = 0
+    require_shapes(period > 0 or out.shape[0] == 0)
+    parts = DrawParts()
+    # Chunks that hold whole rounds of the rows all have the same plan.
+    size = CHUNK - CHUNK % period if 0 < period <= CHUNK else CHUNK
+    start = 0
     with cython.nogil:
-        while done < out.shape[0]:
-            row = done % rows.shape[0]
-            df1, df2 = _degrees_of(law, rows, row)
-            if min(df1, df2) < 1:
-                out[done] = _draw_by_logs(law, bits, df1, df2, rows[row, last])
-                done += 1
-            else:
-                most = min(longest, out.shape[0] - done)
-                count, period = _plan_run(law, rows, row, most, recipe, shifts)
-                follow_recipe(bits, recipe, period * (last + 1), variates, count * (last + 1))
-                _undo_logs(recipe, period * (last + 1), variates, count * (last + 1))
-                _combine_run(law, rows, row, shifts, variates, out, done, count)
-                done += count
+        while start < out.shape[0]:
+            count = min(size, out.shape[0] - start)
+            if start == 0 or period > CHUNK:
+                _plan_chunk(law, parts, rows, start % period, count)
+            draw_parts(bits, parts, count)
+            if parts.has_top_boosts:
+                _undo_boosts(parts.top, parts.top_df, parts.top_uniform, parts.by_logs, count)
+            if parts.has_bottom_boosts:
+                _undo_boosts(parts.bottom, parts.df2, parts.bottom_uniform, parts.by_logs, count)
+            if parts.has_plain_rows:
+                _combine_plainly(law, parts, out, start, count)
+            if parts.has_rows_by_logs:
+                _add_arrivals(parts)
+                _combine_by_logs(law, parts, out, start, count)
+            start += count
 
 
-def _plan_run(
-    law: int, rows: Array, row: int, most: int, recipe: Array, shifts: Array
-) -> tuple[int, int]:
-    """Write the recipe and the normals' means. Returns how many draws, and how many differ."""
-    last, place = rows.shape[1] - 1, 0
-    period = min(most, rows.shape[0])
-    for draw in range(period):
+def _plan_chunk(law: int, parts: DrawParts, rows: Array, row: int, count: int) -> None:
+    parts.has_top_boosts = parts.has_bottom_boosts = False
+    parts.has_plain_rows = parts.has_rows_by_logs = False
+    for i in range(count):
         df1, df2 = _degrees_of(law, rows, row)
-        if min(df1, df2) < 1:
-            return draw, draw
-        shifts[draw] = rows[row, last] if law == DRAW_NCT else sqrt(rows[row, last])
-        write_recipe(recipe, place, A_NORMAL)
-        if law != DRAW_NCT:
-            write_recipe(recipe, place + 1, df1 - 1)
-        if law != DRAW_NCX2:
-            write_recipe(recipe, place + last, df2 if df2 < inf else A_ZERO)
-        place, row = place + last + 1, row + 1 if row + 1 < rows.shape[0] else 0
-    for draw in range(period, most):
-        shifts[draw] = shifts[draw - period] if period > 1 else shifts[0]
-    return most, period
+        ncp = float(rows[row, rows.shape[1] - 1])
+        plan_draw(parts, i, float(df1), float(df2), ncp, law == DRAW_NCT)
+        row = row + 1 if row + 1 < rows.shape[0] else 0
 
 
-def _undo_logs(recipe: Array, length: int, variates: Array, count: int) -> None:
-    for place in range(length):
-        if 0 < recipe[3 * place] < 2:
-            at = place
-            while at < count:
-                variates[at] = exp(variates[at])
-                at += length
-
-
-def _combine_run(
-    law: int,
-    rows: Array,
-    row: int,
-    shifts: Array,
-    variates: Array,
-    out: Array,
-    start: int,
-    count: int,
+def _undo_boosts(
+    values: list[float], dfs: list[float], uniforms: list[float], by_logs: list[bool], count: int
 ) -> None:
+    """Below 2 df, a chi-square was drawn with 2 more. It stays a logarithm in a row by logs."""
+    for i in range(count):
+        if 0 < dfs[i] < 2:
+            values[i], uniforms[i] = log(values[i]), log(uniforms[i])
+    for i in range(count):  # The rest of `log_unboosted`, in lanes.
+        values[i] += 2 * uniforms[i] / dfs[i] if 0 < dfs[i] < 2 else 0.0
+    for i in range(count):
+        if not by_logs[i] and 0 < dfs[i] < 2:
+            values[i] = exp(values[i])
+
+
+def _combine_plainly(law: int, parts: DrawParts, out: Array, start: int, count: int) -> None:
     if law == DRAW_NCX2:
         for i in range(count):
-            z = variates[2 * i] + shifts[i]
-            out[start + i] = z * z + variates[2 * i + 1]
+            out[start + i] = _plain_top(parts, i)
     elif law == DRAW_NCBETA:
         for i in range(count):
-            z = variates[3 * i] + shifts[i]
-            top = z * z + variates[3 * i + 1]
-            out[start + i] = top / (top + variates[3 * i + 2])
+            top = _plain_top(parts, i)
+            out[start + i] = top / (top + parts.bottom[i])
     elif law == DRAW_NCF:
         for i in range(count):
-            z = variates[3 * i] + shifts[i]
-            top = z * z + variates[3 * i + 1]
-            out[start + i] = _f_ratio(top, variates[3 * i + 2], rows[row, 0], rows[row, 1])
-            row = row + 1 if row + 1 < rows.shape[0] else 0
+            top = _plain_top(parts, i)
+            out[start + i] = _f_ratio(top, parts.bottom[i], parts.df1[i], parts.df2[i])
     else:
         for i in range(count):
-            z, df = variates[2 * i] + shifts[i], rows[row, 0]
-            out[start + i] = z * sqrt(df) / sqrt(variates[2 * i + 1]) if df < inf else z
-            row = row + 1 if row + 1 < rows.shape[0] else 0
+            z, df = parts.z[i] + parts.shift[i], parts.df2[i]
+            out[start + i] = z * sqrt(df) / sqrt(parts.bottom[i]) if df < inf else z
+
+
+def _plain_top(parts: DrawParts, i: int) -> float:
+    z = parts.z[i] + parts.shift[i]
+    return z * z + parts.top[i]
 
 
 def _f_ratio(top: float, bottom: float, df1: float, df2: float) -> float:
@@ -165,15 +157,40 @@ def _f_ratio(top: float, bottom: float, df1: float, df2: float) -> float:
     return top * (df2 / df1) / bottom if bottom > 0 else inf
 
 
-def _draw_by_logs(law: int, bits: Bits, df1: float, df2: float, ncp: float) -> float:
+def _add_arrivals(parts: DrawParts) -> None:
+    """Finish `log_noncentral_chi_square` in the rows whose Poisson count is not 0."""
+    for k in range(parts.arrival_count):
+        i = parts.arrivals[k]
+        parts.z[i] += sqrt(parts.ncp[i] + 2 * log(parts.arrival_uniform[i]))
+        if parts.top_df[i] < 2:
+            parts.top[i] = exp(parts.top[i])
+    for k in range(parts.arrival_count):
+        i = parts.arrivals[k]
+        parts.top[i], parts.top_df[i] = log(parts.z[i] * parts.z[i] + parts.top[i]), 1.0
+
+
+def _combine_by_logs(law: int, parts: DrawParts, out: Array, start: int, count: int) -> None:
     """With a df below 1 both chi-squares may underflow, although their ratio does not."""
-    if law == DRAW_NCT:
-        top = (normal(bits) + ncp) * sqrt(df2)
-        return top * exp(-0.5 * log_chi_square(bits, df2))
-    log_ratio = log_noncentral_chi_square(bits, df1, ncp)
-    if df2 == inf:
-        return exp(log_ratio) / (df1 if law == DRAW_NCF else 1.0)
-    log_ratio -= log_chi_square(bits, df2)
-    smaller = exp(-fabs(log_ratio))
-    top, bottom = (1.0, smaller) if log_ratio > 0 else (smaller, 1.0)
-    return _f_ratio(top, bottom, df1, df2) if law == DRAW_NCF else top / (top + bottom)
+    for i in range(count):
+        if not parts.by_logs[i]:
+            continue
+        df1, df2 = parts.df1[i], parts.df2[i]
+        log_bottom = _as_log(parts.bottom[i], df2) if df2 < inf else 0.0
+        if law == DRAW_NCT:
+            out[start + i] = (parts.z[i] + parts.shift[i]) * sqrt(df2) * exp(-0.5 * log_bottom)
+            continue
+        log_ratio = _as_log(parts.top[i], parts.top_df[i]) - log_bottom
+        if df2 == inf:
+            out[start + i] = exp(log_ratio) / (df1 if law == DRAW_NCF else 1.0)
+            continue
+        smaller = exp(-fabs(log_ratio))
+        top = 1.0 if log_ratio > 0 else smaller
+        bottom = smaller if log_ratio > 0 else 1.0
+        out[start + i] = (
+            _f_ratio(top, bottom, df1, df2) if law == DRAW_NCF else top / (top + bottom)
+        )
+
+
+def _as_log(value: float, df: float) -> float:
+    """Of a chi-square in a row by logs, which below 2 df is a logarithm already."""
+    return value if 0 < df < 2 else log(value)
