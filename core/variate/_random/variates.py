@@ -5,11 +5,13 @@ filling it at once. `out` is a C-contiguous array of doubles, of any shape.
 """
 
 import math
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from variate._kernels.random.bulk import fill_chi_squares, fill_normals
 from variate._kernels.random.variates import Bits
+from variate._random.streams import split
 from variate._support.arrays import Array
 from variate.errors import InputError
 
@@ -27,6 +29,20 @@ def chi_squares(rng: np.random.Generator, df: float, out: Array) -> Array:
         raise InputError(f"df must be a finite positive number, not {df:.15g}")
     with rng.bit_generator.lock:
         fill_chi_squares(Bits(rng.bit_generator), df, _flat(out))
+    return out
+
+
+def independent_draws(
+    kernel: Callable[[Bits, Array, Array], None],
+    parameters: Sequence[float],
+    rng: np.random.Generator,
+    out: Array,
+) -> Array:
+    """Fill `out` from a stream of its own, so that its length does not move what `rng` gives next.
+
+    The draws are those of a law's `sample(rng=Generator(split(rng)))`, without its checks.
+    """
+    kernel(Bits(split(np.random.Generator(split(rng)))), np.array([parameters], float), _flat(out))
     return out
 
 

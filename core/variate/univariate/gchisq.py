@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from variate._kernels.inversion.chi_square_sums import ChiSquareSum
+from variate._kernels.random.noncentral_variates import draw_ncx2
 from variate._kernels.search.line import Line
 from variate._support.arrays import Array, ArrayLike
 from variate._support.frozen import Unfrozen
@@ -165,13 +166,15 @@ class GeneralizedChiSquare(InvertedLaw):
         from numpy.random import Generator
 
         from variate._random.streams import split
-        from variate._random.variates import normals
-        from variate.univariate.ncx2 import ncx2
+        from variate._random.variates import independent_draws, normals
 
         out[:] = self.sd * normals(Generator(split(rng)), out) if self.sd else 0
+        part = out.copy()
         with tracked("terms", len(self._terms)) as advance:
             for weight, df, ncp in self._terms:
-                out += weight * ncx2.sample(df, ncp, len(out), rng=Generator(split(rng)), threads=1)
+                independent_draws(draw_ncx2, (df, ncp), rng, part)
+                part *= weight
+                out += part
                 advance(1)
 
 

@@ -4,9 +4,11 @@ import math
 from typing import TYPE_CHECKING
 
 from variate._kernels.inversion.gamma_products import WilksLog
+from variate._kernels.random.noncentral_variates import draw_ncbeta
 from variate._support.arguments import require
 from variate._support.arrays import Array, ArrayLike
 from variate._support.frozen import Unfrozen
+from variate._support.progress import tracked
 from variate.univariate._inverted import LEAST_DF, MOST_DF, TERMS_PER_TASK, InvertedLaw
 from variate.univariate._moments import ORDERS, in_decimals
 from variate.univariate.base import Moments, Parameter
@@ -76,15 +78,15 @@ class Wilks(InvertedLaw):
         return in_decimals(raw_moments, *self._values)
 
     def _draw(self, rng: "Generator", out: Array) -> None:
-        from numpy.random import Generator
-
-        from variate._random.streams import split
-        from variate.univariate.ncbeta import ncbeta
+        from variate._random.variates import independent_draws
 
         out[:] = 1
-        for i in range(int(self.dim)):
-            shapes = (self.df2 - i) / 2, self.df1 / 2
-            out *= ncbeta.sample(*shapes, 0, len(out), rng=Generator(split(rng)), threads=1)
+        factor = out.copy()
+        with tracked("factors", self.dim) as advance:
+            for i in range(int(self.dim)):
+                central_beta = (self.df2 - i) / 2, self.df1 / 2, 0.0
+                out *= independent_draws(draw_ncbeta, central_beta, rng, factor)
+                advance(1)
 
 
 def raw_moments(dim: "Decimal", df1: "Decimal", df2: "Decimal") -> list["Decimal"]:

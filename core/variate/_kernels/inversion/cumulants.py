@@ -81,10 +81,6 @@ class Cumulants:
         self.rise(nodes)
         return nodes.rise_imag[0] / step, sqrt(max(-2 * nodes.rise_real[0], 0.0)) / step
 
-    def invert(self, x: float, with_density: bool) -> tuple[bool, float, float, float]:
-        upper, log_tail, _ = globals()["invert_tail"](self, x)
-        return upper, log_tail, 1.0, 1.0
-
 
 def start_rise(nodes: PathNodes, constant: float, slope: float) -> None:
     """Set each rise to constant + slope u."""
