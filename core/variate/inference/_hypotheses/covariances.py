@@ -18,7 +18,7 @@ from variate.inference._hypotheses.heavy_tails import SEED, Resample, Resampling
 from variate.inference._hypotheses.residuals import Residuals
 from variate.inference._hypotheses.results import CovarianceTest
 from variate.inference._hypotheses.samples import (
-    Sample,
+    ObservedSample,
     by_name,
     groups_of_tables,
     joined,
@@ -318,7 +318,7 @@ def _whitening(residuals: Residuals, given: "Scale") -> tuple[Array, int]:
     return ratios[:, None] * (vectors / lengths) @ vectors.T, int(powers.max())
 
 
-def _sample_of_each(tables: Mapping[str, Any], total: Any, choices: Choices) -> Sample:
+def _sample_of_each(tables: Mapping[str, Any], total: Any, choices: Choices) -> ObservedSample:
     if isinstance(total, Mapping):
         totals = {str(name): rows for name, rows in total.items()}
     else:
@@ -342,7 +342,7 @@ def _sample_of_each(tables: Mapping[str, Any], total: Any, choices: Choices) -> 
 
 def _sample_of_blocks(
     data: Any, blocks: Any, total: int | None, choices: Choices
-) -> tuple[Sample, list[int]]:
+) -> tuple[ObservedSample, list[int]]:
     """The blocks' columns in turn, and how many each has."""
     if len(blocks) < 2 or not all(np.ndim(block) == 1 and len(block) for block in blocks):
         raise InputError("`blocks` needs two or more lists of columns")

@@ -15,7 +15,7 @@ from variate.inference._hypotheses.heavy_tails import (
 )
 from variate.inference._hypotheses.residuals import Residuals
 from variate.inference._hypotheses.results import INDEPENDENT_ROWS, NORMAL_ROWS, CovarianceTest
-from variate.inference._hypotheses.samples import Sample
+from variate.inference._hypotheses.samples import ObservedSample
 
 
 class Criterion(NamedTuple):
@@ -32,7 +32,7 @@ def judge_criterion(
     hypothesis: str,
     statistic: float,
     criterion: Criterion,
-    sample: Sample,
+    sample: ObservedSample,
     parts: Sequence[Residuals],
     resampling: Resampling,
 ) -> CovarianceTest:

@@ -17,15 +17,15 @@ MOST_CELLS = 2000  # Their weights are a square matrix.
 LEAST_CELL_DF = 0.5  # With fewer, the model has all but fitted a cell's rows exactly.
 
 
-class Term(NamedTuple):
+class ModelTerm(NamedTuple):
     variables: frozenset[str]
     columns: range
 
 
-def terms_of(design: ModelColumns) -> dict[str, Term]:
+def terms_of(design: ModelColumns) -> dict[str, ModelTerm]:
     places = range(len(design.labels))
     return {
-        name: Term(frozenset(part.variable for part in parts), places[columns])
+        name: ModelTerm(frozenset(part.variable for part in parts), places[columns])
         for (name, columns), parts in zip(design.terms.items(), design.coding.terms, strict=True)
     }
 
@@ -35,7 +35,7 @@ def small_cell(term: str) -> str:
     return f"a group of {term} is too small for a covariance of its own, so all are taken as equal"
 
 
-class Cells(NamedTuple):
+class FactorCells(NamedTuple):
     """The combinations of some factors' levels, each of which may have its own covariance."""
 
     order: Indices  # Of the rows, so that each cell's are together.
@@ -43,11 +43,11 @@ class Cells(NamedTuple):
     dfs: Array
 
 
-class LinearModel:
+class ManovaModel:
     """The `table` has the centred columns of the terms, and then those of the responses."""
 
     def __init__(
-        self, table: Array, terms: Mapping[str, Term], factors: Mapping[str, Factor], rows: int
+        self, table: Array, terms: Mapping[str, ModelTerm], factors: Mapping[str, Factor], rows: int
     ) -> None:
         self.table, self.terms, self.factors = table, terms, factors
         self.width = sum(len(term.columns) for term in terms.values())
@@ -72,18 +72,18 @@ class LinearModel:
         reordered = upper_factor(self.root[:, [*columns, *range(self.width, len(self.root))]])
         return reordered[len(columns) - own : len(columns), len(columns) :]
 
-    def cells(self, term: str) -> Cells | None:
+    def cells(self, term: str) -> FactorCells | None:
         """Those of all the factors, or if one of those is too small, those of the term's own."""
         own = [name for name in self.factors if name in self.terms[term].variables]
         if not own:
             return None
         return self._finest_cells or self._cells_of(own)
 
-    def spreads(self, cells: Cells, responses: Array) -> Spreads:
+    def spreads(self, cells: FactorCells, responses: Array) -> Spreads:
         """Of the residuals' combinations that the columns of `responses` give."""
         return Spreads.of((self._residuals @ responses)[cells.order], cells.sizes, cells.dfs)
 
-    def weights(self, term: str, cells: Cells) -> Weights:
+    def weights(self, term: str, cells: FactorCells) -> Weights:
         columns, own = self._columns(term), len(self.terms[term].columns)
         whitening = np.zeros((self.width, own))
         whitening[columns] = invert_lower(upper_factor(self.root[:, columns]).T).T[:, -own:]
@@ -105,10 +105,10 @@ class LinearModel:
         return self.table[:, k:] - self._basis @ self.root[:k, k:]
 
     @cached_property
-    def _finest_cells(self) -> Cells | None:
+    def _finest_cells(self) -> FactorCells | None:
         return self._cells_of(self.factors)
 
-    def _cells_of(self, names: Collection[str]) -> Cells | None:
+    def _cells_of(self, names: Collection[str]) -> FactorCells | None:
         """None unless each cell has residuals from which to estimate a covariance."""
         codes = crossed([self.factors[name] for name in names]).codes
         sizes = np.bincount(codes)
@@ -118,4 +118,4 @@ class LinearModel:
         dfs = np.bincount(codes, 1 - leverages).round(9)  # Whole numbers are to compare as such.
         if dfs.min() < LEAST_CELL_DF:
             return None
-        return Cells(by_group(codes, len(sizes)), sizes.tolist(), dfs)
+        return FactorCells(by_group(codes, len(sizes)), sizes.tolist(), dfs)

@@ -11,12 +11,12 @@ from variate._support.labels import NamedArrayLike
 from variate._support.triangular import invert_lower
 from variate._support.wording import counted, listed
 from variate.errors import InputError
-from variate.inference._hypotheses.linear_model import LinearModel, Term, small_cell, terms_of
+from variate.inference._hypotheses.linear_model import ManovaModel, ModelTerm, small_cell, terms_of
 from variate.inference._hypotheses.null_laws import wilks_log_p
 from variate.inference._hypotheses.residuals import centred
 from variate.inference._hypotheses.results import NORMAL_ROWS, ManovaTest, MeanTest
 from variate.inference._hypotheses.samples import (
-    Sample,
+    ObservedSample,
     by_name,
     complete_rows,
     for_each_column,
@@ -147,7 +147,7 @@ def manova(
     return {term: _test_of_term(term, model, sample) for term in model.terms}
 
 
-def _hotelling(sample: Sample, observed: Array, centre: Array) -> MeanTest:
+def _hotelling(sample: ObservedSample, observed: Array, centre: Array) -> MeanTest:
     """The mean of the `observed` rows against `centre`, however far apart their sizes are."""
     residuals, dim = sample.residuals(), sample.dim
     powers = np.frexp(np.maximum(np.abs(observed).max(axis=0), np.abs(centre)))[1]
@@ -180,7 +180,7 @@ def _hotelling(sample: Sample, observed: Array, centre: Array) -> MeanTest:
     )
 
 
-def _one_way(sample: Sample) -> ManovaTest:
+def _one_way(sample: ObservedSample) -> ManovaTest:
     residuals, sizes = sample.residuals(), np.array(sample.sizes)
     sums = np.add.reduceat(centred(sample.values)[0], sizes.cumsum() - sizes)
     effect = Effect(sums / np.sqrt(sizes)[:, None], residuals.factor, len(sizes) - 1, residuals.df)
@@ -194,7 +194,7 @@ def _one_way(sample: Sample) -> ManovaTest:
     )
 
 
-def _model_of_rows(data: Any, y: Any, x: Any, choices: Choices) -> tuple[Sample, LinearModel]:
+def _model_of_rows(data: Any, y: Any, x: Any, choices: Choices) -> tuple[ObservedSample, ManovaModel]:
     source = as_table(data)
     x, y = by_name(x, source), by_name(y, source)
     table = observations(
@@ -212,17 +212,17 @@ def _model_of_rows(data: Any, y: Any, x: Any, choices: Choices) -> tuple[Sample,
             group_sizes(factor, used)
             factors[name] = factor._replace(codes=factor.codes[used])
     rows = int(used.sum())
-    sample = Sample(table.values[used], table.labels, (), (rows,), len(used) - rows, table.notes)
+    sample = ObservedSample(table.values[used], table.labels, (), (rows,), len(used) - rows, table.notes)
     _require_rows(sample, len(design.labels))
     columns, _ = centred(np.hstack([design.values[used], sample.values]))
-    model = LinearModel(columns, terms_of(design), factors, rows)
+    model = ManovaModel(columns, terms_of(design), factors, rows)
     model.check_rank(design.labels + sample.labels)
     return sample, model
 
 
 def _model_of_matrix(
     data: Any, y: Any, x: Any, total: int, choices: Choices
-) -> tuple[Sample, LinearModel]:
+) -> tuple[ObservedSample, ManovaModel]:
     """Each term is a variable of the matrix."""
     if choices.get("factors"):
         raise InputError("a matrix holds no factors; with `total`, leave out `factors`")
@@ -230,13 +230,13 @@ def _model_of_matrix(
     both = sample_of(data, choices | {"columns": x + y}, total=total, needs_variances=False)
     sample = both._replace(values=both.values[:, len(x) :], labels=y)
     _require_rows(sample, len(x))
-    terms = {name: Term(frozenset([name]), range(j, j + 1)) for j, name in enumerate(x)}
-    model = LinearModel(both.deviations()[0], terms, {}, sample.rows)
+    terms = {name: ModelTerm(frozenset([name]), range(j, j + 1)) for j, name in enumerate(x)}
+    model = ManovaModel(both.deviations()[0], terms, {}, sample.rows)
     model.check_rank(both.labels)
     return sample, model
 
 
-def _require_rows(sample: Sample, width: int) -> None:
+def _require_rows(sample: ObservedSample, width: int) -> None:
     if sample.rows <= width + sample.dim:
         raise DataError(
             f"too few rows: {counted(sample.dim, 'response')} and "
@@ -245,7 +245,7 @@ def _require_rows(sample: Sample, width: int) -> None:
         )
 
 
-def _test_of_term(term: str, model: LinearModel, sample: Sample) -> ManovaTest:
+def _test_of_term(term: str, model: ManovaModel, sample: ObservedSample) -> ManovaTest:
     hypothesis = f"{term} has no effect on {listed(sample.labels)}"
     if others := model.adjusted_for(term):
         hypothesis += f", given {listed(others)}"

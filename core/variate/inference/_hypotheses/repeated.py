@@ -16,7 +16,7 @@ from variate._support.arrays import Array
 from variate._support.wording import counted, listed
 from variate.errors import InputError
 from variate.inference._hypotheses import null_laws, unequal
-from variate.inference._hypotheses.linear_model import LinearModel, small_cell, terms_of
+from variate.inference._hypotheses.linear_model import ManovaModel, small_cell, terms_of
 from variate.inference._hypotheses.results import RepeatedTerm, RepeatedTest
 from variate.inference._hypotheses.samples import helmert, in_one_unit
 from variate.inference._hypotheses.subjects import (
@@ -149,7 +149,7 @@ class _Analysis:
             names = [":".join(names) for names in _subsets(list(subjects.between)) if names]
             design = model_columns(Predictors(subjects.between), names)
             table, terms = np.hstack([design.values, table]), terms_of(design)
-        self.model = LinearModel(table - table.mean(axis=0), terms, subjects.between, self.count)
+        self.model = ManovaModel(table - table.mean(axis=0), terms, subjects.between, self.count)
 
     def terms(self) -> Iterator[tuple[str, RepeatedTerm]]:
         model = self.model

@@ -24,7 +24,7 @@ from variate.tables import (
 )
 
 
-class Sample(NamedTuple):
+class ObservedSample(NamedTuple):
     """Complete rows, with those of each group together. Ungrouped rows are one unnamed group.
 
     With `totals`, only each group's covariance matrix is known, and that it came from so many rows.
@@ -65,14 +65,14 @@ class Sample(NamedTuple):
                 f"complete rows, and there are {self.rows:,}; add rows, or test fewer columns"
             )
 
-    def groups(self) -> list["Sample"]:
+    def groups(self) -> list["ObservedSample"]:
         parts = np.split(self.values, np.cumsum(self.sizes[:-1]))
         return [
-            Sample(part, self.labels, (level,), (len(part),), totals=self.totals[g : g + 1])
+            ObservedSample(part, self.labels, (level,), (len(part),), totals=self.totals[g : g + 1])
             for g, (level, part) in enumerate(zip(self.levels, parts, strict=True))
         ]
 
-    def contrasts(self) -> "Sample":
+    def contrasts(self) -> "ObservedSample":
         """Helmert's contrasts of the columns, in an arbitrary unit."""
         values = in_one_unit(self.values)
         labels = tuple(f"{label} less the columns before it" for label in self.labels[1:])
@@ -100,7 +100,7 @@ def sample_of(
     total: int | None = None,
     sd: Any = None,
     needs_variances: bool = True,
-) -> Sample:
+) -> ObservedSample:
     """The complete rows of `data` in the groups of `by`, or with a `total` its matrix."""
     if total is not None:
         if by is not None:
@@ -115,7 +115,7 @@ def sample_of(
         return grouped._replace(notes=table.notes)
     values = table.values if complete.all() else table.values[complete]
     left_out = len(complete) - len(values)
-    return Sample(values, table.labels, (), (len(values),), left_out, table.notes)
+    return ObservedSample(values, table.labels, (), (len(values),), left_out, table.notes)
 
 
 def groups_of_tables(tables: Any) -> dict[str, Any]:
@@ -127,7 +127,7 @@ def groups_of_tables(tables: Any) -> dict[str, Any]:
     return {str(name): table for name, table in tables.items()}
 
 
-def joined(samples: Mapping[str, Sample]) -> Sample:
+def joined(samples: Mapping[str, ObservedSample]) -> ObservedSample:
     """The samples as the groups of one, with their columns matched by name."""
     # The first table that names its columns sets their order.
     model = min(samples, key=lambda name: are_automatic(samples[name].labels))
@@ -138,7 +138,7 @@ def joined(samples: Mapping[str, Sample]) -> Sample:
         if sample.dim != len(labels):
             found = counted(sample.dim, "column")
             raise InputError(f"{name} has {found}, but {model} has {len(labels):,}")
-    return Sample(
+    return ObservedSample(
         np.vstack(parts),
         labels,
         tuple(samples),
@@ -212,7 +212,7 @@ def helmert(size: int) -> Array:
 
 def _stated_sample(
     data: Any, choices: Choices, total: int, sd: Any, needs_variances: bool
-) -> Sample:
+) -> ObservedSample:
     stated = stated_covariance(data, total, **choices)
     sds = np.sqrt(stated.matrix.diagonal())
     divisors = np.where(sds > 0, sds, 1)  # The check of the rank will name a constant column.
@@ -231,7 +231,7 @@ def _stated_sample(
             "independence (independence_test in Python)"
         )
     root = (vectors * np.sqrt(squares.clip(min=0) * (stated.total - 1))).T * sds
-    sample = Sample(root, stated.labels, (), (len(root),), totals=(stated.total,))
+    sample = ObservedSample(root, stated.labels, (), (len(root),), totals=(stated.total,))
     return sample._replace(is_correlation=stated.is_correlation)
 
 
@@ -242,10 +242,10 @@ def _is_flat(table: Any) -> bool:
     return bool(np.isscalar(table))
 
 
-def _grouped(values: Array, labels: tuple[str, ...], factor: Factor, complete: Any) -> Sample:
+def _grouped(values: Array, labels: tuple[str, ...], factor: Factor, complete: Any) -> ObservedSample:
     if len(factor.levels) < 2:
         raise DataError(f"there is {counted(len(factor.levels), 'group')}; at least 2 are needed")
     used = complete & present(factor)
     sizes = group_sizes(factor, used)
     rows = np.flatnonzero(used)[by_group(factor.codes[used], len(sizes))]
-    return Sample(values.take(rows, axis=0), labels, factor.levels, sizes, len(used) - len(rows))
+    return ObservedSample(values.take(rows, axis=0), labels, factor.levels, sizes, len(used) - len(rows))

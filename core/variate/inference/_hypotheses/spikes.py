@@ -17,7 +17,7 @@ from variate._support.progress import tracked
 from variate.inference._hypotheses.parallel_analysis import parallel_analysis
 from variate.inference._hypotheses.residuals import offsets
 from variate.inference._hypotheses.results import SpikeStep, SpikesTest
-from variate.inference._hypotheses.samples import Sample, sample_of
+from variate.inference._hypotheses.samples import ObservedSample, sample_of
 from variate.tables import Choices, DataError, check_rank, to_paste
 from variate.univariate.maxeig import maxeig
 
@@ -106,7 +106,7 @@ class _Evened(NamedTuple):
     is_even: bool
 
 
-def _standardised(sample: Sample) -> Array:
+def _standardised(sample: ObservedSample) -> Array:
     """Centred columns of length 1. Only with enough rows can they be checked for their rank."""
     sample.require_rows(3)
     table = sample.residuals().centred if sample.rows > sample.dim else sample.deviations()[0]
@@ -116,7 +116,7 @@ def _standardised(sample: Sample) -> Array:
     return np.asarray(table / lengths)
 
 
-def _steps(table: Array, sample: Sample, log_alpha: float) -> tuple[list[SpikeStep], _Evened]:
+def _steps(table: Array, sample: ObservedSample, log_alpha: float) -> tuple[list[SpikeStep], _Evened]:
     """Up to the first that is not significant; and the table that the last one tested."""
     most = min(sample.dim, sample.rows - 1) - 1
     steps: list[SpikeStep] = []
@@ -132,7 +132,7 @@ def _steps(table: Array, sample: Sample, log_alpha: float) -> tuple[list[SpikeSt
             advance(len(steps) - taken)
 
 
-def _step(spectrum: Array, taken: int, sample: Sample, unevenness: float = 1.0) -> SpikeStep:
+def _step(spectrum: Array, taken: int, sample: ObservedSample, unevenness: float = 1.0) -> SpikeStep:
     """The test of the component after those `taken`."""
     dim, df = sample.dim - taken, sample.rows - 1 - taken
     statistic = float(dim * df * spectrum[taken] / spectrum[taken:].sum()) / unevenness
@@ -141,7 +141,7 @@ def _step(spectrum: Array, taken: int, sample: Sample, unevenness: float = 1.0) 
 
 
 def _obvious_steps(
-    evened: _Evened, later: range, sample: Sample, log_alpha: float
+    evened: _Evened, later: range, sample: ObservedSample, log_alpha: float
 ) -> Iterator[SpikeStep]:
     """The next components, while they would be significant however the table were rescaled.
 
@@ -171,7 +171,7 @@ def _obvious_steps(
         yield step
 
 
-def _evened(table: Array, taken: int, sample: Sample) -> _Evened:
+def _evened(table: Array, taken: int, sample: ObservedSample) -> _Evened:
     """The table with each row, and then each column, divided by the size of its noise."""
     ones = np.ones((len(table), 1))  # The intercept's column, which is rescaled with the rows.
     for _ in range(MOST_RESCALINGS):

@@ -8,11 +8,11 @@ import numpy as np
 from variate._support.arrays import Array
 from variate.inference._hypotheses.residuals import in_units
 from variate.inference._hypotheses.results import GroupSummary
-from variate.inference._hypotheses.samples import Sample, by_group
+from variate.inference._hypotheses.samples import ObservedSample, by_group
 from variate.tables import Factor
 
 
-def summaries_of(sample: Sample) -> dict[str, GroupSummary]:
+def summaries_of(sample: ObservedSample) -> dict[str, GroupSummary]:
     parts = np.split(sample.values, np.cumsum(sample.sizes[:-1]))
     pairs = zip(sample.levels, parts, strict=True)
     return {level: _summary(part, sample.labels) for level, part in pairs}
@@ -22,7 +22,7 @@ def summaries_by(groups: Factor, values: Array, labels: Sequence[str]) -> dict[s
     """Every row must have a group, and every group a row."""
     sizes = tuple(np.bincount(groups.codes).tolist())
     together = values.take(by_group(groups.codes, len(sizes)), axis=0)
-    return summaries_of(Sample(together, tuple(labels), groups.levels, sizes))
+    return summaries_of(ObservedSample(together, tuple(labels), groups.levels, sizes))
 
 
 def _summary(values: Array, labels: Sequence[str]) -> GroupSummary:

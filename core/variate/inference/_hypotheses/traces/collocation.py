@@ -30,7 +30,7 @@ MOST_GROWTH, MOST_SHRINKING = 4.0, 0.2  # Of one step's length over that of the 
 MOST_TURN = 30.0
 
 
-class Step(NamedTuple):
+class WalkStep(NamedTuple):
     points: Numbers
     weights: Numbers  # For an integral along the step, over its length.
     logs: Numbers  # A row for each unknown, and a column for each point.
@@ -47,7 +47,7 @@ class Walk:
         self.rates = np.zeros(len(logs))  # The derivatives of `logs`. A poor guess only costs time.
         self._tries = 0
 
-    def step(self, longest: float = math.inf) -> Step:
+    def step(self, longest: float = math.inf) -> WalkStep:
         rule = _radau_rule()
         while self._tries < MOST_TRIES:
             self._tries += 1
@@ -69,7 +69,7 @@ class Walk:
                 slopes = excess @ rule.derivative[-1] / stride
                 self.rates = self.rates + slopes / (1 + excess[:, -1])
                 self.position, self.logs = points[-1], logs[:, -1]
-                return Step(points, length * rule.weights, logs)
+                return WalkStep(points, length * rule.weights, logs)
         raise NoSolutionError("its differential equations took too many steps")
 
     def _excess(self, points: Numbers, expected: Numbers, derivative: Numbers) -> Numbers:
