@@ -20,6 +20,7 @@ from variate.tables import (
     Factor,
     Observations,
     OpenTable,
+    RepeatedRows,
     as_table,
     crossed,
     expand_terms,
@@ -56,7 +57,13 @@ def wide_subjects(data: Any, between: Any, choices: Choices) -> Subjects:
     source = as_table(data)
     names = _column_names(source, between)
     settings = _as_factors(source, names, choices)
-    table = observations(source, predictors=names, independent=True, **settings)
+    try:
+        table = observations(source, predictors=names, independent=True, **settings)
+    except RepeatedRows as repeats:
+        raise DataError(
+            f"the same {repeats.key} has several rows, so this is a long table; give `y`, `within` "
+            f"and {to_paste('subject', [repeats.key])}, or `trust_rows=True` if each row is a subject"
+        ) from None
     if len(table.labels) < 2:
         raise DataError(
             f"there is only the column {table.labels[0]} to compare. A wide table has a column for "

@@ -23,8 +23,9 @@ from variate.univariate.ncx2 import ncx2
 UNEQUAL = "unequal-cov"  # The name of this kind of p-value, beside "exact".
 # The adjusted test leads unless `p_of_equality` is above one of these. With groups of one size,
 # Wilks' test withstands all but a gross difference. With others it fails at a slight one, so it
-# leads only if the covariances are more alike than half of all samples from one law would be.
-LEVEL_IF_BALANCED, LEVEL_IF_UNBALANCED = 0.001, 0.5
+# leads only if the covariances are more alike than most samples from one law would be.
+LEVEL_IF_BALANCED, LEVEL_IF_UNBALANCED = 0.001, 0.75
+BOX_DF_PER_RESPONSE = 2  # In each group. With fewer, Box's approximation rejects too often.
 # The estimate of Ω is inverted only if it rests on this many more df than there are responses.
 # With fewer, simulated tests at 5% rejected 10% to 80% of true hypotheses.
 SPARE_DF = 2
@@ -93,12 +94,12 @@ def p_of_equality(spreads: Spreads) -> Any:
     """Roughly, that the covariances are equal.
 
     Bartlett's test of their overall sizes is quick to see what harms Wilks' test most, and needs
-    no large group. Box's M, where it exists, sees any difference. Each gets half of the level.
+    no large group. Box's M, given rows enough, sees any difference. Each gets half of the level.
     """
     dfs, dim = spreads.dfs, spreads.dim
     overall = _trace(spreads.whitened_by(spreads.combined(dfs)))
     of_sizes = _box_p(Spreads(overall[..., None, None], dfs * dim, spreads.sizes))
-    if dim == 1 or dfs.min() < dim:
+    if dim == 1 or dfs.min() < BOX_DF_PER_RESPONSE * dim:
         return of_sizes
     return 2 * np.minimum(of_sizes, _box_p(spreads))
 
@@ -165,7 +166,8 @@ def _box_p(spreads: Spreads) -> Any:
     pooled = np.linalg.slogdet(spreads.combined(dfs / dfs.sum())).logabsdet
     m = dfs.sum() * pooled - np.linalg.slogdet(spreads.covariances).logabsdet @ dfs
     excess = (np.sum(1 / dfs) - 1 / dfs.sum()) * (2 * dim**2 + 3 * dim - 1) / (6 * (dim + 1))
-    return ncx2.sf(np.maximum(m, 0) / (1 + excess / others), others * math.comb(dim + 1, 2), 0)
+    corrected = np.maximum(m, 0) * (1 - excess / others)
+    return ncx2.sf(corrected, others * math.comb(dim + 1, 2), 0)
 
 
 def _mixed(matrices: Array, weights: Weights) -> Array:
