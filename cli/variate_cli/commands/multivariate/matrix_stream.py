@@ -37,9 +37,7 @@ def read_beside(
     source: str,
     reading: ReadOptions,
     threads: int | None = None,
-    *,
     variable: str | None = None,
-    allow_non_finite: bool = False,
 ) -> "Matrices":
     """The matrices, with their variables in the law's order."""
     from variate_cli.input.shapes.draws import read_matrices
@@ -50,7 +48,6 @@ def read_beside(
         threads,
         variable=variable,
         allow_complex=can_be_complex(type(law)),
-        allow_non_finite=allow_non_finite,
     ).aligned(law.labels, "the scale")
     if matrices.dim != law.dim:
         own = "the scale is" if hasattr(law, "scale") else "--dim asks for"

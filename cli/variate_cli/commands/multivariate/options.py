@@ -89,34 +89,6 @@ GridParameters = Annotated[Given, PerFamily(partial(_options, for_density=False,
 DensityParameters = Annotated[Given, PerFamily(partial(_options, for_density=True))]
 
 
-class LawOptions(NamedTuple):
-    """The parameters of all the laws, for a command that is told the law's name."""
-
-    df: Annotated[float | None, Option("--df", metavar="X", help="Degrees of freedom.")] = None
-    df1: Annotated[float | None, Option("--df1", metavar="X", help="The numerator's df.")] = None
-    df2: Annotated[float | None, Option("--df2", metavar="X", help="The denominator's df.")] = None
-    eta: Annotated[float | None, Option(metavar="X", help="The shape of lkj.")] = None
-    scale: Annotated[
-        str | None, Option(metavar="M", help="The scale matrix: a file, - or '2,0.5;0.5,1'.")
-    ] = None
-    cov: Annotated[str | None, Option(metavar="M", help="The covariance of mvnormal.")] = None
-    precision: Annotated[
-        str | None, Option(metavar="M", help="The inverse of --scale or --cov.")
-    ] = None
-    dim: Annotated[
-        int | None,
-        count_option("--dim", least=1, most=DIMENSION, help="The size. A scale is the identity."),
-    ] = None
-    mean: Annotated[str | None, Option(metavar="V", help="The centre of mvnormal or mvt.")] = None
-
-    def law(self, name: str, reading: ReadOptions) -> Any:
-        own = _options(name, for_density=True).annotations
-        given = {option: value for option, value in self._asdict().items() if value is not None}
-        if foreign := [_flag(option) for option in given if option not in own]:
-            raise InputError(f"{name} does not take {listed(foreign)}")
-        return read_law(name, given, reading)
-
-
 def can_be_complex(law: "type[MultivariateLaw]") -> bool:
     return any(parameter.name == "complex" for parameter in law.parameters)
 
