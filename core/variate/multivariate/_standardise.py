@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from variate._kernels.linalg import screening, whitening
+from variate._kernels.linalg import dense, screening, whitening
 from variate._support.arrays import Array, ArrayLike
 from variate._support.hermitian import as_doubles, complex_factors, is_complex, real_form
 from variate._support.labelled_lists import first_labels
@@ -15,6 +15,7 @@ from variate.multivariate import _products
 from variate.scale import SYMMETRY_TOLERANCE, Labels, Scale, in_order_of, labels_of, symmetrised
 
 LANES_DIM = 96  # Up to here, lanes are faster than LAPACK.
+STRIPS_DIM = 1200  # Up to here, the kernel divides one triangle by another faster than BLAS.
 KERNEL_CHUNK = 2**16  # Entries. A chunk and its factors stay in the cache.
 BLAS_CHUNK = 2**18  # Larger, to spread the cost of the many calls.
 
@@ -127,12 +128,16 @@ class Standardiser:
             stack = stack / 2 + stack.mT / 2
         with _products.blas():
             # LAPACK wants columns, which are quicker to copy from the transpose.
-            roots = np.asarray(np.linalg.cholesky(stack.mT))
-            if self.inverse:
-                return _products.solve(roots, low[None])
-            if self.scale.is_diagonal:
-                return roots / low.diagonal()[:, None]
-            return _products.solve(low[None], roots)
+            roots = np.ascontiguousarray(np.linalg.cholesky(stack.mT))
+            if self.scale.is_diagonal and not self.inverse:
+                return np.divide(roots, low.diagonal()[:, None], out=roots)
+            if len(low) > STRIPS_DIM:
+                divisors, dividends = (roots, low[None]) if self.inverse else (low[None], roots)
+                return _products.solve(divisors, dividends)
+        factors = np.tile(low, (len(roots), 1, 1)) if self.inverse else roots
+        for root, factor in zip(roots, factors, strict=True):
+            dense.divide_in_place(root if self.inverse else low, factor)
+        return factors
 
 
 def deviances(standardiser: Standardiser, stack: Array, df: float) -> tuple[Array, Array]:

@@ -31,6 +31,10 @@ from variate.multivariate.base import Cdf, Expected, MatrixStats
 from variate.multivariate.construction import Construction, Edge
 from variate.scale import GivenMatrix, Scale, ScaleLike, as_real_scale, no_mean, scale_of_mean
 
+# The density's terms in log|B| nearly cancel at a large df, and are then paired off with those in
+# tr B, which doubles the work. Up to this df for each variable, that gains no digits.
+MOST_DIRECT_DF = 30
+
 
 class MatrixF(BetaType):
     """The matrix F distribution, a prior for a covariance that allows both small and large values.
@@ -133,6 +137,17 @@ class MatrixF(BetaType):
         # cannot overflow, and makes each part four times as large.
         root, own = cholesky_each(stack / 4 + self.scale.matrix / 4), cholesky_each(stack)
         logdet = log_determinants(own)
+        if self.df1 + self.df2 <= MOST_DIRECT_DF * self.dim:
+            # The traces of the parts cancel, so their pivots are all that is needed.
+            pivots = (own.diagonal(axis1=1, axis2=2), self.scale.factor.diagonal())
+            first, second = (
+                -2
+                * np.log(each / (2 * math.sqrt(share)) / root.diagonal(axis1=1, axis2=2)).sum(
+                    axis=1
+                )
+                for each, share in zip(pivots, self._shares, strict=True)
+            )
+            return self._combined(first, second, logdet)
         parts = own, np.tile(self.scale.factor, (len(stack), 1, 1))
         found, unused = np.empty((2, len(stack))), np.empty(len(stack))
         for part, share, deviance in zip(parts, self._shares, found, strict=True):

@@ -1,7 +1,9 @@
 cdef void scale_lanes(const double[:, ::1] low, bint inverse, double[:, ::1] work) noexcept nogil
 
-@cython.locals(identity=double[:, ::1], size=index, i=index)
-cdef double[:, ::1] identity_for(int form, index dim, index parts)
+cdef inline bint is_inverted(int form) noexcept nogil
+
+@cython.locals(identity=double[:, ::1], i=index)
+cdef double[:, ::1] identity_for(index dim, index parts)
 
 @cython.locals(dim=index, parts=index, inverted=bint, standardised=bint)
 cdef void finish_lanes(

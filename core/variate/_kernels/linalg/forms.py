@@ -64,13 +64,16 @@ def scale_lanes(low: Array, inverse: bool, work: Array) -> None:
         multiply_complex_lanes(low, work)
 
 
-def identity_for(form: int, dim: int, parts: int) -> Array:
-    """What `finish_lanes` divides to invert a factor. It is left empty if the form needs none."""
+def is_inverted(form: int) -> bool:
+    return form in (AS_INVERSE, AS_PARTIAL)
+
+
+def identity_for(dim: int, parts: int) -> Array:
+    """What `finish_lanes` divides to invert a factor."""
     import numpy as np
 
-    size = dim if form in (AS_INVERSE, AS_PARTIAL) else 0
-    identity = np.zeros((size, parts * size))
-    for i in range(size):
+    identity = np.zeros((dim, parts * dim))
+    for i in range(dim):
         identity[i, parts * i] = 1.0
     return identity
 
@@ -81,7 +84,7 @@ def finish_lanes(work: Array, form: int, identity: Array, out: Array, first: int
     The inverse of F F' is G' G, for G = F⁻¹. Flipping G turns that into the usual kind of product.
     """
     dim, parts = out.shape[1], out.shape[2] // out.shape[1]
-    inverted, standardised = form in (AS_INVERSE, AS_PARTIAL), form in (AS_CORRELATION, AS_PARTIAL)
+    inverted, standardised = is_inverted(form), form in (AS_CORRELATION, AS_PARTIAL)
     if form == AS_PARTIAL:
         _normalise_lanes(dim, parts, work)
         _keep_invertible(dim, parts, work)
@@ -187,7 +190,7 @@ def finish_each(stack: Array, form: int, out: Array) -> None:
     dim, parts = stack.shape[1], parts_of(stack.shape[1], stack.shape[2])
     require_shapes(stack.shape[0] == out.shape[0])
     require_shapes(dim == out.shape[1] and stack.shape[2] == out.shape[2])
-    work, identity = room_for_lanes(parts * entry_at(dim, 0)), identity_for(form, dim, parts)
+    work, identity = room_for_lanes(parts * entry_at(dim, 0)), identity_for(dim, parts)
     with cython.nogil:
         for first in range(0, stack.shape[0], 16):
             _load_parts(stack, first, work)

@@ -17,9 +17,6 @@ cdef void _load_averaged(
     const double[:, :, ::1] stack, index first, double[:, ::1] work
 ) noexcept nogil
 
-@cython.locals(i=index, j=index, k=index, lane=index, rest=double[16], pivots=double[16], goes_on=bint)
-cdef void _cholesky_lanes(index dim, double[:, ::1] work) noexcept nogil
-
 @cython.locals(i=index, j=index, k=index, lane=index, rest=double[16])
 cdef void _solve_lanes(index dim, double[:, ::1] left, double[:, ::1] work) noexcept nogil
 

@@ -4,6 +4,7 @@ from typing import Final
 
 from variate._kernels.libm import inf, isfinite, log, sqrt
 from variate._kernels.linalg.dense import cholesky, divide_lower
+from variate._kernels.linalg.factoring import factor_in_place
 from variate._kernels.linalg.lanes import MATRIX_LANES, entry_at, new_lanes, store_lanes
 from variate._kernels.linalg.screening import is_identity
 from variate._kernels.linalg.shapes import parts_of, require_shapes
@@ -33,7 +34,7 @@ def bartlett_factors(stack: Array, low: Array, inverse: bool, out: Array) -> Non
     with cython.nogil:
         for first in range(0, count, 16):
             _load_averaged(stack, first, roots)
-            _cholesky_lanes(dim, roots)
+            factor_in_place(roots, dim, MATRIX_LANES)
             if inverse or first == 0:
                 for i in range(dim):
                     for j in range(i + 1):
@@ -83,29 +84,6 @@ def _load_averaged(stack: Array, first: int, work: Array) -> None:
             draw = min(first + lane, stack.shape[0] - 1)
             for j in range(i + 1):
                 work[entry_at(i, j), lane] = _averaged(stack, draw, i, j)
-
-
-def _cholesky_lanes(dim: int, work: Array) -> None:
-    """`cholesky` in each lane, except that the pivots are infinite from one that fails.
-
-    Dividing by those gives the zeros that are wanted, with no branch in the way of the lanes.
-    """
-    pivots = [1.0] * 16
-    for j in range(dim):
-        for i in range(j, dim):
-            rest = [0.0] * 16
-            for lane in range(MATRIX_LANES):
-                rest[lane] = work[entry_at(i, j), lane]
-            for k in range(j):
-                for lane in range(MATRIX_LANES):
-                    rest[lane] -= work[entry_at(i, k), lane] * work[entry_at(j, k), lane]
-            for lane in range(MATRIX_LANES):
-                work[entry_at(i, j), lane] = rest[lane] / pivots[lane]
-            if i == j:
-                for lane in range(MATRIX_LANES):
-                    goes_on = rest[lane] > 0 and pivots[lane] < inf
-                    pivots[lane] = sqrt(rest[lane]) if goes_on else inf
-                    work[entry_at(j, j), lane] = pivots[lane]
 
 
 def _zero_failed_pivots(dim: int, work: Array) -> None:

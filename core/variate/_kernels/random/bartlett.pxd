@@ -15,7 +15,7 @@ cpdef log_determinants(Bits diagonal_bits, const double[::1] dfs, double[::1] ou
 
 @cython.locals(
     recipe=double[::1], work=double[:, ::1], variates=double[::1], normals=index, first=index,
-    count=index, needs_product=bint, identity=double[:, ::1], parts=index, row=index, lane=index,
+    count=index, needs_product=bint, identity="const double[:, ::1]", parts=index, row=index, lane=index,
 )
 cpdef draw_in_lanes(
     Bits diagonal_bits, Bits normal_bits, const double[::1] dfs, double least_pivot,
@@ -31,7 +31,7 @@ cdef void _place_normals(
     double[:, ::1] work,
 ) noexcept nogil
 
-@cython.locals(i=index, lane=index, at=index, pivot=double)
+@cython.locals(i=index, lane=index, row=index)
 cdef void _place_pivots(
     double[::1] variates, const double[::1] dfs, double least_pivot, index count, index parts,
     double[:, ::1] work,

@@ -12,7 +12,7 @@ No diagonal entry is left below `least_pivot`, which is 0 for the draws themselv
 """
 
 from variate._kernels.libm import exp, fabs, log, sqrt
-from variate._kernels.linalg.forms import finish_lanes, identity_for, scale_lanes
+from variate._kernels.linalg.forms import finish_lanes, identity_for, is_inverted, scale_lanes
 from variate._kernels.linalg.lanes import MATRIX_LANES, entry_at, room_for_lanes
 from variate._kernels.linalg.screening import is_identity
 from variate._kernels.linalg.shapes import parts_of, require_shapes
@@ -88,7 +88,9 @@ def draw_in_lanes(
     dim, rank, parts = low.shape[0], dfs.shape[0], parts_of(low.shape[0], low.shape[1])
     require_shapes(rank <= dim == out.shape[1] and low.shape[1] == out.shape[2])
     recipe, work = _pivot_recipe(dfs), room_for_lanes(parts * entry_at(dim, 0))
-    identity = identity_for(form, dim, parts)
+    identity = low  # It goes unused, and making one would add a twentieth to a single draw.
+    if is_inverted(form):
+        identity = identity_for(dim, parts)
     variates = np.empty(2 * entry_at(dim, 0) * MATRIX_LANES)
     normals = parts * (entry_at(rank - 1, 0) + (dim - rank) * rank)  # In each draw.
     needs_product = inverse or not is_identity(low)
@@ -144,10 +146,11 @@ def _place_pivots(
     for i in range(count * rank):  # In one loop, so in lanes. Roots of logarithms go unused.
         variates[count * rank + i] = sqrt(fabs(variates[i]))
     for i in range(rank):
-        for lane in range(MATRIX_LANES):
-            at = min(lane, count - 1) * rank + i
-            if dfs[i] >= 2:
-                pivot = variates[count * rank + at]
-            else:
-                pivot = max(exp(0.5 * variates[at]), least_pivot)
-            work[parts * entry_at(i, i), lane] = pivot
+        row = parts * entry_at(i, i)
+        if dfs[i] >= 2:
+            for lane in range(MATRIX_LANES):
+                work[row, lane] = variates[(count + min(lane, count - 1)) * rank + i]
+        else:
+            for lane in range(MATRIX_LANES):
+                logarithm = variates[min(lane, count - 1) * rank + i]
+                work[row, lane] = max(exp(0.5 * logarithm), least_pivot)
