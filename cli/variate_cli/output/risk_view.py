@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from variate._support.wording import counted, listed
-from variate.risk._result import estimate
+from variate.risk import estimate
 from variate_cli.output.results import Section, Table
 
 if TYPE_CHECKING:
@@ -21,17 +21,23 @@ ESTIMATE = ["estimate", "2.5%", "97.5%"]
 
 def risk_view(risk: "Risk", title: str) -> Iterator[Section]:
     yield _measures(risk, title)
-    if risk.backtest and risk.heavy_tail_interval:
-        low, high = (amount(risk, end) for end in risk.heavy_tail_interval)
-        verdict = _verdict(risk.backtest)
-        yield f"Allowing for heavy tails, the volatility is {low} to {high}. {verdict}"
-    yield _positions(risk)
+    if risk.backtest:
+        yield " ".join(_context(risk, risk.backtest))
+        yield " ".join(_verdict(risk, risk.backtest))
+    if len(risk.columns) > 1 or risk.weights[0] != 1:
+        yield _positions(risk)
     if np.isnan(risk.minimum_variance).any():
         yield "The covariance is singular, so the minimum-variance weights are not defined."
         return
-    yield _minimum_variance(risk)
+    if has_choice(risk):
+        yield _minimum_variance(risk)
     if remarks := " ".join(_remarks(risk)):
         yield remarks
+
+
+def has_choice(risk: "Risk") -> bool:
+    """Whether there are assets for the minimum-variance portfolio to choose between."""
+    return len(risk.columns) - len(risk.left_out) > 1
 
 
 def chosen_view(risk: "Risk", title: str) -> Iterator[Section]:
@@ -58,25 +64,49 @@ def largest(risk: "Risk", quantity: str, most: int) -> tuple[list[int], int]:
 
 
 def _measures(risk: "Risk", title: str) -> Table:
-    columns = ["", *_headings(risk)]
     pairs = zip(measure_names(risk), risk.full_summary, strict=False)
     rows = [[name, *_figures(risk, row)] for name, row in pairs]
-    if risk.backtest and risk.effective_rows:
-        columns += ["rows", "historical"]
-        past = None, risk.backtest.historical_var, risk.backtest.historical_es
-        for row, historical in zip(rows, past, strict=True):
-            row += [round(risk.effective_rows), historical]
-    return Table(columns, rows, title, _digits(risk))
+    return Table(["", *_headings(risk)], rows, title, _digits(risk))
 
 
-def _verdict(test: "Backtest") -> str:
+def _context(risk: "Risk", test: "Backtest") -> Iterator[str]:
+    """The figures of the whole history, which are not those of the coming period."""
+    if risk.model == "normal" and risk.heavy_tail_interval:
+        low, high = (amount(risk, end) for end in risk.heavy_tail_interval)
+        yield "These figures take all the rows alike, calm or not."
+        yield f"Allowing for heavy tails, the volatility is {low} to {high}."
+    elif risk.average_volatility:
+        ratio = risk.estimates[0] / risk.average_volatility
+        yield f"This volatility is {ratio:.2f} times the average of all the rows."
+    if test.historical_periods * (1 - risk.level) >= 1:
+        yield (
+            f"Over all {counted(test.historical_periods, 'past period')}, the "
+            f"historical VaR was {amount(risk, test.historical_var)} and ES "
+            f"{amount(risk, test.historical_es)}."
+        )
+
+
+def _verdict(risk: "Risk", test: "Backtest") -> Iterator[str]:
     if not test.periods:
-        return "There is no history of the whole portfolio, without a gap, to test VaR against."
-    return (
-        f"In {counted(test.periods, 'past period')} the loss exceeded VaR "
-        f"{counted(test.breaches, 'time')}, against {test.expected_breaches:,.1f} expected"
-        + (": the normal model understates the risk." if test.p_value < SIGNIFICANCE else ".")
+        yield "The whole portfolio has too little history without a gap for a backtest."
+        return
+    too_many, clustered = test.p_value < SIGNIFICANCE, test.cluster_p_value < SIGNIFICANCE
+    yield (
+        f"Backtest: in {counted(test.periods, 'period')}, each forecast from the rows before it, "
+        f"the loss exceeded VaR {counted(test.breaches, 'time')}, against "
+        f"{test.expected_breaches:,.1f} expected. That is {'' if too_many else 'not '}too many "
+        f"(p = {test.p_value:.2g})."
     )
+    if test.breaches > 1:
+        yield (
+            f"The breaches {'' if clustered else 'do not clearly '}cluster: {test.close_breaches} "
+            f"came within {counted(test.close_periods, 'period')} of the one before "
+            f"(p = {test.cluster_p_value:.2g})."
+        )
+    if too_many or clustered:
+        yield f"The {risk.model} model has understated this portfolio's risk at times."
+    if risk.prior:
+        yield "The backtest uses the default prior."
 
 
 def _positions(risk: "Risk") -> Table:
@@ -88,11 +118,11 @@ def _positions(risk: "Risk") -> Table:
         return [held, contribution, share]
 
     weights, parts = risk.weights, risk.contributions
+    columns = ["", "held", "contribution", "%", *(["rows"] if risk.rows else [])]
     rows = [[risk.columns[j], *cells(weights[j], parts[j]), *_rows(risk, j)] for j in places]
     if others:
         rest = cells(np.delete(weights, places).sum(), np.delete(parts, places).sum())
-        rows.append([f"{others:,} more", *rest, *[None] * bool(risk.rows)])
-    columns = ["", "held", "contribution", "%", *["rows"] * bool(risk.rows)]
+        rows.append([f"{others:,} more", *rest, *([None] if risk.rows else [])])
     return Table(columns, rows, "Positions, by their contribution to the volatility", _digits(risk))
 
 
@@ -103,25 +133,27 @@ def _minimum_variance(risk: "Risk") -> Table:
         [name, *_figures(risk, risk.figure(name)), *_rows(risk, j)]
         for name, j in zip(names, places, strict=True)
     ]
-    columns = ["", *_headings(risk), *["rows"] * bool(risk.rows)]
+    columns = ["", *_headings(risk), *(["rows"] if risk.rows else [])]
     if others:
         rest = float(np.delete(risk.minimum_variance, places).sum())
         rows.append([f"{others:,} more", rest, *[None] * (len(columns) - 2)])
     title = "The minimum-variance portfolio"
     if not math.isnan(volatility := risk.out_of_sample_volatility):
-        title += f", whose volatility{' out of sample' * bool(risk.rows)} is {volatility:.4g}"
+        period = " over all the rows, out of sample," if risk.rows else ""
+        title += f", whose volatility{period} is {volatility:.4g}"
     return Table(columns, rows, title, 4)
 
 
 def _remarks(risk: "Risk") -> Iterator[str]:
-    if risk.left_out:
-        yield f"It leaves out {listed(risk.left_out, 4)}, whose returns are constant or too few."
+    if risk.left_out and has_choice(risk):
+        names = listed(risk.left_out, 4)
+        yield f"It leaves out {names}, whose returns are constant, too few or doubtful."
     if risk.rows and risk.rows.incomplete and risk.effective_rows:
         yield (
             f"Values are missing in {counted(risk.rows.incomplete, 'row')}. For this portfolio, "
             f"the data are worth {counted(round(risk.effective_rows), 'complete row')}."
         )
-    if risk.asset_rows is not None:
+    if risk.asset_rows is not None and has_choice(risk):
         counts = risk.asset_rows[risk.minimum_variance != 0]
         if short := int(np.count_nonzero(counts < counts.max() / 2)):
             yield (

@@ -10,7 +10,7 @@ from variate._support.labels import NamedArrayLike, matched
 from variate.errors import InputError
 
 
-def as_numbers(
+def finite_array(
     name: str,
     values: NamedArrayLike,
     *labels: Sequence[str] | None,
@@ -19,8 +19,9 @@ def as_numbers(
 ) -> Array:
     """Finite numbers. Labelled ones are put in the order of the `labels` of each axis."""
     array = matched(as_rows(values, name), name, *labels, to=to)
-    for value in array[np.isnan(array) if allow_infinite else ~np.isfinite(array)][:1]:
-        raise InputError(f"{name} cannot hold {value}")
+    is_refused = np.isnan(array) if allow_infinite else ~np.isfinite(array)
+    if is_refused.any():
+        raise InputError(f"{name} cannot hold {array[is_refused][0]}")
     return array
 
 
@@ -33,7 +34,7 @@ def as_vector(
     allow_infinite: bool = False,
 ) -> Array:
     """A number for each of `labels`, matched by name. A single number stands for them all."""
-    array = as_numbers(name, values, labels, to=to, allow_infinite=allow_infinite)
+    array = finite_array(name, values, labels, to=to, allow_infinite=allow_infinite)
     size = len(labels)
     if array.size not in (1, size) or array.squeeze().ndim > 1:
         found = " x ".join(map(str, array.shape))

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
 from typing import Any
@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 
 from variate._support.arrays import Array, Indices
-from variate._support.wording import listed
+from variate._support.wording import counted, listed
 from variate.diagnostics import MAX_RHAT, MIN_ESS, Summary, summarize
+from variate.gibbs._display import summary_html, summary_text
 from variate.gibbs._schedule import Schedule
 from variate.gibbs._selection import entries_of
 from variate.gibbs.models.base import ALWAYS_ONE, Known, Quantity
@@ -21,7 +22,7 @@ SOUND_AUTOCORRELATION_TIME = 10  # That of a bivariate normal with correlation 0
 FALSE_ALARM = 1e-3
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Run:
     """The draws of a sampler. It is plain data, so it can be pickled.
 
@@ -51,14 +52,14 @@ class Run:
     (('x[1]', 'x[2]'), (4, 1000, 2), (4, 1000))
     """
 
-    draws: Array = field(repr=False)
+    draws: Array
     variables: tuple[str, ...]
-    quantities: tuple[Quantity, ...] = field(repr=False)
+    quantities: tuple[Quantity, ...]
     schedule: Schedule
-    warm_up: Array = field(repr=False)  # Some sweeps of the burn-in, for a trace.
+    warm_up: Array  # Some sweeps of the burn-in, for a trace.
     direct: bool
-    known: Mapping[str, Known] = field(repr=False)
-    chosen: tuple[int, ...] | None = field(repr=False)  # The places of the `variables` asked for.
+    known: Mapping[str, Known]
+    chosen: tuple[int, ...] | None  # The places of the `variables` asked for.
 
     @property
     def seed(self) -> int:
@@ -78,6 +79,16 @@ class Run:
         if name not in self:
             raise KeyError(f"{name} is not in this run, which has {listed(self.keys())}")
         return _take(self.draws, self._places[name])
+
+    def __repr__(self) -> str:
+        return summary_text(self.summary, self._title())
+
+    def _repr_html_(self) -> str:
+        return summary_html(self.summary, self._title())
+
+    def _title(self) -> str:
+        size = f"{counted(self.schedule.chains, 'chain')} of {counted(self.schedule.n, 'draw')}"
+        return f"{size}, which have not converged" if self.unconverged else size
 
     @cached_property
     def summary(self) -> list[Summary]:
@@ -179,7 +190,7 @@ class Run:
         --------
         >>> from variate import gibbs
         >>> gibbs.normal(1.0).to_arviz().posterior["x"].dims  # doctest: +SKIP
-        ('chain', 'draw', 'variable')
+        ('chain', 'draw', 'coordinate')
         """
         arviz = import_module("arviz")
         drawn = [quantity for quantity in self.quantities if quantity.size]

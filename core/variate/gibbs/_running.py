@@ -1,5 +1,6 @@
 """Running a model's chains: their seeds, burn-in, thinning and threads."""
 
+import time
 from collections.abc import Callable
 from functools import partial
 
@@ -8,6 +9,7 @@ import numpy as np
 from variate._random.streams import generator
 from variate._support.arrays import Array
 from variate._support.parallel import ordered_map
+from variate._support.progress import tracked
 from variate.gibbs._run import Run
 from variate.gibbs._schedule import Sampling, Schedule, make_schedule
 from variate.gibbs._selection import select
@@ -17,7 +19,10 @@ __all__ = ["OVERDISPERSION", "Sampling", "block_sweeps", "run_model"]
 
 OVERDISPERSION = 2.0  # Chains start this many times as scattered as their target.
 VALUES_PER_BLOCK = 2**15
-BLOCKS_PER_ROUND = 32  # Between rounds, progress is reported and an interrupt gets through.
+# The chains take turns of some blocks. Between turns, progress is reported and an interrupt gets
+# through. The draws do not depend on their length.
+FIRST_BLOCKS, MOST_BLOCKS, SECONDS_PER_TURN = 6, 32, 0.2
+FEWEST_SWEEPS, MOST_SWEEPS = 8, 4096  # In a block.
 
 
 def run_model(model: Model, sampling: Sampling) -> Run:
@@ -35,7 +40,7 @@ def run_model(model: Model, sampling: Sampling) -> Run:
 
 def block_sweeps(values_per_sweep: int) -> int:
     """Sweeps in a block: enough to hide Python's overhead, and few enough to stay in the cache."""
-    return min(max(VALUES_PER_BLOCK // values_per_sweep, 8), 4096)
+    return min(max(VALUES_PER_BLOCK // values_per_sweep, FEWEST_SWEEPS), MOST_SWEEPS)
 
 
 def _run_chains(
@@ -59,14 +64,20 @@ def _run_chains(
                 done[number] = min(done[number] + len(block), total)
         return done[number] - before
 
+    is_small = variables * FEWEST_SWEEPS < VALUES_PER_BLOCK
     # The first round runs on this thread, so that a short run never starts any other.
-    threads, most_blocks = 1, 6
-    while min(done) < total:
-        work = partial(advance, most_blocks=most_blocks)
-        for sweeps in ordered_map(work, range(schedule.chains), threads):
-            if progress:
-                progress(sweeps / (total * schedule.chains))
-        threads, most_blocks = schedule.threads, BLOCKS_PER_ROUND
+    threads, most_blocks = 1, FIRST_BLOCKS if is_small else 1
+    with tracked("sweeps", total * schedule.chains) as report:
+        while min(done) < total:
+            work = partial(advance, most_blocks=most_blocks)
+            began = time.perf_counter()
+            for sweeps in ordered_map(work, range(schedule.chains), threads):
+                report(sweeps)
+                if progress:
+                    progress(sweeps / (total * schedule.chains))
+            each_block = (time.perf_counter() - began) / (most_blocks * schedule.chains)
+            most_blocks = int(np.clip(SECONDS_PER_TURN / (each_block or 1), 1, MOST_BLOCKS))
+            threads = schedule.threads
     return kept, warm_up
 
 

@@ -78,8 +78,8 @@ class Schedule(NamedTuple):
 
 def make_schedule(sampling: Sampling, variables: int, direct: bool = False) -> Schedule:
     """Check `sampling` and fill in its defaults. Direct draws need no burn-in."""
-    for name in sampling.keys() - Sampling.__annotations__.keys():
-        raise TypeError(f"unexpected keyword argument {name!r}")
+    if unknown := sampling.keys() - Sampling.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     burn_in = sampling.get("burn_in")
     if burn_in is None:
         burn_in = 0 if direct else DEFAULT_BURN_IN

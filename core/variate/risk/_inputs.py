@@ -1,13 +1,11 @@
 """From prices to returns, and from what a caller holds to one weight for each asset."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from datetime import datetime
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
-from variate._support.arrays import Array, ArrayLike
+from variate._support.arrays import Array
 from variate._support.labels import (
     Labelled,
     NamedArrayLike,
@@ -17,26 +15,29 @@ from variate._support.labels import (
     folded,
     matched,
 )
-from variate._support.tables import Columns, DataError, as_columns
 from variate._support.wording import counted, listed
 from variate.errors import InputError
+from variate.tables import Choices, History, history
 
 WEIGHT_RANGE = 1e-30, 1e30
 
 
-def log_returns(prices: ArrayLike, labels: Sequence[str] | None = None) -> Any:
-    """Turn rows of prices into rows of log returns.
+def log_returns(
+    prices: Any, labels: Sequence[str] | None = None, **choices: Unpack[Choices]
+) -> Any:
+    """Turn rows of prices into rows of log returns, oldest first.
 
     A row with no price at all is a holiday, and is passed over. Any other missing price leaves the
-    returns on both sides of it missing.
+    returns on both sides of it missing. A return across a long hole in the dates is left out.
 
     Parameters
     ----------
-    prices : array_like
-        A column for each asset, with the oldest row first. A pandas object may be in any order if
-        its index holds dates, or text such as 2020-12-31.
+    prices : array_like, data frame or mapping of columns
+        A column for each asset. Rows without dates go oldest first.
     labels : sequence of str, optional
-        The assets' names, for error messages.
+        The assets' names, in place of the table's own.
+    **choices
+        See `variate.tables.Choices`.
 
     Returns
     -------
@@ -49,23 +50,22 @@ def log_returns(prices: ArrayLike, labels: Sequence[str] | None = None) -> Any:
     >>> log_returns([[100, 20], [110, 19]]).round(4)
     array([[ 0.0953, -0.0513]])
     """
-    table = _oldest_first(prices)
-    values, names = _as_prices(table, labels)
-    traded = ~np.isnan(values).all(axis=1)
-    if traded.sum() < 2:
-        raise DataError("too few rows: a return needs two prices")
-    returns = np.diff(np.log(values if traded.all() else values[traded]), axis=0)
-    if hasattr(table, "iloc"):
-        return type(table)(returns, index=table.index[traded][1:], columns=table.columns)
-    if isinstance(table, Mapping):
-        return dict(zip(table, returns.T, strict=True))
-    if hasattr(table, "with_columns"):
-        return type(table)(dict(zip(table.columns, returns.T, strict=True)))
-    return Labelled(returns, None, names) if column_labels(table) else returns
+    found = history(prices, labels=labels, **(choices | {"prices": True}))
+    columns = dict(zip(found.labels, found.values.T, strict=True))
+    if hasattr(prices, "iloc"):
+        return _as_pandas(found, prices.to_frame() if prices.ndim == 1 else prices)
+    if isinstance(prices, Mapping):
+        return columns
+    if hasattr(prices, "with_columns"):
+        return type(prices)(columns)
+    return Labelled(found.values, None, found.labels) if column_labels(prices) else found.values
 
 
 def positions(
-    prices: ArrayLike, holdings: NamedArrayLike, labels: Sequence[str] | None = None
+    prices: Any,
+    holdings: NamedArrayLike,
+    labels: Sequence[str] | None = None,
+    **choices: Unpack[Choices],
 ) -> dict[str, float]:
     """Value numbers of shares at each asset's latest price.
 
@@ -77,7 +77,9 @@ def positions(
         The number of shares of each asset, negative if they are sold short. With labels, it may
         name only some of the assets.
     labels : sequence of str, optional
-        The assets' names. By default those of a data frame.
+        The assets' names, in place of the table's own.
+    **choices
+        See `variate.tables.Choices`.
 
     Returns
     -------
@@ -89,12 +91,32 @@ def positions(
     >>> positions([[100, 20], [110, 19]], {"bond": 50}, labels=["gold", "bond"])
     {'gold': 0.0, 'bond': 950.0}
     """
-    values, assets = _as_prices(_oldest_first(prices), labels)
-    shares = as_weights(holdings, assets, "holdings")
-    latest = values[-1 - np.isnan(values)[::-1].argmin(axis=0), np.arange(len(assets))]
-    if unpriced := [assets[j] for j in np.flatnonzero(np.isnan(latest) & (shares != 0))]:
-        raise DataError(f"there is no price for {listed(unpriced)}")
-    return dict(zip(assets, (shares * np.nan_to_num(latest)).tolist(), strict=True))
+    found, money = read_positions(prices, None, holdings, labels, choices)
+    return dict(zip(found.labels, money.tolist(), strict=True))
+
+
+def read_positions(
+    table: Any,
+    weights: "NamedArrayLike | None",
+    holdings: "NamedArrayLike | None",
+    labels: Sequence[str] | None,
+    choices: Choices,
+) -> tuple[History, Array]:
+    """The table's returns, and the weight of each asset, which for `holdings` is their value."""
+    given, name = weights, "weights"
+    if holdings is not None:
+        if weights is not None:
+            raise InputError("`weights` cannot go with `holdings`")
+        if choices.get("prices") is False:
+            raise InputError("`holdings` are valued at prices, so they cannot go with returns")
+        given, name, choices = holdings, "holdings", choices | {"prices": True}
+    found = history(
+        table, held=lambda assets: as_weights(given, assets, name) != 0, labels=labels, **choices
+    )
+    amounts = as_weights(given, found.labels, name)
+    if holdings is None:
+        return found, amounts
+    return found, amounts * np.nan_to_num(found.latest_prices(amounts != 0))
 
 
 def as_weights(
@@ -115,7 +137,8 @@ def as_weights(
         )
     full = np.zeros(len(assets))
     full[places] = given.ravel()
-    for j in np.flatnonzero(~np.isfinite(full))[:1]:
+    if not np.isfinite(full).all():
+        j = int(np.isfinite(full).argmin())
         raise InputError(f"`{name}` has {full[j]} for {assets[j]}; give 0 if it is not held")
     if not full.any():
         raise InputError(f"`{name}` is 0 for every asset, so nothing is held")
@@ -145,31 +168,10 @@ def _named_places(weights: NamedArrayLike, assets: Sequence[str], name: str) -> 
     return list(range(len(assets)))
 
 
-def _as_prices(prices: ArrayLike, labels: Sequence[str] | None) -> Columns:
-    values, names = columns = as_columns("prices", prices, labels)
-    for cell in np.flatnonzero(values <= 0)[:1].tolist():
-        row, column = divmod(cell, len(names))
-        raise DataError(
-            f"the price of {names[column]} is {values[row, column]:g}, but prices must be "
-            "positive; mark it as missing, or if these are returns, give them as returns",
-            row,
-        )
-    return columns
-
-
-def _oldest_first(prices: Any) -> Any:
-    """A pandas object as a frame, sorted if its index holds dates. Anything else as it is."""
-    if not hasattr(prices, "iloc"):
-        return prices
-    frame = prices.to_frame() if prices.ndim == 1 else prices
-    dates = frame.index
-    if dates.dtype.kind == "O" and not hasattr(dates, "year"):  # Python's dates, or text.
-        with suppress(ValueError):
-            dates = dates.map(lambda label: datetime.fromisoformat(str(label)))
-    if not (len(dates) and hasattr(dates[0], "year")):
-        return frame
-    if dates.hasnans:
-        raise DataError("the date is missing", int(dates.isna().argmax()))
-    for date in frame.index[dates.duplicated()][:1]:
-        raise DataError(f"{date} has more than one row of prices; keep one")
-    return frame.iloc[dates.argsort()]
+def _as_pandas(found: History, prices: Any) -> Any:
+    """The returns in a frame like that of the prices, with any column of dates as its index."""
+    own = {str(name): name for name in prices.columns}
+    columns = [own.get(label, label) for label in found.labels]
+    only_counts = getattr(prices.index, "start", None) is not None
+    index = found.dates if found.dates and only_counts else prices.index[found.rows]
+    return type(prices)(found.values, index=index, columns=columns)

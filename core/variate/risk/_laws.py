@@ -12,8 +12,7 @@ from variate._random import variates
 from variate._support.arrays import Array
 from variate._support.blas import single_threaded
 from variate.diagnostics import QUANTILES
-from variate.gibbs._linear import marginals
-from variate.gibbs.models.base import Known
+from variate.gibbs.parts import Known, marginals
 
 Mask = np.ndarray[Any, np.dtype[np.bool_]]
 
@@ -30,6 +29,11 @@ class ReturnLaw(NamedTuple):
     mean: float
     root: float
 
+    @property
+    def typical_volatility(self) -> float:
+        """With complete rows, their sample sd."""
+        return self.spread / math.sqrt(self.df)
+
     def over(self, horizon: float) -> "ReturnLaw":
         """For the sum of `horizon` independent returns."""
         stretch = math.sqrt(horizon)
@@ -37,7 +41,7 @@ class ReturnLaw(NamedTuple):
 
     def multiples(self, centres: Array, scales: Array, shift: float = 0.0) -> list[Known]:
         """Each of σ (centre + scale Z) - shift, for a standard normal Z: a noncentral t."""
-        first, variance = _inverse_chi_moments(self.df)
+        first, variance = inverse_chi_moments(self.df)
         means = self.spread * first * centres - shift
         sds = self.spread * np.sqrt(centres**2 * variance + scales**2 * (variance + first**2))
         steps = np.maximum(scales, NEGLIGIBLE * np.abs(centres))
@@ -51,7 +55,7 @@ class ReturnLaw(NamedTuple):
         ]
 
     def volatility(self) -> Known:
-        first, variance = _inverse_chi_moments(self.df)
+        first, variance = inverse_chi_moments(self.df)
         return {
             "mean": self.spread * first,
             "sd": self.spread * math.sqrt(variance),
@@ -132,7 +136,7 @@ def loss_multiples(level: float) -> Array:
     return np.array([z, math.exp(-z * z / 2) / math.sqrt(2 * math.pi) / (1 - level)])
 
 
-def _inverse_chi_moments(df: float) -> tuple[float, float]:
+def inverse_chi_moments(df: float) -> tuple[float, float]:
     """The mean and variance of 1 / χ(df), or NaN. Differences of log gammas would lose digits."""
     if df <= 1:
         return math.nan, math.nan

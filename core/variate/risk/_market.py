@@ -15,13 +15,18 @@ from variate._support import triangular
 from variate._support.arrays import Array
 from variate._support.blas import single_threaded
 from variate._support.parallel import ordered_map, thread_count
-from variate._support.tables import DataError
-from variate.inference._covariance.em import FittedNormal, shrunk_fit, unshrunk_along
-from variate.inference._covariance.fixed_point import Progress, UnsettledError
-from variate.inference._covariance.gaps import GappyRows
-from variate.inference._covariance.shrinkage import shrunk
-from variate.inference._covariance.sums import RowSums
+from variate._support.progress import tracked
+from variate.inference.estimators import (
+    FittedNormal,
+    GappyRows,
+    RowSums,
+    UnsettledError,
+    shrunk,
+    shrunk_fit,
+    unshrunk_along,
+)
 from variate.risk._laws import Mask, ReturnLaw, Slopes
+from variate.tables import DataError
 
 FOLDS = 10
 FOLD_TOLERANCE = 0.03  # Settling each fold further moves the volatility by under 0.1%.
@@ -34,12 +39,23 @@ NEARLY_KNOWN = 0.1  # A row counts towards the kurtosis if its gaps hide at most
 
 
 class Exposure(NamedTuple):
-    """A given portfolio. `betas` are the slopes of the assets' returns on its return."""
+    """What the normal model says of a given portfolio, over one period."""
 
     law: ReturnLaw
-    betas: Slopes
-    kurtosis: float
-    is_exact: bool
+    betas: Slopes  # Of the assets' returns on the portfolio's.
+    means: Array  # Of the assets.
+    covariance: Array
+    series: Array  # The portfolio's return in each row, or where gaps hide some of it, its mean.
+    hidden_shares: Array  # Of the portfolio's variance, in each row.
+
+    @property
+    def is_exact(self) -> bool:
+        return not self.hidden_shares.any()
+
+    @property
+    def kurtosis(self) -> float:
+        is_known = self.hidden_shares <= max(self.hidden_shares.min(), NEARLY_KNOWN)
+        return kurtosis(self.series[is_known])
 
 
 class Market(ABC):
@@ -72,7 +88,7 @@ class Market(ABC):
         spare = (self.counts - VALUES_SPENT).clip(1)
         return Slopes.of(whitener.T @ whitener, np.ones(self.assets), spare, float(spare.max()))
 
-    def out_of_sample_volatility(self, threads: int | None, progress: Progress) -> float:
+    def out_of_sample_volatility(self, threads: int | None) -> float:
         """Of the minimum-variance portfolio, by cross-validation over interleaved rows."""
         count = min(FOLDS, self.size)
         at_once = MOST_FOLDS_AT_ONCE if self.assets >= THREADS_FROM_ASSETS else 1
@@ -82,9 +98,10 @@ class Market(ABC):
                 return self.held_out(slice(first, None, count))
 
         parts = []
-        for part in ordered_map(work, range(count), min(thread_count(threads), at_once)):
-            parts.append(part)
-            progress(1 / count)
+        with tracked("folds", count) as advance:
+            for part in ordered_map(work, range(count), min(thread_count(threads), at_once)):
+                parts.append(part)
+                advance(1)
         means, variances = np.hstack(parts)
         return math.sqrt(means.var(ddof=1) + variances.mean())
 
@@ -104,7 +121,7 @@ class CompleteMarket(Market):
         series, n = self.returns @ weights, self.size
         law = ReturnLaw(n, math.sqrt(n * series.var(ddof=1)), float(series.mean()), n**-0.5)
         betas = Slopes.of(self.covariance, weights, self.counts + 1, n + 1)
-        return Exposure(law, betas, kurtosis(series), is_exact=True)
+        return Exposure(law, betas, self.returns.mean(axis=0), self.covariance, series, np.zeros(n))
 
     def shrunk_covariance(self) -> Array:
         return self.shrinkage[0]
@@ -123,19 +140,12 @@ class CompleteMarket(Market):
 
 
 class GappyMarket(Market):
-    def __init__(self, returns: Array, progress: Progress) -> None:
+    def __init__(self, returns: Array) -> None:
         super().__init__(returns)
-        self.fit = shrunk_fit(GappyRows.of(returns), progress=progress)
+        self.fit = shrunk_fit(GappyRows.of(returns))
 
     def exposure(self, weights: Array) -> Exposure:
         """The law that complete rows would give, with as many rows as the values are worth."""
-        held = weights != 0
-        if ((self.counts == self.size) | ~varying(self.returns))[held].all():
-            # Any gap that is left belongs to a constant, such as cash.
-            own = self.returns[:, held]
-            own = np.where(np.isnan(own), np.fmax.reduce(own), own)
-            exposure = CompleteMarket(own).exposure(weights[held])
-            return exposure._replace(betas=exposure.betas.among(held))
         try:
             fit = unshrunk_along(self.fit, weights)
         except UnsettledError:
@@ -154,8 +164,7 @@ class GappyMarket(Market):
         root = math.sqrt((1 + inflation.mean()) / self.size)
         law = ReturnLaw(df, math.sqrt(df * variance), float(mean @ weights), root)
         betas = Slopes.of(covariance, weights, np.minimum(self.counts, df) + 1, df + 1)
-        known = series[hidden_shares <= max(hidden_shares.min(), NEARLY_KNOWN)]
-        return Exposure(law, betas, kurtosis(known), is_exact=False)
+        return Exposure(law, betas, mean, covariance, series, hidden_shares)
 
     def shrunk_covariance(self) -> Array:
         return self.fit.estimate()[1]
@@ -182,14 +191,16 @@ class GappyMarket(Market):
         return np.asarray(np.divide(weighted, totals, out=np.ones(self.size), where=totals > 0))
 
 
-def market_of(returns: Array, progress: Progress = lambda share: None) -> Market:
-    gaps = np.isnan(returns)
-    if (empty := gaps.all(axis=1)).any():
-        returns, gaps = returns[~empty], gaps[~empty]
-    if gaps.any():
-        return GappyMarket(returns, progress)
-    progress(1)
-    return CompleteMarket(returns)
+def market_of(returns: Array) -> Market:
+    returns = with_cash_filled(returns[~np.isnan(returns).all(axis=1)])
+    return GappyMarket(returns) if np.isnan(returns).any() else CompleteMarket(returns)
+
+
+def with_cash_filled(returns: Array) -> Array:
+    """A gap in a return that never changes hides nothing."""
+    if not (gaps := np.isnan(returns)).any():
+        return returns
+    return np.where(gaps & ~varying(returns), np.fmax.reduce(returns), returns)
 
 
 def varying(returns: Array) -> Mask:

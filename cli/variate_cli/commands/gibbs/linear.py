@@ -2,21 +2,21 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
+from variate_cli.commands.data_sets import DataOptions, ModelOptions, Total, column_names
 from variate_cli.commands.gibbs.options import (
-    Columns,
     Data,
     NoIntercept,
     Predict,
     PriorOptions,
     RunOptions,
 )
-from variate_cli.framework.options import Output
-from variate_cli.input.options import ReadOptions
-from variate_cli.output.results import Report, Section, Table, matrix_table
+from variate_cli.output.console import note
+from variate_cli.output.delivery import Output
+from variate_cli.output.results import Record, Report, Section, Table, matrix_table
 
 if TYPE_CHECKING:
     from variate.gibbs import Posterior
@@ -30,40 +30,53 @@ ON_THE_MEAN = {
 
 
 def covariance(
-    data: Data,
+    data: Data = "-",
+    total: Total = None,
+    mean: Annotated[
+        str | None, Option(metavar="V", help="With --total, the means of those rows.")
+    ] = None,
+    *,
+    table: DataOptions,
     options: RunOptions,
     prior: PriorOptions,
-    reading: ReadOptions,
     output: Output,
-    columns: Columns = None,
 ) -> Report:
     """The posterior of a table's means, covariances and correlations.
 
     The prior on the covariance is inverse Wishart; by default it is worth one row and does not
     depend on units. Missing cells are drawn in each sweep, so incomplete rows still count.
+    With --total, DATA is a published covariance or correlation matrix.
 
     Example: variate gibbs covariance examples/data/airquality.csv --seed 1
     """
     from variate import gibbs
-    from variate_cli.commands.data_sets import blamed_on, column_names, load
+    from variate_cli.input.shapes.matrix import read_vector
 
-    table = load(data, reading, column_names("--columns", columns))
-    given = prior.read(reading)
-    with blamed_on(table), options.sampling() as sampling:
-        run = gibbs.covariance(table.labelled, prior=given, **sampling)
-    return _report(run, table.name, options, output)
+    keywords: Any = {**table.choices, **options.keywords()}
+    given = prior.read(table.reading)
+    means = None if mean is None else read_vector(mean, table.reading)
+    with table.opened(data, total) as source:
+        run = gibbs.covariance(source, total=total, mean=means, prior=given, **keywords)
+    if total is not None:  # A table gives its own notes as it is read.
+        for remark in run.notes:
+            note(f"note: {remark}")
+    return _report(run, source.name, options, output)
 
 
 def regression(
-    data: Data,
+    data: Data = "-",
+    *,
     y: Annotated[str, Option("--y", metavar="A,B", help="The responses.")],
-    x: Annotated[str, Option("--x", metavar="C,D", help="The predictors; C:D is their product.")],
-    options: RunOptions,
-    prior: PriorOptions,
-    reading: ReadOptions,
-    output: Output,
+    x: Annotated[
+        str,
+        Option("--x", metavar="C,D", help="The predictors. C:D is a product; C*D adds C and D."),
+    ],
     no_intercept: NoIntercept = False,
     predict: Predict = None,
+    table: ModelOptions,
+    options: RunOptions,
+    prior: PriorOptions,
+    output: Output,
 ) -> Report:
     """The posterior of a regression with one response or several.
 
@@ -74,33 +87,37 @@ def regression(
     Example: variate gibbs regression examples/data/mtcars.csv --y mpg --x wt,hp,wt:hp --seed 1
     """
     from variate import gibbs
-    from variate_cli.commands.data_sets import column_names
     from variate_cli.commands.gibbs.model_data import model_data
 
-    terms = column_names("--x", x)
-    given = prior.read(reading)
-    with (
-        model_data(data, reading, column_names("--y", y), terms, predict) as (table, new),
-        options.sampling() as sampling,
-    ):
+    responses, terms = column_names("--y", y), column_names("--x", x)
+    given, sampling = prior.read(table.reading), options.keywords()
+    with model_data(data, table, responses, terms, predict) as (name, found, new):
         run = gibbs.regression(
-            table.labelled,
-            table.predictors,
+            found,
+            found.predictors,
             terms=terms,
             intercept=not no_intercept,
             prior=given,
             predict=new.predictors,
             **sampling,
         )
-    return _report(run, table.name, options, output)
+    return _report(run, name, options, output)
 
 
 def _report(run: "Posterior", name: str, options: RunOptions, output: Output) -> Report:
     from variate.gibbs import Prior
     from variate_cli.commands.gibbs.run_report import run_report, subject_of
 
-    prior = {field: getattr(run.prior, field) for field in Prior._fields}
-    fields = {"prior": prior, "columns": run.responses, "rows": run.rows}
+    def parts(law: Any) -> Record | None:
+        return law and {field: getattr(law, field) for field in Prior._fields}
+
+    fields = {
+        "prior": parts(run.prior),
+        "posterior": parts(run.posterior),
+        "columns": run.responses,
+        "predictors": run.predictors,
+        "rows": run.rows,
+    }
     subject = subject_of(run.rows, name)
     return run_report(run, subject, options, output, fields, partial(_details, run))
 
@@ -111,8 +128,10 @@ def _details(run: "Posterior", whole: bool) -> Iterator[Section]:
         but = ", except for Cor and for the quantiles off Sigma's diagonal" if drawn else ""
         yield f"Means, sds and quantiles are exact, from the closed form{but}."
     prior, coefficients = run.prior, run.quantities[0]
-    law = f"Prior: Sigma ~ IW({prior.df:g}, scale); {coefficients.name} {ON_THE_MEAN[prior.kind]}."
-    if not whole or coefficients.size > MOST_COEFFICIENTS_SHOWN:
+    law = f"Prior: Sigma ~ IW({prior.df:g}, scale)"
+    has_means = coefficients.name != "Sigma"
+    law += f"; {coefficients.name} {ON_THE_MEAN[prior.kind]}." if has_means else "."
+    if not whole or len(run.responses) * len(run.predictors) > MOST_COEFFICIENTS_SHOWN:
         yield f"{law} --format json has its matrices."
         return
     yield law

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from variate_cli.commands.gibbs.options import RunOptions
-from variate_cli.framework.options import Output
 from variate_cli.input.options import ReadOptions
+from variate_cli.output.delivery import Output
 from variate_cli.output.results import Report, Section, Table, axis_names
 
 if TYPE_CHECKING:
@@ -50,15 +50,14 @@ def normal(
             return default
         return read_vector(source, reading, infinite)
 
-    with options.sampling() as sampling:
-        run = gibbs.normal(
-            scale,
-            vector(mean, 0.0),
-            lower=vector(lower, -math.inf, infinite=True),
-            upper=vector(upper, math.inf, infinite=True),
-            init=None if init is None else vector(init, 0.0),
-            **sampling,
-        )
+    run = gibbs.normal(
+        scale,
+        vector(mean, 0.0),
+        lower=vector(lower, -math.inf, infinite=True),
+        upper=vector(upper, math.inf, infinite=True),
+        init=None if init is None else vector(init, 0.0),
+        **options.keywords(),
+    )
     sample_cov = run.sample_covariance()
     fields = {
         "prior": None,

@@ -1,16 +1,15 @@
 """The options that the Gibbs samplers and `risk` share."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+from copy import copy
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 from typer import Argument, Option
 
-from variate_cli.framework.options import Output, Plot, Seed, Threads, count_option, file_option
+from variate.errors import InputError
+from variate_cli.framework.options import Plot, Seed, Threads, count_option, file_option
 from variate_cli.input.options import ReadOptions
-from variate_cli.output.console import progress
-from variate_cli.output.delivery import check_format
+from variate_cli.output.delivery import Output, check_format
 from variate_cli.output.results import ArrayRows
 
 if TYPE_CHECKING:
@@ -18,16 +17,11 @@ if TYPE_CHECKING:
     from variate.gibbs import Prior, Sampling
     from variate.scale import ScaleLike
 
-PROGRESS_STEPS = 100
-
-Data = Annotated[str, Argument(metavar="DATA", help="A table with a header, or - for stdin.")]
+Data = Annotated[str, Argument(metavar="[DATA]", help="A table with a header. Default: stdin.")]
 NoIntercept = Annotated[bool, Option("--no-intercept", help="Fit through zero.")]
 Predict = Annotated[
     str | None,
     Option(metavar="NEW", help="A table of predictors. Adds y[row,response] for each of its rows."),
-]
-Columns = Annotated[
-    str | None, Option(metavar="A,B", help="Default: every column of measurements.")
 ]
 
 
@@ -65,21 +59,18 @@ class RunOptions(NamedTuple):
     ] = None
     plot: Plot = None
 
-    @contextmanager
-    def sampling(self) -> Iterator["Sampling"]:
-        """The library's keywords, with a progress bar for as long as they are in use."""
+    def keywords(self) -> "Sampling":
+        """For the library. A file for the draws that could not be written is refused now."""
         check_format(Output(path=self.draws), [ArrayRows])
-        with progress("percent", PROGRESS_STEPS) as advance:
-            yield {
-                "n": self.n,
-                "chains": self.chains,
-                "burn_in": self.burn_in,
-                "thin": self.thin,
-                "seed": self.seed,
-                "threads": self.threads,
-                "variables": None if self.variables is None else _patterns(self.variables),
-                "progress": lambda share: advance(share * PROGRESS_STEPS),
-            }
+        return {
+            "n": self.n,
+            "chains": self.chains,
+            "burn_in": self.burn_in,
+            "thin": self.thin,
+            "seed": self.seed,
+            "threads": self.threads,
+            "variables": None if self.variables is None else _patterns(self.variables),
+        }
 
 
 class PriorOptions(NamedTuple):
@@ -118,10 +109,20 @@ class PriorOptions(NamedTuple):
             "--prior-cov", "M", "Independent: the covariance about this centre, with B stacked."
         ),
     ] = None
+    prior_from: Annotated[
+        str | None,
+        _for_prior("--prior-from", "FILE", "The posterior in the JSON of an earlier run."),
+    ] = None
 
     def read(self, reading: ReadOptions) -> "Prior":
         from variate.gibbs import Prior
 
+        if self.prior_from is not None:
+            from variate_cli.commands.gibbs.earlier_posterior import read_posterior
+
+            if any(part is not None for part in self._replace(prior_from=None)):
+                raise InputError("--prior-from gives the whole prior; leave out its other options")
+            return read_posterior(self.prior_from, reading)
         return Prior(
             self.prior_df,
             _square(self.prior_scale, reading),
@@ -130,6 +131,19 @@ class PriorOptions(NamedTuple):
             _square(self.prior_cov, reading),
             self.prior and self.prior.lower(),
         )
+
+
+def under_heading(options: type, heading: str) -> type:
+    """The same options, with those of priors and draws under another heading of the help."""
+
+    def moved(name: str, annotation: Any) -> Any:
+        option = copy(annotation.__metadata__[0])
+        if option.rich_help_panel or name == "seed":
+            option.rich_help_panel = heading
+        return Annotated[annotation.__origin__, option]
+
+    annotations = {name: moved(name, own) for name, own in options.__annotations__.items()}
+    return type(options.__name__, (options,), {"__annotations__": annotations})
 
 
 def _rectangle(source: str | None, reading: ReadOptions) -> "NamedArrayLike | None":

@@ -8,11 +8,10 @@ from functools import partial
 from variate._support.parallel import ordered_map
 from variate._support.wording import counted
 from variate.gibbs import Run
-from variate.gibbs._linear.data import RowCounts
+from variate.gibbs.parts import RowCounts
 from variate_cli.commands.gibbs.options import RunOptions
-from variate_cli.framework.options import Output
 from variate_cli.output.console import note, note_seed
-from variate_cli.output.delivery import deliver
+from variate_cli.output.delivery import Output, deliver
 from variate_cli.output.results import (
     ArrayRows,
     Converted,

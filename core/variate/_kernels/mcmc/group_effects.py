@@ -1,11 +1,11 @@
 """The coefficients of every group in a hierarchical regression, drawn together with their mean.
 
-Group g has y = X (B + T u) + N(0, σ² I), with u ~ N(0, D) and D = L L'. Its rows are reduced to k:
-an upper triangle R in place of X, and r in place of y. With u integrated out, r is N(R B, V) for
-V = σ² I + S S' and S = R T L. Unlike a precision, V is well conditioned for a tiny D or few rows.
+Group g has y = X B + Z u + N(0, σ² I), where Z is the first k columns of X, and u ~ N(0, L L').
+Its rows are reduced to k: [R r] in place of [X y], in which Z becomes an upper triangle T. With u
+integrated out, r is N(R B, V) for V = σ² I + S S' and S = T L. Unlike a precision, V is well
+conditioned for a tiny L or few rows.
 
-X is centred, which keeps B's digits. But u belongs to the caller's predictors, for which D is a
-matrix of moderate correlations however small its variances. T adds offsets · u to the intercept.
+The other rows hold only fixed columns and y. Those of all the groups make one triangle, `within`.
 
 The groups lie along the last axis of every array, so that the innermost loops vectorise.
 """
@@ -23,21 +23,22 @@ from variate._support.arrays import Array
 class GroupEffects:
     """One chain's B and u. `columns[c, i, g]` is entry (i, c) of group g's [R r]."""
 
-    def __init__(self, bits: Bits, columns: Array, offsets: Array) -> None:
+    def __init__(self, bits: Bits, columns: Array, within: Array) -> None:
         import numpy as np
 
         width, k, groups = columns.shape
-        require_shapes(width == k + 1 and offsets.shape == (k,))
-        self.bits, self.columns, self.offsets = bits, columns, offsets
-        self.k, self.groups = k, groups
-        self.mean = np.empty(k)  # B
+        require_shapes(width > k and within.shape == (width - k, width - k))
+        self.bits, self.columns, self.within = bits, columns, within
+        self.k, self.size, self.groups = k, width - 1, groups
+        self.within_products = np.einsum("ia,ib->ab", within, within)
+        self.mean = np.empty(self.size)  # B
         self.spread = np.empty((k, k, groups))  # S
         self.low = np.empty((k, k, groups))  # V's lower factor C, with its diagonal inverted.
-        self.precision = np.empty((k, k))  # Of B.
-        self.whitened = whitened = np.empty((k + 1, k, groups))  # C⁻¹ [R r], by columns.
+        self.precision = np.empty((self.size, self.size))  # Of B.
+        self.whitened = whitened = np.empty((width, k, groups))  # C⁻¹ [R r], by columns.
         self.deviations = deviations = np.empty((k, groups))  # u
-        self.residuals = residuals = np.empty((k, groups))  # r - R (B + T u)
-        self.effect = effect = np.empty((k, groups))  # What a move of u does to R T u.
+        self.residuals = residuals = np.empty((k, groups))  # r - R B - T u
+        self.effect = effect = np.empty((k, groups))  # What a move of u does to T u.
         self.source = np.empty(groups)
         # The same again as vectors, for inner products.
         self.all_whitened, self.all_deviations = whitened.ravel(), deviations.ravel()
@@ -47,7 +48,7 @@ class GroupEffects:
         """B with u integrated out, then u given B. Returns False if rounding has defeated it."""
         self._spread(factor)
         self._factor(sigma)
-        if not self._draw_mean():
+        if not self._draw_mean(sigma):
             return False
         self._draw_deviations(factor, sigma)
         return True
@@ -58,10 +59,18 @@ class GroupEffects:
         return inner_product(self.all_deviations, a * size, self.all_deviations, b * size, size)
 
     def squares(self) -> float:
-        return inner_product(self.all_residuals, 0, self.all_residuals, 0, self.k * self.groups)
+        """The sum of squares of all the residuals."""
+        total = inner_product(self.all_residuals, 0, self.all_residuals, 0, self.k * self.groups)
+        fixed = self.size - self.k
+        for i in range(fixed + 1):
+            residual = self.within[i, fixed]
+            for j in range(i, fixed):
+                residual -= self.within[i, j] * self.mean[self.k + j]
+            total += residual * residual
+        return total
 
     def aim(self, c: int, along: Array, sigma: float) -> None:
-        """Prepare to add h (along · u) to coefficient c of T u, in every group.
+        """Prepare to add h (along · u) to coefficient c of u, in every group.
 
         The log likelihood of that move is `slope` h - `curvature` h² / 2.
         """
@@ -81,11 +90,8 @@ class GroupEffects:
 
     def move(self, c: int, h: float) -> None:
         """Make the move that `aim` prepared."""
-        back = h * self.offsets[c]
         for g in range(self.groups):
             self.deviations[c, g] += h * self.source[g]
-        for g in range(self.groups):
-            self.deviations[0, g] -= back * self.source[g]
         for i in range((c + 1) * self.groups):
             self.all_residuals[i] -= h * self.all_effect[i]
 
@@ -94,10 +100,8 @@ class GroupEffects:
             for j in range(self.k):
                 for g in range(self.groups):
                     self.spread[i, j, g] = 0.0
-                for m in range(i, self.k):
+                for m in range(max(i, j), self.k):
                     weight = factor[m, j]
-                    for d in range(1, self.k if m == 0 else 0):
-                        weight += self.offsets[d] * factor[d, j]
                     for g in range(self.groups):
                         self.spread[i, j, g] += weight * self.columns[m, i, g]
 
@@ -129,21 +133,25 @@ class GroupEffects:
             for g in range(self.groups):
                 self.whitened[c, i, g] *= self.low[i, i, g]
 
-    def _draw_mean(self) -> bool:
+    def _draw_mean(self, sigma: float) -> bool:
         """Under a flat prior, B is normal about its generalised least squares."""
-        k = self.k
-        for c in range(k + 1):
+        k, size, variance = self.k, self.size, sigma * sigma
+        for c in range(size + 1):
             for i in range(k):
                 for g in range(self.groups):
                     self.whitened[c, i, g] = self.columns[c, i, g]
             self._whiten(c)
-        for a in range(k):
+        for a in range(size):
             for b in range(a + 1):
                 self.precision[a, b] = self._whitened_product(a, b)
-            self.mean[a] = self._whitened_product(a, k)
-        if not cholesky(self.precision, self.precision, k):
+            self.mean[a] = self._whitened_product(a, size)
+        for a in range(k, size):
+            for b in range(k, a + 1):
+                self.precision[a, b] += self.within_products[a - k, b - k] / variance
+            self.mean[a] += self.within_products[a - k, size - k] / variance
+        if not cholesky(self.precision, self.precision, size):
             return False
-        draw_given_precision(self.bits, self.precision, self.mean, k)
+        draw_given_precision(self.bits, self.precision, self.mean, size)
         return True
 
     def _whitened_product(self, a: int, b: int) -> float:
@@ -155,29 +163,31 @@ class GroupEffects:
 
         With w = V⁻¹ (r - R B - S z - e), u is L (z + S' w), and the residual is e + σ² w.
         """
-        k = self.k  # The last column of `whitened` is free again, and holds w.
+        k, last = self.k, self.size  # The last column of `whitened` is free again, and holds w.
         normals_into(self.bits, self.all_deviations, 0, k * self.groups)
         normals_into(self.bits, self.all_residuals, 0, k * self.groups)
         for i in range(k):
             for g in range(self.groups):
                 self.residuals[i, g] *= sigma
-                self.whitened[k, i, g] = self.columns[k, i, g] - self.residuals[i, g]
-            for m in range(k):
+                self.whitened[last, i, g] = self.columns[last, i, g] - self.residuals[i, g]
+            for m in range(i, last):
                 weight = self.mean[m]
                 for g in range(self.groups):
-                    fitted = weight * self.columns[m, i, g]
-                    self.whitened[k, i, g] -= fitted + self.spread[i, m, g] * self.deviations[m, g]
-        self._whiten(k)
+                    self.whitened[last, i, g] -= weight * self.columns[m, i, g]
+            for m in range(k):
+                for g in range(self.groups):
+                    self.whitened[last, i, g] -= self.spread[i, m, g] * self.deviations[m, g]
+        self._whiten(last)
         for i in range(k - 1, -1, -1):
             for m in range(i + 1, k):
                 for g in range(self.groups):
-                    self.whitened[k, i, g] -= self.low[m, i, g] * self.whitened[k, m, g]
+                    self.whitened[last, i, g] -= self.low[m, i, g] * self.whitened[last, m, g]
             for g in range(self.groups):
-                self.whitened[k, i, g] *= self.low[i, i, g]
-                self.residuals[i, g] += sigma * sigma * self.whitened[k, i, g]
+                self.whitened[last, i, g] *= self.low[i, i, g]
+                self.residuals[i, g] += sigma * sigma * self.whitened[last, i, g]
             for m in range(k):
                 for g in range(self.groups):
-                    self.deviations[m, g] += self.spread[i, m, g] * self.whitened[k, i, g]
+                    self.deviations[m, g] += self.spread[i, m, g] * self.whitened[last, i, g]
         for i in range(k - 1, -1, -1):
             weight = factor[i, i]
             for g in range(self.groups):

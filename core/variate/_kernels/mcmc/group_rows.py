@@ -11,14 +11,14 @@ except ImportError:
 
 
 def absorb_rows(rows: Array, groups: Indices, triangles: Array) -> None:
-    """Add each row to its group's upper triangle R, so that R'R = rows'rows. Uses up `rows`.
+    """Rotate each row into the first k rows of its group's upper triangle R.
 
-    The columns must be of like size. Where a group's earlier columns determine a column, that
-    row of its R stays zero.
+    What those cannot hold stays in `rows`, after column k. The columns must be of like size.
+    Where a group's earlier columns determine a column, that row of its R stays zero.
     """
-    width = rows.shape[1]
+    k, width = triangles.shape[1], rows.shape[1]
     require_shapes(rows.shape[0] == groups.shape[0])
-    require_shapes(triangles.shape[1] == width and triangles.shape[2] == width)
+    require_shapes(k <= width and triangles.shape[2] == width)
     for row in range(rows.shape[0]):
         require_shapes(0 <= groups[row] < triangles.shape[0])
     with cython.nogil:
@@ -27,7 +27,7 @@ def absorb_rows(rows: Array, groups: Indices, triangles: Array) -> None:
             rounding = 0.0
             for j in range(width):
                 rounding += 1e-13 * fabs(rows[row, j])  # About 500 units in the last place.
-            for j in range(width):
+            for j in range(k):
                 pivot, entry = triangles[group, j, j], rows[row, j]
                 if pivot > 0.0 or fabs(entry) > rounding:
                     length = sqrt(pivot * pivot + entry * entry)

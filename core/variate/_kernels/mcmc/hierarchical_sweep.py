@@ -5,8 +5,8 @@ with each √(ψ / ν) half-normal of scale A. `GroupEffects` draws B and u.
 
 Where the data say little about u, D given u and u given D hold each other in place. So each sweep
 also moves all the u together, with D following: u becomes M u, and D becomes M D M'. These are
-generalised Gibbs steps (Liu and Sabatti 2000, Biometrika 87, 353-369). In each, M = I + h a v' for
-a drawn h. Here a = e(c) - offsets[c] e(0), which turns a slope about the centre of the data.
+generalised Gibbs steps (Liu and Sabatti 2000, Biometrika 87, 353-369). In each, M = I + h e v' for
+a drawn h, where the unit vector e picks the coefficient c that moves.
 """
 
 from variate._kernels.libm import exp, fabs, log, sqrt
@@ -36,43 +36,41 @@ class HierarchicalSweeper:
         self.work = np.empty((k, k))
         self.psi = np.empty(k)
         self.along = np.empty(k)  # v
-        self.pull = np.empty(k)  # P a
+        self.pull = np.empty(k)  # P e, as it was before a move.
 
-    def set_model(self, rows: float, squares: float, df: float, reach: float) -> None:
-        """The rows, and the sum of squares that no b can explain; then the prior's ν and A."""
-        self.rows, self.squares, self.df = rows, squares, df
+    def set_model(self, rows: float, df: float, reach: float) -> None:
+        """The number of rows, and the prior's ν and A."""
+        self.rows, self.df = rows, df
         self.psi_precision = 1.0 / (df * reach * reach)  # That of the normal √ψ.
 
-    def run(self, coefficients: Array, factors: Array, sigmas: Array) -> bool:
+    def run(self, means: Array, deviations: Array, factors: Array, sigmas: Array) -> bool:
         """Fill a block, and turn its factors of IW(ν + k - 1 + groups, I) into those of D.
 
-        `coefficients[c, g, t]` is group g's b[c] in sweep t, and after the last group comes B.
+        In sweep t, `means[c, t]` is B[c] and `deviations[c, g, t]` is group g's u[c].
         Returns False if a matrix has lost its definiteness to rounding.
         """
         k, groups = self.k, self.effects.groups
         sweeps: int = sigmas.shape[0]
-        require_shapes(coefficients.shape[0] == k and coefficients.shape[1] == groups + 1)
-        require_shapes(coefficients.shape[2] == sweeps and factors.shape[0] == sweeps)
+        require_shapes(means.shape[0] == self.effects.size and means.shape[1] == sweeps)
+        require_shapes(deviations.shape[0] == k and deviations.shape[1] == groups)
+        require_shapes(deviations.shape[2] == sweeps and factors.shape[0] == sweeps)
         require_shapes(factors.shape[1] == k and factors.shape[2] == k)
         t = 0
         with cython.nogil:
             while t < sweeps and self._sweep(factors, t):
                 sigmas[t] = self.sigma
+                for c in range(self.effects.size):
+                    means[c, t] = self.effects.mean[c]
                 for c in range(k):
-                    mean = self.effects.mean[c]
-                    for d in range(1, k if c == 0 else 0):
-                        mean -= self.effects.offsets[d] * self.effects.mean[d]
-                    coefficients[c, groups, t] = mean
                     for g in range(groups):
-                        coefficients[c, g, t] = mean + self.effects.deviations[c, g]
+                        deviations[c, g, t] = self.effects.deviations[c, g]
                 t += 1
         return t == sweeps
 
     def _sweep(self, factors: Array, t: int) -> bool:
         if not self.effects.draw(self.factor, self.sigma):
             return False
-        squares = self.squares + self.effects.squares()
-        self.sigma = sqrt(squares / chi_square(self.bits, self.rows))
+        self.sigma = sqrt(self.effects.squares() / chi_square(self.bits, self.rows))
         invert_from_factor(self.factor, self.work, self.precision)
         for c in range(self.k):
             self._stretch_own_part(c)
@@ -91,24 +89,19 @@ class HierarchicalSweeper:
         return draw_inverse_wishart(self.work, factors, t, self.factor)
 
     def _shear(self, c: int, d: int) -> None:
-        """Add h times centred coefficient d to c. In the prior, only exp(-tr(P Ψ) / 2) changes."""
-        precision = shift = 0.0
-        stiffness = self._set_pull(c)
+        """Add h times coefficient d to c. In the prior, only exp(-tr(P Ψ) / 2) changes."""
         for m in range(self.k):
-            self.along[m] = 1.0 if m == d else self.effects.offsets[m] if d == 0 else 0.0
-            precision += stiffness * self.psi[m] * self.along[m] * self.along[m]
-            shift += self.pull[m] * self.psi[m] * self.along[m]
-        h = self._draw_normal_step(c, precision, shift)
+            self.along[m] = m == d
+        psi = self.psi[d]
+        h = self._draw_normal_step(c, psi * self.precision[c, c], psi * self.precision[c, d])
         self._move(c, h, h)
 
     def _stretch(self, c: int) -> None:
         """Multiply u[c] and √ψ[c] by 1 + h. The prior's terms in ψ[c] are quadratic in h."""
         for m in range(self.k):
             self.along[m] = m == c
-        offset, psi = self.effects.offsets[c], self.psi[c]
-        precision = psi * (self.psi_precision + offset * offset * self.precision[0, 0])
-        shift = -psi * (self.psi_precision + offset * self.precision[0, c])
-        h = self._draw_normal_step(c, precision, shift)
+        precision = self.psi[c] * self.psi_precision
+        h = self._draw_normal_step(c, precision, -precision)
         self._move(c, h, h / (1.0 + h))
         self.psi[c] *= (1.0 + h) * (1.0 + h)
 
@@ -144,11 +137,10 @@ class HierarchicalSweeper:
         return (1.0 - self.df - 2 * self.k) * log(fabs(ratio)) - 0.5 * (self.df + self.k) * total
 
     def _set_pull(self, c: int) -> float:
-        """Set `pull` to P a, and return a' P a."""
-        offset = self.effects.offsets[c]
+        """Set `pull` to P e, and return e' P e."""
         for m in range(self.k):
-            self.pull[m] = self.precision[m, c] - offset * self.precision[m, 0]
-        stiffness: float = self.pull[c] - offset * self.pull[0]
+            self.pull[m] = self.precision[m, c]
+        stiffness: float = self.pull[c]
         return stiffness
 
     def _draw_normal_step(self, c: int, precision: float, shift: float) -> float:
@@ -158,7 +150,7 @@ class HierarchicalSweeper:
         return (shift + self.effects.slope + sqrt(precision) * normal(self.bits)) / precision
 
     def _move(self, c: int, h: float, back: float) -> None:
-        """Replace each u by M u and P by M⁻ᵀ P M⁻¹, where M⁻¹ = I - back a v'."""
+        """Replace each u by M u and P by M⁻ᵀ P M⁻¹, where M⁻¹ = I - back e v'."""
         self.effects.move(c, h)
         stiffness = self._set_pull(c)
         for i in range(self.k):

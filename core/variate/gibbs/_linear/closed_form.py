@@ -9,8 +9,7 @@ import numpy as np
 from variate._random import variates
 from variate._support.arrays import Array
 from variate.gibbs._running import block_sweeps
-from variate.multivariate import _products
-from variate.multivariate._factors import InverseWishartFactors
+from variate.multivariate.parts import InverseWishartFactors, multiply
 from variate.scale import identity
 
 FIRST_CUTS = 64, 512  # The sweeps after which a first block may pause.
@@ -50,7 +49,7 @@ class ClosedForm(NamedTuple):
     ) -> Iterator[Block]:
         """Independent draws. `more_work` counts a sweep's other values, to size the blocks."""
         for normals, standard in self.standard_blocks(rng, more_work, gradual):
-            factors = _products.multiply(self.factor, standard, len(self.factor))
+            factors = multiply(self.factor, standard, len(self.factor))
             yield self.coefficients(factors @ variates.normals(rng, normals)), factors
 
     def standard_blocks(

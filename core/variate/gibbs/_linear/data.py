@@ -5,19 +5,21 @@ from typing import NamedTuple
 import numpy as np
 
 from variate._support.arrays import Array, ArrayLike
-from variate._support.tables import (
+from variate._support.wording import counted, listed
+from variate.errors import InputError
+from variate.scale import as_real_scale
+from variate.tables import (
     INTERCEPT,
     MOST_COLUMNS,
     Columns,
     DataError,
+    ModelColumns,
+    StatedCovariance,
     axis_labels,
     check_rank,
     check_sizes,
     upper_factor,
 )
-from variate._support.terms import ModelColumns
-from variate._support.wording import counted, listed
-from variate.errors import InputError
 
 
 class RowCounts(NamedTuple):
@@ -27,6 +29,13 @@ class RowCounts(NamedTuple):
     lacking_predictors: int  # Left out: the model is conditional on the predictors.
 
 
+def coefficient_names(predictors: tuple[str, ...], responses: tuple[str, ...]) -> list[str]:
+    """In the order of vec(B)."""
+    if predictors == (INTERCEPT,):
+        return [f"mu[{response}]" for response in responses]
+    return [f"B[{x},{y}]" for y in responses for x in predictors]
+
+
 class RegressionData:
     """[X Y], with k and p columns, measured from `origin` if X begins with an intercept.
 
@@ -34,7 +43,7 @@ class RegressionData:
     """
 
     def __init__(self, y: Columns, x: ModelColumns | None, intercept: bool) -> None:
-        names = [INTERCEPT] * intercept + list(x.labels if x else ())
+        names = ([INTERCEPT] if intercept else []) + list(x.labels if x else ())
         if not names:
             raise InputError("without an intercept, the model needs at least one predictor")
         self.responses, self.predictors = y.labels, axis_labels(names, len(names))
@@ -47,7 +56,8 @@ class RegressionData:
         np.concatenate([ones, *([x.values] if x else []), y.values], axis=1, out=rows)
         complete, incomplete = self._sort_rows(rows)
         self.observed = len(complete) + np.isfinite(incomplete[:, self.k :]).sum(axis=0)
-        for j in np.flatnonzero(self.observed < self.k)[:1]:
+        if self.observed.min() < self.k:
+            j = int(self.observed.argmin())
             found = counted(self.observed[j], "usable value")
             needed = counted(self.k, "coefficient")
             raise DataError(f"too few rows: {self.responses[j]} has {found} for {needed}")
@@ -66,13 +76,6 @@ class RegressionData:
     def count(self) -> int:
         return self.rows.complete + self.rows.incomplete
 
-    @property
-    def coefficient_names(self) -> list[str]:
-        """In the order of vec(B)."""
-        if self.predictors == (INTERCEPT,):
-            return [f"mu[{response}]" for response in self.responses]
-        return [f"B[{x},{y}]" for y in self.responses for x in self.predictors]
-
     def stacked(self) -> Array:
         return np.vstack([self.triangle, self.incomplete])
 
@@ -81,6 +84,10 @@ class RegressionData:
         raw = np.array(coefficients, dtype=float)
         raw[0] -= self.origin[1 : self.k] @ raw[1:]
         return raw
+
+    def uncentred_root(self, root: Array) -> Array:
+        """From a root R of X'X = R'R for the centred predictors, that for the caller's."""
+        return np.asarray(root + np.outer(root[:, 0], self.origin[: self.k]))
 
     def estimate(self, factor: Array) -> Array:
         """The least-squares coefficients, from the upper factor of some rows of [X Y]."""
@@ -143,3 +150,23 @@ class RegressionData:
         names = (self.predictors + self.responses)[:size]
         offsets = factor[0, 0] * self.origin[:size]
         check_rank(factor, names, offsets, intercept=self.intercept, predictors=self.k, where=where)
+
+
+class StatedData(RegressionData):
+    """Complete rows of which only the number, the covariance and perhaps the means are known."""
+
+    def __init__(self, stated: StatedCovariance, means: Array) -> None:
+        self.responses, self.predictors, self.intercept = stated.labels, (INTERCEPT,), True
+        self.k, self.p = 1, len(stated.labels)
+        if self.p > MOST_COLUMNS:
+            raise DataError(f"a model can have at most {MOST_COLUMNS:,} columns; choose fewer")
+        self.rows = RowCounts(stated.total, 0, 0, 0)
+        self.observed = np.full(self.p, stated.total)
+        self.origin = np.append(0.0, means)
+        root = as_real_scale(stated.matrix, allow_singular=True).factor.T
+        check_sizes(self.responses, root, means[None])
+        self.triangle = np.zeros((self.p + 1, self.p + 1))
+        self.triangle[0, 0] = np.sqrt(stated.total)
+        self.triangle[1:, 1:] = np.sqrt(stated.total - 1) * upper_factor(root)
+        self.incomplete = np.empty((0, self.p + 1))
+        self.predictor_factor = self.triangle[:1, :1]

@@ -6,8 +6,8 @@ import numpy as np
 
 from variate._kernels.mcmc.regression_sweep import RegressionSweeper
 from variate._kernels.random.variates import Bits
+from variate._support import triangular
 from variate._support.arrays import Array, Indices
-from variate._support.tables import upper_factor
 from variate.errors import InputError
 from variate.gibbs._linear.closed_form import Block, ClosedForm
 from variate.gibbs._linear.data import RegressionData
@@ -21,6 +21,7 @@ from variate.gibbs._linear.prior import (
     complete_prior,
 )
 from variate.gibbs._running import OVERDISPERSION
+from variate.tables import upper_factor
 
 # A variance is about U^(-2 / df) times its scale, for a uniform U. At this df, only a U below 1e-19
 # takes the largest scale that is allowed past the largest double.
@@ -44,6 +45,7 @@ class LinearFit:
         filled = data.filled(rows)
         upper = upper_factor(filled)
         factor = upper_factor(np.vstack([prior.scale_factor.T, upper[k:, k:]])).T.copy()
+        self._precision_root = data.uncentred_root(upper[:k, :k])
         whitening = np.linalg.inv(upper[:k, :k])
         spent = k if prior.kind == FLAT else 0
         df = prior.df + data.count - spent
@@ -70,6 +72,22 @@ class LinearFit:
             basis = basis @ self._normal_prior.rotation
         self._gaps = basis, residuals, patterns, starts
         self._gap_count = int(gaps.sum())
+
+    def posterior(self) -> FullPrior | None:
+        """The posterior as a conjugate prior for further data, if it has that closed form."""
+        if not self.direct:
+            return None
+        df, factor, mean, _ = self.form
+        root = self._precision_root
+        return self.prior._replace(
+            kind=CONJUGATE,
+            df=df,
+            scale=triangular.gram(factor),
+            scale_factor=factor,
+            mean=mean,
+            factor=root.T,
+            kappa=root.T @ root,
+        )
 
     def blocks(
         self, rng: np.random.Generator, number: int, gradual: bool = False

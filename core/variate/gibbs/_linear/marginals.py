@@ -13,14 +13,15 @@ from variate._support.arrays import Array
 from variate.diagnostics import QUANTILES
 from variate.gibbs._linear.closed_form import ClosedForm
 from variate.gibbs.models.base import Known
-from variate.multivariate._moments import inverse_wishart_moments
+from variate.multivariate.parts import inverse_wishart_moments
 from variate.scale import Scale
 
 
 def absent_moments(df: float, power: int = 1, positive: bool = False) -> Known:
     """Those that a variable lacks if it has the tail of |t|^power, for a t with this df."""
     if df <= power:
-        return {"mean": math.inf if positive else math.nan, "sd": math.nan}
+        moment = math.inf if positive else math.nan
+        return {"mean": moment, "sd": moment}
     return {"sd": math.inf} if df <= 2 * power else {}
 
 
@@ -74,11 +75,7 @@ def covariances(form: ClosedForm) -> list[Known]:
     quantiles = inverse_chi_square_quantiles(df)
     entries: list[Known] = []
     for i, j in combinations_with_replacement(range(scale.dim), 2):
-        known = {}
-        if mean is not None:
-            known["mean"] = mean.item(i, j)
-        if variance is not None:
-            known["sd"] = math.sqrt(variance.item(i, j))
+        known = {"mean": mean.item(i, j), "sd": math.sqrt(variance.item(i, j))}
         known.update(absent_moments(df, 2, i == j))
         if i == j:
             known.update({field: scale.matrix.item(i, i) * q for field, q in quantiles.items()})

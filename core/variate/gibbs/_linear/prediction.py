@@ -6,10 +6,9 @@ from typing import Any
 import numpy as np
 
 from variate._support.arrays import Array
-from variate._support.tables import SIZE_RANGE, DataError, axis_labels
-from variate._support.terms import ModelColumns, code_new_rows
 from variate.gibbs._running import block_sweeps
 from variate.gibbs.models.base import Quantity
+from variate.tables import SIZE_RANGE, DataError, ModelColumns, axis_labels, code_new_rows
 
 
 class NewRowsError(DataError):
@@ -24,7 +23,8 @@ def new_rows(table: Any, x: ModelColumns, intercept: bool) -> Array:
         raise NewRowsError(fault.reason, fault.index) from None
     if len(rows) == 0:
         raise NewRowsError("there are no rows to predict")
-    for row, column in np.argwhere(np.abs(rows) > SIZE_RANGE[1])[:1].tolist():
+    if (is_huge := np.abs(rows) > SIZE_RANGE[1]).any():
+        row, column = np.argwhere(is_huge)[0].tolist()
         raise NewRowsError(f"{x.labels[column]} is past the limit of {SIZE_RANGE[1]:g}", row)
     return np.hstack([np.ones((len(rows), int(intercept))), rows])
 

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from variate._support.arrays import Array
-from variate._support.labels import NamedArrayLike, axes_of
-from variate._support.tables import INTERCEPT, MOST_COLUMNS, SIZE_RANGE
+from variate._support.labels import Labelled, NamedArrayLike, axes_of
 from variate.errors import InputError
-from variate.gibbs._inputs import as_numbers, as_vector
-from variate.gibbs._linear.data import RegressionData
-from variate.scale import Scale, ScaleLike, as_scale
+from variate.gibbs._inputs import as_vector, finite_array
+from variate.gibbs._linear.data import RegressionData, coefficient_names
+from variate.scale import Scale, ScaleLike, as_real_scale
+from variate.tables import INTERCEPT, MOST_COLUMNS, SIZE_RANGE
 
 FLAT, CONJUGATE, INDEPENDENT = KINDS = "flat", "conjugate", "independent"
 DEFAULT_KAPPA = 0.01  # The prior mean counts for this many rows.
@@ -70,7 +70,7 @@ class Prior(NamedTuple):
 
 
 class FullPrior(NamedTuple):
-    """A prior with its defaults filled in."""
+    """A prior with its defaults filled in, or a posterior of the same form."""
 
     kind: str
     df: float
@@ -80,12 +80,37 @@ class FullPrior(NamedTuple):
     factor: Array | None = None  # Times its transpose, it gives kappa or cov.
     kappa: Array | None = None
     cov: Array | None = None
+    responses: tuple[str, ...] = ()
+    predictors: tuple[str, ...] = ()
+
+
+def as_prior(given: Prior | FullPrior | None) -> Prior:
+    """An earlier run's prior or posterior keeps its labels, to be matched with the new columns."""
+    if not isinstance(given, FullPrior):
+        return given or Prior()
+
+    def square(matrix: Array | None, labels: Sequence[str] | None) -> Scale | None:
+        return None if matrix is None else as_real_scale(Labelled(matrix, labels, labels))
+
+    rows, columns = given.predictors, given.responses
+    return Prior(
+        given.df,
+        square(given.scale, columns),
+        None if given.mean is None else Labelled(given.mean, rows, columns),
+        square(given.kappa, rows),
+        square(given.cov, coefficient_names(rows, columns)),
+        given.kind,
+    )
 
 
 def kind_of(prior: Prior) -> str:
     if prior.kappa is not None and prior.cov is not None:
         raise InputError("give `Prior.kappa` (conjugate) or `Prior.cov` (independent), not both")
-    implied = INDEPENDENT if prior.cov is not None else None if prior.kappa is None else CONJUGATE
+    implied = None
+    if prior.cov is not None:
+        implied = INDEPENDENT
+    elif prior.kappa is not None:
+        implied = CONJUGATE
     kind = prior.kind or implied or (FLAT if prior.mean is None else CONJUGATE)
     if kind not in KINDS:
         raise InputError(f"the prior must be flat, conjugate or independent, not {kind!r}")
@@ -99,7 +124,8 @@ def kind_of(prior: Prior) -> str:
 
 def complete_prior(prior: Prior, data: RegressionData) -> FullPrior:
     kind = kind_of(prior)
-    full = FullPrior(kind, *_inverse_wishart(prior, data))
+    df, scale, root = _inverse_wishart(prior, data)
+    full = FullPrior(kind, df, scale, root, responses=data.responses, predictors=data.predictors)
     if kind == CONJUGATE:
         kappa, factor, rows = _kappa(DEFAULT_KAPPA if prior.kappa is None else prior.kappa, data)
         if prior.mean is None and rows > WEAK_KAPPA:
@@ -145,11 +171,11 @@ def _mean(mean: "NamedArrayLike | None", data: RegressionData) -> Array:
     if mean is None:
         return data.complete_estimate()
     k, p, name = data.k, data.p, "`Prior.mean`"
-    values = as_numbers(name, mean)
-    for value in values[np.abs(values) > SIZE_RANGE[1]][:1]:
-        raise InputError(f"{name} holds {value:g}, past the limit of {SIZE_RANGE[1]:g}")
+    values = finite_array(name, mean)
+    if (largest := np.abs(values).max(initial=0)) > SIZE_RANGE[1]:
+        raise InputError(f"{name} reaches {largest:g}, past the limit of {SIZE_RANGE[1]:g}")
     if values.squeeze().ndim == 2:
-        values = as_numbers(name, mean, data.predictors, data.responses)
+        values = finite_array(name, mean, data.predictors, data.responses)
         if values.shape == (k, p):
             return values
     elif k == 1 or values.size in (1, k * p):
@@ -162,7 +188,7 @@ def _mean(mean: "NamedArrayLike | None", data: RegressionData) -> Array:
 
 def _stacked_labels(given: object, data: RegressionData) -> Sequence[str]:
     """The labels of vec(B). Where B has one row or one column, the other's labels serve too."""
-    names = data.coefficient_names
+    names = coefficient_names(data.predictors, data.responses)
     if min(data.k, data.p) > 1 or any(axis and axis[0] in names for axis in axes_of(given)):
         return names
     return data.responses if data.k == 1 else data.predictors
@@ -171,14 +197,13 @@ def _stacked_labels(given: object, data: RegressionData) -> Sequence[str]:
 def _kappa(kappa: "ScaleLike | NamedArrayLike", data: RegressionData) -> tuple[Array, Array, float]:
     """The matrix, its factor, and the rows of data that it is worth."""
     name = "`Prior.kappa`"
-    if isinstance(kappa, Scale) or (values := as_numbers(name, kappa)).size > 1:
+    if isinstance(kappa, Scale) or (values := finite_array(name, kappa)).size > 1:
         scale = _square(name, kappa, data.predictors, "coefficient of a response")
         return scale.matrix, scale.factor, _rows_worth(scale.factor, data)
     rows = _square(name, values, ["1"], "coefficient")
     if data.predictors == (INTERCEPT,):
         return rows.matrix, rows.factor, values.item()
-    centred = data.predictor_factor * rows.factor / np.sqrt(data.count)
-    root = centred + np.outer(centred[:, 0], data.origin[: data.k])
+    root = data.uncentred_root(data.predictor_factor * rows.factor / np.sqrt(data.count))
     return root.T @ root, root.T, values.item()
 
 
@@ -209,18 +234,18 @@ def _square(
 ) -> Scale:
     """A positive definite matrix, which may be given by its diagonal or by one number."""
     size = len(labels)
-    if not isinstance(given, Scale) and as_numbers(name, given).squeeze().ndim < 2:
-        diagonal = as_numbers(name, given, labels).ravel()
-        for value in diagonal[diagonal <= 0][:1]:
-            raise InputError(f"{name} must be positive, not {value:g}")
+    if not isinstance(given, Scale) and finite_array(name, given).squeeze().ndim < 2:
+        diagonal = finite_array(name, given, labels).ravel()
+        if (diagonal <= 0).any():
+            raise InputError(f"{name} must be positive, not {diagonal.min():g}")
         given = np.diag(np.full(size, diagonal) if diagonal.size == 1 else diagonal)
-    scale = as_scale(given, name=name).aligned(name, tuple(labels), "the model")  # type: ignore[arg-type]
+    scale = as_real_scale(given, name=name).aligned(name, tuple(labels), "the model")  # type: ignore[arg-type]
     if scale.dim != size:
         raise InputError(
             f"{name} is {scale.dim} x {scale.dim}, but must be {size} x {size}: "
             f"a row for each {each}"
         )
     least, most = np.square(SIZE_RANGE)
-    for value in (v for v in scale.matrix.diagonal() if not least <= v <= most):
-        raise InputError(f"{name} has {value:g} on its diagonal, outside {least:g} to {most:g}")
+    if beyond := [value for value in scale.matrix.diagonal() if not least <= value <= most]:
+        raise InputError(f"{name} has {beyond[0]:g} on its diagonal, outside {least:g} to {most:g}")
     return scale

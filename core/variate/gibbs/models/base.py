@@ -10,7 +10,7 @@ import numpy as np
 
 from variate._kernels.mcmc.covariance_rows import write_covariance_rows
 from variate._support.arrays import Array, Indices
-from variate.multivariate import _products
+from variate.multivariate.parts import gram
 
 Known = Mapping[str, float]  # Fields of a variable's summary, from a closed form.
 
@@ -38,13 +38,14 @@ class Quantity(NamedTuple):
         """The number of variables."""
         if self.layout in ("rows", "columns"):
             return math.prod(self.shape)
-        return math.comb(self.shape[0] + (self.layout == "symmetric"), 2)
+        dim = self.shape[0]
+        return math.comb(dim + 1 if self.layout == "symmetric" else dim, 2)
 
     def variables(self) -> list[str]:
         if self.layout in ("rows", "columns"):
             return self.entries()
         labels, _ = self.axes.values()
-        skipped = self.layout == "correlation"
+        skipped = 1 if self.layout == "correlation" else 0
         return [
             f"{self.name}[{row},{column}]"
             for i, row in enumerate(labels)
@@ -79,11 +80,11 @@ def covariance_quantities(name: str, axis: str, labels: Sequence[str]) -> list[Q
     return [Quantity(name, axes, "symmetric"), Quantity("Cor", axes, "correlation")]
 
 
-def covariance_rows(factors: Array) -> Array:
-    """A row of draws for each variable of `covariance_quantities`, from lower factors."""
+def covariance_rows(factors: Array, triangular: bool = True) -> Array:
+    """A row of draws for each variable of `covariance_quantities`, from square roots."""
     count, dim, _ = factors.shape
     matrices, rows = np.empty_like(factors), np.empty((dim * dim, count))
-    _products.gram(factors, dim, True, matrices, 1)
+    gram(factors, dim, triangular, matrices, 1)
     write_covariance_rows(matrices, np.empty((dim, count)), rows)
     return rows
 

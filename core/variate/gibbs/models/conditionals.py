@@ -7,14 +7,14 @@ from typing import Any, Unpack
 import numpy as np
 
 from variate._support.arrays import Array
-from variate._support.tables import axis_labels
 from variate._support.wording import listed
 from variate.errors import InputError
-from variate.gibbs._inputs import as_numbers
+from variate.gibbs._inputs import finite_array
 from variate.gibbs._run import Run
 from variate.gibbs._running import Sampling, run_model
 from variate.gibbs._schedule import make_schedule
 from variate.gibbs.models.base import Model, Quantity
+from variate.tables import axis_labels
 
 State = Mapping[str, Any]
 Conditional = Callable[[State, np.random.Generator], Any]
@@ -89,7 +89,8 @@ class OwnConditionals(Model):
         state = deepcopy(dict(self.starts[number % len(self.starts)]))
         for done in range(0, self.sweeps, SWEEPS_PER_BLOCK):
             block = self._block(state, rng, min(SWEEPS_PER_BLOCK, self.sweeps - done))
-            for sweep, i in np.argwhere(~np.isfinite(block))[:1]:
+            if not np.isfinite(block).all():
+                sweep, i = np.argwhere(~np.isfinite(block))[0]
                 raise InputError(
                     f"the conditional of {self.variables[i]} returned {block[sweep, i]} "
                     f"in sweep {done + sweep + 1} of chain {number + 1}"
@@ -115,5 +116,5 @@ class OwnConditionals(Model):
 
 
 def _quantity(name: str, start: Any) -> Quantity:
-    shape = as_numbers(f"init[{name!r}]", start).shape
+    shape = finite_array(f"init[{name!r}]", start).shape
     return Quantity(name, {f"{name}_dim_{i}": axis_labels(None, n) for i, n in enumerate(shape)})

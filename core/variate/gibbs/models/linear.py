@@ -1,27 +1,38 @@
 """Bayesian multivariate regression, Y = X B + E with rows of E ~ N(0, Σ), and its simplest case."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, Unpack
 
 import numpy as np
 
 from variate._random import variates
 from variate._support.arrays import Array
-from variate._support.tables import INTERCEPT, as_columns, refuse_shuffled_rows
-from variate._support.terms import model_columns
+from variate._support.labels import NamedArrayLike
 from variate.errors import InputError
+from variate.gibbs._inputs import as_vector
 from variate.gibbs._linear import marginals
-from variate.gibbs._linear.data import RegressionData, RowCounts
+from variate.gibbs._linear.data import RegressionData, RowCounts, StatedData
 from variate.gibbs._linear.fit import LinearFit
 from variate.gibbs._linear.prediction import new_rows, prediction_quantity, short_blocks
-from variate.gibbs._linear.prior import INDEPENDENT, FullPrior, Prior
+from variate.gibbs._linear.prior import FLAT, INDEPENDENT, FullPrior, Prior, as_prior
 from variate.gibbs._run import Run
 from variate.gibbs._running import Sampling, run_model
+from variate.gibbs._tables import SamplingAndChoices, model_table, split_keywords
 from variate.gibbs.models.base import Known, Model, Quantity, covariance_quantities, covariance_rows
+from variate.tables import (
+    INTERCEPT,
+    Columns,
+    StatedCovariance,
+    model_columns,
+    observations,
+    stated_covariance,
+)
+
+IN_SAMPLE_SDS = "the matrix holds correlations, so Sigma is in units of the sample's sds"
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Posterior(Run):
     """A `Run` of `covariance` or `regression`.
 
@@ -29,10 +40,14 @@ class Posterior(Run):
     ----------
     prior : named tuple
         The fields of `Prior`, with the defaults filled in.
+    posterior : named tuple or None
+        The same fields for the posterior, if it has a closed form. It can be the next `prior`.
     rows : named tuple
         How many rows were `complete`, `incomplete` but used, `empty`, or `lacking_predictors`.
     responses, predictors : tuple of str
         The labels of B's columns and rows.
+    notes : tuple of str
+        What was left out of the table, or changed.
 
     Examples
     --------
@@ -41,24 +56,22 @@ class Posterior(Run):
     (('a', 'b'), 1, 2.0)
     """
 
-    prior: FullPrior = field(repr=False)
+    prior: FullPrior
+    posterior: FullPrior | None
     rows: RowCounts
     responses: tuple[str, ...]
     predictors: tuple[str, ...]
-
-
-def about_fit(fit: LinearFit) -> dict[str, Any]:
-    """The fields that a `Posterior` adds to a `Run`."""
-    shared = {name: getattr(fit.data, name) for name in ("rows", "responses", "predictors")}
-    return {"prior": fit.prior, **shared}
+    notes: tuple[str, ...]
 
 
 def covariance(
     data: Any,
     *,
+    total: int | None = None,
+    mean: "NamedArrayLike | None" = None,
     labels: Sequence[str] | None = None,
-    prior: Prior | None = None,
-    **sampling: Unpack[Sampling],
+    prior: Prior | FullPrior | None = None,
+    **keywords: Unpack[SamplingAndChoices],
 ) -> Posterior:
     """The posterior of the means, covariances and correlations of a table's columns.
 
@@ -66,12 +79,17 @@ def covariance(
     ----------
     data : array_like, data frame or mapping of columns
         A row for each observation. A missing value, such as NaN, is drawn in each sweep.
+    total : int, optional
+        Says that `data` is the covariance or correlation matrix of this many rows.
+    mean : array_like, optional
+        With `total`, the means of those rows. Without them there is no `mu`.
     labels : sequence of str, optional
         The names of the columns, in place of the table's own.
     prior : Prior, optional
         By default it is flat on the means, is worth one row, and does not depend on units.
-    **sampling
-        See `Sampling`.
+        An earlier run's `posterior` will do too.
+    **keywords
+        See `Sampling` and `variate.tables.Choices`.
 
     Returns
     -------
@@ -86,7 +104,16 @@ def covariance(
     >>> run["Sigma"].shape
     (4, 2000, 2, 2)
     """
-    return regression(data, None, y_labels=labels, prior=prior, **sampling)
+    sampling, choices = split_keywords(keywords)
+    if total is not None:
+        stated = stated_covariance(data, total, labels=labels, **choices)
+        return _from_matrix(stated, mean, as_prior(prior), sampling)
+    if mean is not None:
+        raise InputError("`mean` goes with `total`; from rows of data the means are computed")
+    found = observations(data, labels=labels, takes_total=True, **choices)
+    with found.located():
+        rows = RegressionData(Columns(found.values, found.labels), None, intercept=True)
+    return _posterior(LinearModel(LinearFit(rows, as_prior(prior))), sampling, found.notes)
 
 
 def regression(
@@ -97,9 +124,9 @@ def regression(
     y_labels: Sequence[str] | None = None,
     x_labels: Sequence[str] | None = None,
     intercept: bool = True,
-    prior: Prior | None = None,
+    prior: Prior | FullPrior | None = None,
     predict: Any = None,
-    **sampling: Unpack[Sampling],
+    **keywords: Unpack[SamplingAndChoices],
 ) -> Posterior:
     """The posterior of a linear regression with one response or several.
 
@@ -117,10 +144,11 @@ def regression(
     intercept : bool, default True
     prior : Prior, optional
         By default it is flat on B, is worth one row, and does not depend on units.
+        An earlier run's `posterior` will do too.
     predict : array_like, data frame or mapping of columns, optional
         New rows of `x`, for which to draw new responses.
-    **sampling
-        See `Sampling`.
+    **keywords
+        See `Sampling` and `variate.tables.Choices`.
 
     Returns
     -------
@@ -136,29 +164,61 @@ def regression(
     >>> {row.variable: round(row.mean, 2) for row in run.summary if "Sigma" not in row.variable}
     {'B[Intercept,crop]': 2.67, 'B[rain,crop]': 1.5, 'B[plot=south,crop]': 3.33, 'y[1,crop]': 12.0}
     """
-    responses = as_columns("data" if x is None else "y", y, y_labels)
-    refuse_shuffled_rows(y=y, x=x)
+    sampling, choices = split_keywords(keywords)
+    table = model_table(y, x, terms, y_labels, x_labels, choices)
     predictors = new = None
     if x is not None:
-        used = ~np.isnan(responses.values).all(axis=1)
-        predictors = model_columns(x, terms, labels=x_labels, intercept=intercept, used=used)
+        used = ~np.isnan(table.y.values).all(axis=1)
+        predictors = model_columns(
+            table.x, terms, labels=table.x_labels, intercept=intercept, used=used, **table.choices
+        )
         new = None if predict is None else new_rows(predict, predictors, intercept)
     elif terms is not None or predict is not None:
         raise InputError("`terms` and `predict` need predictors, but `x` is None")
-    fit = LinearFit(RegressionData(responses, predictors, intercept), prior or Prior())
-    return Posterior(**vars(run_model(LinearModel(fit, new), sampling)), **about_fit(fit))
+    fit = LinearFit(RegressionData(table.y, predictors, intercept), as_prior(prior))
+    return _posterior(LinearModel(fit, new), sampling, table.notes)
+
+
+def _from_matrix(
+    stated: StatedCovariance, mean: "NamedArrayLike | None", prior: Prior, sampling: Sampling
+) -> Posterior:
+    notes = (IN_SAMPLE_SDS,) if stated.is_correlation else ()
+    if mean is not None:
+        data = StatedData(stated, as_vector("`mean`", mean, stated.labels, to="the matrix"))
+        return _posterior(LinearModel(LinearFit(data, prior)), sampling, notes)
+    # The law of a sample covariance does not involve the means, so their prior has no bearing.
+    data = StatedData(stated, np.zeros(len(stated.labels)))
+    fit = LinearFit(data, Prior(prior.df, prior.scale))
+    return _posterior(LinearModel(fit, has_means=False), sampling, notes)
+
+
+def _posterior(model: "LinearModel", sampling: Sampling, notes: tuple[str, ...]) -> Posterior:
+    fit, posterior = model.fit, model.fit.posterior()
+    if posterior and not model.has_means:
+        posterior = posterior._replace(kind=FLAT, mean=None, factor=None, kappa=None)
+    return Posterior(
+        **vars(run_model(model, sampling)),
+        prior=fit.prior,
+        posterior=posterior,
+        rows=fit.data.rows,
+        responses=fit.data.responses,
+        predictors=fit.data.predictors,
+        notes=notes,
+    )
 
 
 class LinearModel(Model):
-    """`new` holds the rows of X at which to predict."""
+    """`new` holds the rows of X at which to predict. Unless the data `has_means`, B is left out."""
 
-    def __init__(self, fit: LinearFit, new: Array | None) -> None:
+    def __init__(self, fit: LinearFit, new: Array | None = None, has_means: bool = True) -> None:
         self.fit, self.new, self.direct = fit, new, fit.direct
         responses, predictors = fit.data.responses, fit.data.predictors
+        self.has_means = has_means
+        means = Quantity("B", {"predictor": predictors, "response": responses}, "columns")
+        if predictors == (INTERCEPT,):
+            means = Quantity("mu", {"response": responses})
         self.quantities = [
-            Quantity("mu", {"response": responses})
-            if predictors == (INTERCEPT,)
-            else Quantity("B", {"predictor": predictors, "response": responses}, "columns"),
+            *([means] if has_means else []),
             *covariance_quantities("Sigma", "response", responses),
             *([] if new is None else [prediction_quantity(len(new), responses)]),
         ]
@@ -167,21 +227,21 @@ class LinearModel(Model):
         # With a generator of their own, predictions leave the other draws as they were.
         noise_rng = rng if self.new is None else rng.spawn(1)[0]
         for coefficients, factors in self.fit.blocks(rng, number, gradual=True):
-            flat = coefficients.reshape(len(factors), -1).T
-            block = np.vstack([flat, covariance_rows(factors)]).T
+            means = [coefficients.reshape(len(factors), -1).T] if self.has_means else []
+            block = np.vstack([*means, covariance_rows(factors)]).T
             if self.new is None:
                 yield block
                 continue
             for part in short_blocks(len(block), len(self.new) * self.fit.data.p):
-                means = self.new @ coefficients[part].mT
-                noise = variates.normals(noise_rng, np.empty(means.shape)) @ factors[part].mT
-                yield np.hstack([block[part], (means + noise).reshape(len(means), -1)])
+                centres = self.new @ coefficients[part].mT
+                noise = variates.normals(noise_rng, np.empty(centres.shape)) @ factors[part].mT
+                yield np.hstack([block[part], (centres + noise).reshape(len(centres), -1)])
 
     def known(self) -> dict[str, Known]:
         """Averaging draws would give a number even for a moment that does not exist."""
         fit, new = self.fit, self.new
         if self.direct:
-            coefficients = marginals.coefficients(fit.form)
+            coefficients = marginals.coefficients(fit.form) if self.has_means else []
             covariances = marginals.covariances(fit.form)
             predictions = [] if new is None else marginals.predictions(fit.form, new)
         else:

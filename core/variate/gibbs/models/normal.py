@@ -1,7 +1,7 @@
 """A multivariate normal, sampled one coordinate at a time from its full conditionals."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Unpack
 
 import numpy as np
@@ -11,20 +11,20 @@ from variate._kernels.random.variates import Bits
 from variate._random import variates
 from variate._support.arrays import Array
 from variate._support.labels import Labels, NamedArrayLike, are_automatic, column_labels
-from variate._support.tables import axis_labels
 from variate.errors import InputError
-from variate.gibbs._inputs import as_numbers, as_vector
+from variate.gibbs._inputs import as_vector, finite_array
 from variate.gibbs._run import Run
 from variate.gibbs._running import OVERDISPERSION, Sampling, block_sweeps, run_model
 from variate.gibbs._schedule import make_schedule
 from variate.gibbs.models.base import Model, Quantity
-from variate.scale import Scale, ScaleLike, as_scale, variable_name
+from variate.scale import Scale, ScaleLike, as_real_scale, variable_name
+from variate.tables import axis_labels
 
 FARTHEST = 1e100  # In standard deviations. Beyond it, a bound or a start could overflow a sweep.
 VALUES_PER_PRODUCT = 2**17  # The sample covariance centres this many at a time, to spare memory.
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class NormalRun(Run):
     """A `Run` of `normal`, with its target.
 
@@ -42,9 +42,9 @@ class NormalRun(Run):
     [[4.0, 1.0], [1.0, 2.0]]
     """
 
-    mean: Array = field(repr=False)
-    cov: Scale = field(repr=False)
-    box: Array = field(repr=False)
+    mean: Array
+    cov: Scale
+    box: Array
 
     @property
     def is_truncated(self) -> bool:
@@ -102,7 +102,7 @@ def normal(
     >>> round(normal(1.0, lower=0, n=20_000, seed=1).summary[0].mean, 2)
     0.8
     """
-    scale = as_scale(cov, name="`cov`")
+    scale = as_real_scale(cov, name="`cov`")
     # If the matrix has no names, the first vector that has some gives the order to the others.
     named = (column_labels(each) for each in (scale, mean, lower, upper, init))
     order = next((labels for labels in named if labels and not are_automatic(labels)), None)
@@ -124,11 +124,12 @@ class TruncatedNormal(Model):
     ) -> None:
         own = axis_labels(cov.labels, cov.dim)
         self.cov, self.labels = cov, order if order and len(order) == cov.dim else own
-        self.quantities = [Quantity("x", {"variable": own})]
+        self.quantities = [Quantity("x", {"coordinate": own})]
         self.mean = as_vector("`mean`", mean, self.labels, to="`cov`")
         lower = as_vector("`lower`", lower, self.labels, to="`cov`", allow_infinite=True)
         upper = as_vector("`upper`", upper, self.labels, to="`cov`", allow_infinite=True)
-        for i in np.flatnonzero(lower >= upper)[:1]:
+        if (lower >= upper).any():
+            i = int((lower >= upper).argmax())
             raise InputError(
                 f"`lower` must be below `upper`, but {variable_name(i, cov.labels)} "
                 f"has lower {lower[i]:g} and upper {upper[i]:g}"
@@ -141,12 +142,13 @@ class TruncatedNormal(Model):
         self.slopes = np.eye(cov.dim) - precision / precision.diagonal()
 
     def start_at(self, init: NamedArrayLike, chains: int) -> None:
-        if as_numbers("`init`", init).shape == (chains, self.cov.dim):
-            starts = as_numbers("`init`", init, None, self.labels, to="`cov`")
+        if finite_array("`init`", init).shape == (chains, self.cov.dim):
+            starts = finite_array("`init`", init, None, self.labels, to="`cov`")
         else:
             starts = np.tile(as_vector("`init`", init, self.labels, to="`cov`"), (chains, 1))
         lower, upper = self.box.T
-        for chain, i in np.argwhere((starts < lower) | (starts > upper))[:1]:
+        if (is_outside := (starts < lower) | (starts > upper)).any():
+            chain, i = np.argwhere(is_outside)[0]
             raise InputError(
                 f"`init` puts {variable_name(i, self.cov.labels)} at {starts[chain, i]:g}, "
                 f"outside its bounds, {lower[i]:g} to {upper[i]:g}"

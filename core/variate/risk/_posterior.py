@@ -1,4 +1,4 @@
-"""The joint law of the risk figures, as models that `gibbs` can draw from."""
+"""The joint law of the normal model's figures, as models that `gibbs` can draw from."""
 
 import math
 from abc import abstractmethod
@@ -9,23 +9,12 @@ import numpy as np
 
 from variate._support.arrays import Array
 from variate.diagnostics import QUANTILES, Summary
-from variate.gibbs._linear import marginals
-from variate.gibbs._linear.closed_form import ClosedForm
-from variate.gibbs._linear.fit import LinearFit
-from variate.gibbs.models.base import Known, Model, Quantity
+from variate.gibbs.parts import ClosedForm, Known, LinearFit, Model, marginals
 from variate.risk._laws import ReturnLaw, Slopes, loss_multiples
-from variate.risk._market import Exposure
-
-MEASURES = "volatility", "VaR", "ES"
-MOMENTS = "mean", "sd"
+from variate.risk._question import MEASURES, MOMENTS, risk_quantities
 
 # Draws of a portfolio's volatility and mean return, and of the assets' slopes on it.
 Portfolios = Iterator[tuple[Array, Array, Array]]
-
-
-def risk_quantities(assets: Sequence[str]) -> list[Quantity]:
-    by_asset = [Quantity(name, {"asset": assets}) for name in ("weight", "contribution")]
-    return [*map(Quantity, MEASURES), *by_asset]
 
 
 class RiskModel(Model):
@@ -61,22 +50,28 @@ class ClosedRiskModel(RiskModel):
     direct = True
 
     def __init__(
-        self, assets: Sequence[str], weights: Array, level: float, least: Slopes, exposure: Exposure
+        self,
+        assets: Sequence[str],
+        weights: Array,
+        level: float,
+        least: Slopes,
+        law: ReturnLaw,
+        betas: Slopes,
+        is_exact: bool,
     ) -> None:
         super().__init__(assets, weights, level, least)
-        self.exposure = exposure
+        self.law, self.betas, self.is_exact = law, betas, is_exact
 
     def portfolios(self, rng: np.random.Generator, number: int) -> Portfolios:
-        df, *numbers = self.exposure.law
+        df, *numbers = self.law
         form = ClosedForm(df, *(np.full((1, 1), number) for number in numbers))
         (own_rng,) = rng.spawn(1)
         for means, factors in form.blocks(rng, len(self.weights)):
-            betas = self.exposure.betas.draw(self._beta_root, own_rng, len(means))
+            betas = self.betas.draw(self._beta_root, own_rng, len(means))
             yield factors.ravel(), means.ravel(), betas
 
-    def summary(self, draws: int) -> list[Summary]:
-        """Independent draws have an effective size equal to their number, and an R-hat of 1."""
-        law, betas, _, is_exact = self.exposure
+    def summary(self) -> list[Summary]:
+        law, betas, is_exact = self.law, self.betas, self.is_exact
         measures = [
             law.volatility(),
             *law.multiples(self.multiples, np.full(2, law.root), law.mean),
@@ -91,21 +86,13 @@ class ClosedRiskModel(RiskModel):
         ]
         rows = ((figures, exact) for group, exact in groups for figures in group)
         return [
-            Summary(
-                name,
-                **figures,
-                mcse_mean=0.0,
-                ess_bulk=draws,
-                ess_tail=draws,
-                rhat=1.0,
-                exact=exact,
-            )
+            Summary(name, **figures, mcse_mean=0.0, exact=exact)
             for name, (figures, exact) in zip(self.variables, rows, strict=True)
         ]
 
     @cached_property
     def _beta_root(self) -> Array:
-        return self.exposure.betas.root()
+        return self.betas.root()
 
 
 class SweptRiskModel(RiskModel):
