@@ -103,7 +103,9 @@ def spikes(rng, trials=200):
                 table, units = noise(rng, rows, dim), rng.lognormal(size=dim)
                 loadings = rng.normal(size=(3, dim)) * [[2], [0.4], [0.4]]
                 empty = inference.spikes_test(table * units)
-                full = inference.spikes_test((table + rng.normal(size=(rows, 3)) @ loadings) * units)
+                full = inference.spikes_test(
+                    (table + rng.normal(size=(rows, 3)) @ loadings) * units
+                )
                 right[0] += empty.count > 0, full.count == 3
                 right[1] += empty.parallel_count > 0, full.parallel_count == 3
             (alarms, found), parallel = ([f"{n / trials:.1%}" for n in row] for row in right)

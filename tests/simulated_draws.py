@@ -13,13 +13,17 @@ def bartlett(rng, count, df, scale, inverse=False, decrement=1, transposed=False
     """With the defaults, correct draws. An inverse draw inverts an upper triangular factor."""
     dim = len(scale)
     factor = np.linalg.cholesky(scale)
+    parts = 2 if np.iscomplexobj(scale) else 1
     low = np.tril(rng.standard_normal((count, dim, dim)), -1)
+    if parts == 2:
+        low = low + 1j * np.tril(rng.standard_normal(low.shape), -1)
     dfs = df - decrement * np.arange(dim)
-    low[:, range(dim), range(dim)] = np.sqrt(rng.chisquare(dfs, (count, dim)))
+    low[:, range(dim), range(dim)] = np.sqrt(rng.chisquare(parts * dfs, (count, dim)))
+    low /= np.sqrt(parts)
     if inverse:
-        low = np.linalg.inv(low.transpose(0, 2, 1))[:, ::-1, ::-1]
+        low = np.linalg.inv(low.conj().mT)[:, ::-1, ::-1]
     root = (factor.T if transposed else factor) @ low
-    return root @ root.transpose(0, 2, 1)
+    return root @ root.conj().mT
 
 
 def printed(draws, form):

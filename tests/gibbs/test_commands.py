@@ -14,9 +14,9 @@ from command import EXECUTABLE, run, run_json
 from variate import InputError, gibbs
 from variate.diagnostics import summarize
 from variate.validate.chains import validate_chains
-from variate_cli.framework.options import Output
 from variate_cli.input.options import ReadOptions
 from variate_cli.input.shapes.chains import read_chains
+from variate_cli.output.delivery import Output
 from variate_cli.output.summary import summary_table
 
 ROOT = Path(__file__).parents[2]

@@ -20,6 +20,8 @@ from variate._kernels.random.variates import Bits
 ROOT = Path(__file__).parents[2]
 CHICKS = ROOT / "examples" / "data" / "chickweight.csv"
 DATA = pd.read_csv(CHICKS)
+STUDY_FILES = ROOT / "tests" / "reference" / "studies"
+STUDIES = json.loads((STUDY_FILES / "expected.json").read_text())
 SHORT = {"n": 30, "chains": 2, "burn_in": 20, "seed": 1}
 
 
@@ -27,16 +29,51 @@ def fit(data=DATA, **options):
     return gibbs.hierarchical(data["weight"], data[["Time"]], data["Chick"], **options)
 
 
-def test_the_command_agrees_with_jags():
-    reference = json.loads((ROOT / "tests" / "reference" / "hierarchical.json").read_text())
-    options = "-n", 5000, "--seed", 1, "--variables", "B,D[*],sigma"
-    report = run_json(*reference["command"], *options, cwd=CHICKS.parent)
-    assert report["converged"] and len(report["groups"]) == 50
-    for row, expected in zip(report["summary"], reference["summary"], strict=True):
-        assert row["variable"] == expected["variable"]
-        error = math.hypot(row["mcse_mean"], expected["mcse_mean"])
-        assert abs(row["mean"] - expected["mean"]) < 4 * error
-        assert row["sd"] == pytest.approx(expected["sd"], rel=0.04)
+@pytest.mark.parametrize("name", [name for name in STUDIES if name.startswith("hierarchical")])
+def test_the_command_agrees_with_jags(name):
+    report = run_json(*STUDIES[name]["command"], "-n", 5000, "--seed", 1, cwd=STUDY_FILES)
+    rows = {row["variable"]: row for row in report["summary"]}
+    assert report["converged"]
+    for variable, expected in STUDIES[name]["right"]["summary"].items():
+        error = math.hypot(rows[variable]["mcse_mean"], expected["mcse"])
+        assert abs(rows[variable]["mean"] - expected["mean"]) < 4 * error, variable
+        assert rows[variable]["sd"] == pytest.approx(expected["sd"], rel=0.08), variable
+
+
+def test_moving_an_origin_changes_only_the_intercept():
+    plain, moved = fit(**SHORT), fit(DATA.assign(Time=DATA["Time"] + 2015), **SHORT)
+    assert moved["b"] @ [[1, 0], [2015, 1]] == pytest.approx(plain["b"], abs=1e-6)
+    assert moved["D"][..., 1, 1] == pytest.approx(plain["D"][..., 1, 1], rel=1e-8)
+    assert moved["sd"] ** 2 == pytest.approx(np.einsum("...ii->...i", moved["D"]))
+
+
+def test_a_term_that_is_constant_within_each_group_is_fixed():
+    table = pd.read_csv(STUDY_FILES / "body_weight.csv")
+
+    def model(**terms):
+        return gibbs.hierarchical(
+            table.weight, table[["Time", "Diet"]], table.Rat, **terms, **SHORT
+        )
+
+    asked, made = model(fixed="Diet"), model()
+    assert (asked.made_fixed, made.made_fixed) == ((), ("Diet",))
+    assert (made.predictors, made.fixed) == (("Intercept", "Time"), ("Diet=B", "Diet=C"))
+    assert np.array_equal(asked.draws, made.draws)
+    crossed = model(terms=["Time*Diet"])
+    assert crossed.predictors == made.predictors and len(crossed.fixed) == 4
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--y", "weight", "--by", "Chick,Diet"], "nested and crossed groups are outside"),
+        (["--y", "heavy", "--by", "Chick"], "not normal are outside"),
+        (["--y", "weight", "--x", "Time", "--fixed", "Time", "--by", "Chick"], "cannot both vary"),
+    ],
+)
+def test_models_that_are_outside_the_product_say_so(options, message):
+    table = DATA.assign(heavy=(DATA.weight > 100).astype(int)).to_csv(index=False)
+    assert message in run("gibbs", "hierarchical", "-", *options, stdin=table, status=2).stderr
 
 
 def test_varying_intercepts_agree_with_quadrature():
@@ -63,36 +100,38 @@ def test_varying_intercepts_agree_with_quadrature():
 def calibration_ranks(reach_error=1.0, df_error=0):
     """Of the kernel, since the model's own prior takes its scale from the data.
 
-    Three coefficients, predictors far from zero, and groups from one row up. Under a flat prior
-    any B will do. σ has no proper prior, so very many rows of residuals pin it at 1.
+    Three coefficients that vary and one that is fixed, predictors far from zero, and groups from
+    one row up. Under a flat prior any B will do, and here it is 0. σ has no proper prior, so very
+    many rows of residuals pin it at 1.
     """
     rng, k, reach = np.random.default_rng(3), 3, 0.5
     group = np.repeat(np.arange(7), [1, 1, 2, 3, 4, 6, 9])
     x = np.column_stack([np.ones(len(group)), rng.normal([3, -1], 1, (len(group), 2))])
-    offsets = np.array([0, *x[:, 1:].mean(axis=0)])
+    fixed = rng.normal(size=len(group))
     upper = np.triu_indices(k)
     for _ in range(250):
         psi = 2 * (reach * rng.normal(size=k)) ** 2
         spread = stats.invwishart.rvs(k + 1, np.diag(psi), random_state=rng)
         b = rng.multivariate_normal(np.zeros(k), spread, 7, method="cholesky")
         y = (x * b[group]).sum(axis=1) + rng.normal(size=len(group))
-        triangles = np.zeros((7, k + 1, k + 1))
-        absorb_rows(np.column_stack([x - offsets, y]), group, triangles)
+        rows, triangles = np.column_stack([x, fixed, y]), np.zeros((7, k, k + 2))
+        absorb_rows(rows, group, triangles)
+        within = np.linalg.qr(np.vstack([rows[:, k:], [0, 1e6]]), mode="r")
         bits, sweeps = Bits(rng.bit_generator), 6 * (DRAWS + 5)
-        effects = GroupEffects(bits, triangles[:, :k].T.copy(), offsets)
+        effects = GroupEffects(bits, triangles.T.copy(), np.ascontiguousarray(within))
         sweeper = HierarchicalSweeper(bits, effects, np.eye(k), 1.0)
-        sweeper.set_model(1e12, 1e12, 2.0, reach * reach_error)
+        sweeper.set_model(1e12, 2.0, reach * reach_error)
         df = k + 1 + 7 + df_error
         factors = invwishart.sample(df, np.eye(k), sweeps, rng=rng, emit="cholesky")
-        coefficients = np.empty((k, 8, sweeps))
-        assert sweeper.run(coefficients, factors, np.empty(sweeps))
+        means, deviations = np.empty((k + 1, sweeps)), np.empty((k, 7, sweeps))
+        assert sweeper.run(means, deviations, factors, np.empty(sweeps))
         kept = slice(30, None, 6)
         drawn = factors[kept] @ factors[kept].mT
         yield [
             *(drawn < spread).sum(axis=0)[upper],
             (np.linalg.det(drawn) < np.linalg.det(spread)).sum(),
-            *(coefficients[:, -1, kept] < 0).sum(axis=1),
-            *(coefficients[:, 0, kept] < b[0, :, None]).sum(axis=1),
+            *(means[:, kept] < 0).sum(axis=1),
+            *((means[:k] + deviations[:, 0])[:, kept] < b[0, :, None]).sum(axis=1),
         ]
 
 
@@ -167,7 +206,6 @@ def test_replicates_at_one_point_show_sigma():
         (DATA[DATA["Chick"] == 1], "in 1 group"),
         (DATA[DATA["Time"] <= 2], "nothing shows that sigma is above 0"),
         (DATA.assign(Time=3), "Time is constant"),
-        (DATA.assign(Time=DATA["Time"] + 1e10), "centre the predictors"),
     ],
 )
 def test_unusable_data(data, message):

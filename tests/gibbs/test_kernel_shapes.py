@@ -29,7 +29,7 @@ def regression():
 
 
 def hierarchical():
-    return HierarchicalSweeper(BITS, GroupEffects(BITS, ones(3, 2, 5), ones(2)), np.eye(2), 1.0)
+    return HierarchicalSweeper(BITS, GroupEffects(BITS, ones(3, 2, 5), ones(1, 1)), np.eye(2), 1.0)
 
 
 # Each call is sound as it stands, and is then tried with each array cut short on each axis.
@@ -48,9 +48,12 @@ CALLS = {
         [ones(2, 3), ones(2, 2), np.array([[0, -1]]), np.array([0, 2])],
     ),
     "sweeps": (lambda *arrays: regression().run(*arrays), [ones(2, 2, 3), ones(2, 2, 2)]),
-    "effects": (lambda *arrays: GroupEffects(BITS, *arrays), [ones(3, 2, 1), ones(2)]),
-    "groups": (lambda *a: hierarchical().run(*a), [ones(2, 6, 2), ones(2, 2, 2), ones(2)]),
-    "rows": (absorb_rows, [ones(2, 2), np.arange(2), ones(2, 2, 2)]),
+    "effects": (lambda *arrays: GroupEffects(BITS, *arrays), [ones(4, 2, 1), ones(2, 2)]),
+    "groups": (
+        lambda *a: hierarchical().run(*a),
+        [ones(2, 2), ones(2, 5, 2), ones(2, 2, 2), ones(2)],
+    ),
+    "rows": (absorb_rows, [ones(2, 2), np.arange(2), ones(2, 1, 2)]),
     "covariances": (write_covariance_rows, [ones(3, 2, 2), ones(2, 3), ones(4, 3)]),
     "halves": (HalfChains(1, 4, 4).measure, [ones(8), ones(2), ones(2), ones(2)]),
     "keys": (lambda values, keys: tag_with_places(values, 7, keys), [ones(2, 4), ones(2, 4)]),

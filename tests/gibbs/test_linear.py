@@ -120,9 +120,6 @@ def test_a_given_scale_needs_no_complete_rows():
             "total is a linear function of Sepal.Length and Petal.Width;",
         ),
         (IRIS[:4], {}, "too few rows: .*Petal.Width needs 5 complete rows"),
-        (IRIS.assign(gone=np.nan), {}, "gone has 0 usable values"),
-        (IRIS.assign(Species="setosa"), {}, "the column Species does not hold only numbers"),
-        ({"a": [1, 2], "b": ["x", "y"]}, {}, "the column b does not"),
         (IRIS * 1e100, {}, "Sepal.Length reaches .*change its units"),
         (IRIS.replace(4.7, np.inf), {}, "row 3: column Sepal.Length holds inf"),
         (IRIS, {"df": 3}, "exceed p - 1 = 3"),
@@ -138,6 +135,12 @@ def test_a_given_scale_needs_no_complete_rows():
 def test_unusable_input(data, prior, message):
     with pytest.raises(InputError, match=message):
         gibbs.covariance(data, prior=Prior(**prior))
+
+
+def test_text_and_empty_columns_are_left_out_with_a_note():
+    result = gibbs.covariance(IRIS.assign(Species="setosa", gone=np.nan), n=5)
+    assert result.responses == tuple(IRIS)
+    assert "Species (text) and gone (empty)" in result.notes[0]
 
 
 def test_collinear_predictors_are_named():

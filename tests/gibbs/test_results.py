@@ -13,7 +13,7 @@ import pytest
 
 from variate import InputError, gibbs
 from variate.diagnostics import Summary
-from variate_cli.framework.options import Output
+from variate_cli.output.delivery import Output
 from variate_cli.output.summary import screenful, summary_table
 from variate_cli.output.typeset import Page
 

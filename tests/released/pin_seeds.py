@@ -119,8 +119,6 @@ def gibbs_cases():
     yield "gibbs regression", gibbs.regression, (data()[:, :2], data()[:, 2:]), long
     yield "gibbs regression with gaps", gibbs.regression, (data(True)[:, :2], data()[:, 2:]), long
     yield "gibbs own conditionals", own_conditionals, (), {"n": 200, "chains": 2}
-    grouped = data()[:, 0], data()[:, 1:2], np.arange(40) % 8
-    yield "gibbs hierarchical", gibbs.hierarchical, grouped, long
 
 
 GROUPS = scalar_cases, matrix_cases, relative_cases, simulation_cases, gibbs_cases

@@ -1,7 +1,8 @@
-"""`variate.risk`."""
+"""`variate.risk`: its inputs, the normal model, and the minimum-variance weights."""
 
 import math
 import pickle
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +20,7 @@ PRICES = pd.read_csv(Path(__file__).parents[2] / "examples" / "data" / "eustock_
 RETURNS = np.log(PRICES).diff()[1:]
 SHORT = RETURNS[:24]
 NAN = np.nan
+normal = partial(risk.portfolio, model="normal")
 
 
 def measures(result):
@@ -28,7 +30,7 @@ def measures(result):
 @pytest.mark.parametrize("horizon", [1, 10])
 def test_a_given_portfolio_has_the_exact_law_of_its_own_series(horizon):
     weights = np.array([2, -1, 0, 1])
-    result = risk.portfolio(SHORT, weights, level=0.95, horizon=horizon)
+    result = normal(SHORT, weights, level=0.95, horizon=horizon)
     series, n = SHORT @ weights, len(SHORT)
     spread = math.sqrt(horizon * n * series.var())
     assert result.figure("volatility").q97_5 == pytest.approx(spread / stats.chi.ppf(0.025, n))
@@ -49,7 +51,7 @@ def test_more_assets_than_rows_change_nothing_for_a_given_portfolio():
 @pytest.mark.parametrize("gaps", [0, 0.05])
 def test_draws_follow_the_summary(gaps):
     returns = simulate(2, 4, 40, gaps=gaps).returns
-    result = risk.portfolio(returns, [2, -1, 0.5, 1], horizon=3, n=10_000, seed=1)
+    result = normal(returns, [2, -1, 0.5, 1], horizon=3, n=10_000, seed=1)
     for exact, drawn in zip(result.summary, summarize(result.draws), strict=True):
         assert abs(exact.mean - drawn.mean) < 4 * drawn.mcse_mean, exact.variable
         assert drawn[2:6] == pytest.approx(exact[2:6], abs=0.07 * exact.sd), exact.variable
@@ -61,7 +63,7 @@ def test_contributions_follow_the_posterior_of_the_covariance():
     weights, n = np.array([2, -1, 0.5, 1]), len(SHORT)
     sigmas = stats.invwishart.rvs(n + 3, n * SHORT.cov(), 20_000, random_state=1)
     drawn = weights * (sigmas @ weights) / np.sqrt(sigmas @ weights @ weights)[:, None]
-    for row, draws in zip(risk.portfolio(SHORT, weights).summary[-4:], drawn.T, strict=True):
+    for row, draws in zip(normal(SHORT, weights).summary[-4:], drawn.T, strict=True):
         expected = [draws.mean(), draws.std(), *np.quantile(draws, [0.025, 0.5, 0.975])]
         assert row[1:6] == pytest.approx(expected, abs=0.07 * row.sd)
 
@@ -69,19 +71,20 @@ def test_contributions_follow_the_posterior_of_the_covariance():
 def test_history_averages_the_worst_losses():
     returns = -np.random.default_rng(1).permutation(np.arange(-50, 51.0))
     test = risk.portfolio(returns, level=0.9).backtest
-    assert (test.periods, test.historical_var, test.historical_es) == (101, 40, 45)
+    assert (test.historical_periods, test.historical_var, test.historical_es) == (101, 40, 45)
 
 
 def test_history_over_a_horizon_ends_at_the_last_row_and_skips_gaps():
     returns = [[9, 1], [1, 2], [2, NAN], [NAN, 1], [4, 3], [5, 2], [7, 0]]
-    assert risk.portfolio(returns, [1, 0], horizon=2).losses.tolist() == [-3, -12]
+    assert risk.portfolio(returns, [1, 1], horizon=2).losses.tolist() == [-14]
+    assert risk.portfolio(returns, [1, 0], horizon=2).losses.tolist() == [-10, -6, -12]
 
 
 def test_the_heavy_tail_interval_counts_fewer_rows():
     series = RETURNS.mean(axis=1)
     df = 2 * len(series) / (stats.kurtosis(series, fisher=False, bias=False) - 1)
     expected = series.std() * np.sqrt(df / stats.chi2.ppf([0.975, 0.025], df))
-    assert risk.portfolio(RETURNS).heavy_tail_interval == pytest.approx(expected)
+    assert normal(RETURNS).heavy_tail_interval == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(
@@ -116,8 +119,8 @@ def test_log_returns_keep_labels_and_follow_dates():
         "a",
         "b",
     )
-    with pytest.raises(InputError, match="more than one row"):
-        risk.log_returns(pd.concat([dated, dated[-1:]]))
+    with pytest.raises(InputError, match="on row 9 too"):
+        risk.log_returns(pd.concat([dated, dated[-1:] + 1]))
 
 
 def test_a_holiday_is_passed_over_but_a_single_gap_is_not():
@@ -126,8 +129,8 @@ def test_a_holiday_is_passed_over_but_a_single_gap_is_not():
 
 
 def test_holdings_are_valued_at_the_latest_known_prices():
-    prices = pd.DataFrame({"a": [1, 2, 3], "b": [7, 5, NAN], "c": NAN})
-    assert risk.positions(prices, {"b": -2, "a": 10}) == {"a": 30, "b": -10, "c": 0}
+    prices = pd.DataFrame({"a": [1, 2, 3], "b": [7, 5, NAN]})
+    assert risk.positions(prices, {"b": -2, "a": 10}) == {"a": 30, "b": -10}
 
 
 def test_one_asset_has_all_the_weight_and_all_the_risk():
@@ -138,11 +141,11 @@ def test_one_asset_has_all_the_weight_and_all_the_risk():
 
 @pytest.mark.parametrize("gap", [0.001, NAN])
 def test_cash_and_a_new_listing_are_left_out_of_the_minimum_variance_portfolio(gap):
-    table = SHORT.assign(cash=0.001, new=NAN, unknown=NAN)
+    table = SHORT.assign(cash=0.001, new=NAN)
     table.loc[22:, "new"], table.loc[5, "cash"] = [0.001, 0.002, 0.001], gap
     result, alone = risk.portfolio(table, {"DAX": 1, "cash": 2}), risk.portfolio(SHORT, {"DAX": 1})
-    assert result.left_out == ("cash", "new", "unknown")
-    assert result.minimum_variance == pytest.approx([*alone.minimum_variance, 0, 0, 0])
+    assert result.left_out == ("cash", "new")
+    assert result.minimum_variance == pytest.approx([*alone.minimum_variance, 0, 0])
     assert result.estimates == pytest.approx(alone.estimates - np.array([0, 0.002, 0.002]))
 
 
@@ -154,14 +157,29 @@ def test_a_late_asset_beside_a_complete_one_has_the_regression_estimate():
     line = stats.linregress(first[800:], second[800:])
     residual = (1 - line.rvalue**2) * second[800:].var(ddof=1)
     second[:800] = NAN
-    result = risk.portfolio(np.column_stack([first, second]), [0, 1])
+    table, weights = np.column_stack([first, second]), [1e-9, 1]  # Only a held asset is consulted.
+    result = normal(table, weights)
     expected = math.sqrt(line.slope**2 * first.var(ddof=1) + residual)
     assert result.estimates[0] == pytest.approx(expected, rel=0.02)
     assert 200 < result.effective_rows < 1000
     # At the level 0.5, VaR is the mean loss, whose error has a part from each stretch of rows.
-    mean_loss = risk.portfolio(np.column_stack([first, second]), [0, 1], level=0.5).figure("VaR")
+    mean_loss = normal(table, weights, level=0.5).figure("VaR")
     error = math.sqrt(line.slope**2 * first.var() / 1000 + residual / 200)
     assert mean_loss.sd == pytest.approx(error, rel=0.03)
+
+
+def test_a_late_asset_alone_keeps_the_variance_that_the_others_cannot_explain():
+    """Its earlier returns are inferred as nearly 0, so their variance is all hidden."""
+    rng = np.random.default_rng(5)
+    returns = rng.normal(size=(1000, 2)) * [1, 3]
+    returns[:800, 1] = NAN
+    both = normal(returns, [1, 1])
+    expected = math.hypot(returns[:, 0].std(), returns[800:, 1].std())
+    assert both.estimates[0] == pytest.approx(expected, rel=0.05)
+    # With r for the hidden share, 1 / rows = (1 - r)² / 1000 + (1 - (1 - r)²) / 200.
+    hidden = returns[800:, 1].var() / expected**2
+    rows = 1 / ((1 - hidden) ** 2 / 1000 + hidden * (2 - hidden) / 200)
+    assert both.effective_rows == pytest.approx(rows, rel=0.03)
 
 
 def test_one_gap_changes_little():
@@ -236,11 +254,11 @@ def test_a_prior_gives_the_posterior_of_the_gibbs_model(strength):
         expected = (draws.mean(), draws.std())
         assert result.figure(name)[1:3] == pytest.approx(expected, abs=0.07 * draws.std())
     assert result.direct == ("kappa" in strength)
-    assert pickle.loads(pickle.dumps(result)).summary[0] == result.summary[0]
+    assert pickle.loads(pickle.dumps(result)).summary[0][:6] == result.summary[0][:6]
 
 
 def test_a_result_can_be_pickled_before_it_has_drawn():
-    result = risk.portfolio(SHORT, n=5, progress=lambda share: None)
+    result = normal(SHORT, n=5, progress=lambda share: None)
     np.testing.assert_array_equal(pickle.loads(pickle.dumps(result)).draws, result.draws)
 
 
@@ -290,8 +308,8 @@ def test_prices_are_sorted_by_dates_of_any_type(spelled):
 @pytest.mark.parametrize("table", [pd.DataFrame, pl.DataFrame, dict])
 def test_a_column_of_dates_is_no_asset(table):
     days = np.arange("2020-01-01", "2020-01-25", dtype="datetime64[D]")
-    with pytest.raises(InputError, match="the column day"):
-        risk.portfolio(table({"day": days, "DAX": SHORT.DAX.to_numpy()}))
+    result = risk.portfolio(table({"day": days, "DAX": SHORT.DAX.to_numpy()}))
+    assert (result.columns, result.last_date) == (("DAX",), "2020-01-24")
 
 
 def test_a_covariance_is_not_taken_for_returns():

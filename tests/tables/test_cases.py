@@ -48,10 +48,11 @@ def p_value(function, **given):
 
 
 def summary_means(call):
+    """But for those of the correlations, which come from random draws."""
     return Job(
         call,
-        lambda found: [row.mean for row in found.summary],
-        lambda report: [row["mean"] for row in report["summary"]],
+        lambda found: [row.mean for row in found.summary if "Cor[" not in row.variable],
+        lambda report: [row["mean"] for row in report["summary"] if "Cor[" not in row["variable"]],
     )
 
 

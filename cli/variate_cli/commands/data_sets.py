@@ -191,11 +191,3 @@ def _choices(options: DataOptions | ModelOptions) -> "Choices":
     return cast(
         "Choices", {key: value for key, value in given.items() if value != defaults.get(key)}
     )
-
-
-def __getattr__(name: str) -> Any:
-    if name.startswith("__"):
-        raise AttributeError(name)
-    from variate_cli.commands import old_data_sets
-
-    return getattr(old_data_sets, name)

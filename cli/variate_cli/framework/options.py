@@ -6,7 +6,6 @@ from typing import Annotated, Any, NamedTuple, TypeVar
 import typer
 
 from variate.errors import InputError
-from variate_cli.output.delivery import Output as Output
 from variate_cli.output.destination import writable
 from variate_cli.output.formats import FORMATS
 

@@ -3,11 +3,8 @@
 import sys
 from contextlib import suppress
 
-from variate._support.progress import tracked
 from variate_cli.output.flags import with_flags
 from variate_cli.output.text import printable_lines
-
-progress = tracked
 
 
 def note(message: str) -> None:

@@ -71,9 +71,10 @@ def moments_notes(law: MultivariateLaw, features: Collection[str] | None) -> lis
     """Why the means and sds of these features will not settle, if they will not."""
     grow_with_the_draw = {"matrix", "trace", "eigenvalues", "sd", "cholesky"}
     is_concerned = features is None or not grow_with_the_draw.isdisjoint(features)
-    if law.moments_exist and is_concerned and not np.isfinite(law.expected().deviation).all():
-        return [law.moments_exist]
-    return []
+    if not (law.moments_exist and is_concerned):
+        return []
+    deviations = np.asarray(law.expected().deviation)
+    return [] if np.isfinite(deviations).all() else [law.moments_exist]
 
 
 def view(emitted: Emitted) -> Iterator[Section]:

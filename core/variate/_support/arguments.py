@@ -197,7 +197,7 @@ def _is_one_real(value: object) -> bool:
 
 def _as_float(name: str, value: Any) -> float:
     if not _is_one_real(value):
-        is_several = isinstance(value, list | tuple) or getattr(value, "shape", ())
+        is_several = isinstance(value, list | tuple) or bool(getattr(value, "shape", None))
         found = "one number, not several" if is_several else f"a number, not {value!r}"
         raise InputError(f"{name} must be {found}")
     try:

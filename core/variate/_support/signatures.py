@@ -67,7 +67,7 @@ def with_parameter_entries(text: str, entries: list[str]) -> str:
 
 def described_parameters(described: object) -> dict[str, str]:
     """What the docstring says of each parameter, on one line."""
-    descriptions = {}
+    descriptions: dict[str, str] = {}
     for entry in parameter_entries(described):
         heading, _, text = entry.partition("\n")
         names = heading.partition(" :")[0].split(", ")

@@ -175,7 +175,8 @@ class BartlettLaw(MatrixLaw):
             if not self.complex:
                 return Expected(units * mean, units * np.sqrt(variance))
             # The variances of an entry's two parts differ by the real part of its pseudo-variance.
-            gap, deviation = self._pseudo_variances(units).real, np.empty(self.shape, complex)
-            deviation.real = units * np.sqrt((variance + gap) / 2)
-            deviation.imag = units * np.sqrt(np.maximum(variance - gap, 0) / 2)
-            return Expected(self._mean(), deviation)
+            gap = self._pseudo_variances(units).real
+            of_parts: Array = np.empty(self.shape, complex)
+            of_parts.real = units * np.sqrt((variance + gap) / 2)
+            of_parts.imag = units * np.sqrt(np.maximum(variance - gap, 0) / 2)
+            return Expected(self._mean(), of_parts)

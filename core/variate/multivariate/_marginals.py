@@ -6,6 +6,7 @@ None where its parameters are degenerate or too large.
 
 import math
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +25,8 @@ EXACT_SPECTRUM_DIM = 40  # Above it, the limit for a large dimension is as good 
 LARGEST_PARAMETER = 1e10  # For df and the noncentrality. No curve is given beyond it.
 
 
-class Marginal(NamedTuple):
+@dataclass(frozen=True)
+class Marginal:
     """The exact law of one entry. It can be called as its cdf."""
 
     cdf: Cdf

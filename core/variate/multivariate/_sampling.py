@@ -154,7 +154,7 @@ def _side_by_side(names: Sequence[str], factors: Factors, rng: Generator, out: A
     start = 0
     for name in names:
         shape, dtype = _shape_and_type(name, factors)
-        own = np.empty((len(out), *shape), dtype)
+        own: Array = np.empty((len(out), *shape), dtype)
         _fill_for([name], factors)(copy.deepcopy(rng), own)
         table = as_doubles(own.reshape(len(out), -1))
         out[:, start : start + table.shape[1]] = table

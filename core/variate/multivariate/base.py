@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self, cast
 
 import numpy as np
 from numpy.random import Generator
@@ -88,7 +88,7 @@ class MultivariateLaw(MultivariateVerbs):
             if type(value) in NEVER_ARRAYS:
                 continue
             if count_axes(value) > cls._axes.get(name, math.inf):
-                return object.__new__(array_class(cls))
+                return cast(Self, object.__new__(array_class(cast(type, cls))))
         return object.__new__(cls)
 
     def __repr__(self) -> str:
@@ -459,7 +459,7 @@ class _FactorsOf(Factors):
 
     def draw(self, rng: Generator, stack: Array) -> Array:
         with np.errstate(all="ignore"):
-            return np.require(self.law._draw_factors(rng, stack), float, "CW")
+            return np.require(self.law._draw_factors(rng, stack), float, ["C", "W"])
 
     def log_determinants(self, rng: Generator, count: int) -> Array:
         with np.errstate(all="ignore"):

@@ -140,11 +140,9 @@ class MatrixF(BetaType):
         if self.df1 + self.df2 <= MOST_DIRECT_DF * self.dim:
             # The traces of the parts cancel, so their pivots are all that is needed.
             pivots = (own.diagonal(axis1=1, axis2=2), self.scale.factor.diagonal())
+            whole = 2 * root.diagonal(axis1=1, axis2=2)
             first, second = (
-                -2
-                * np.log(each / (2 * math.sqrt(share)) / root.diagonal(axis1=1, axis2=2)).sum(
-                    axis=1
-                )
+                -2 * np.log(each / math.sqrt(share) / whole).sum(axis=1)
                 for each, share in zip(pivots, self._shares, strict=True)
             )
             return self._combined(first, second, logdet)

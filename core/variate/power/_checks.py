@@ -30,7 +30,7 @@ def one_value(name: str, value: object) -> object:
     """For the shared checks, which cannot say what a design lacks, or what takes several values."""
     if value is None:
         raise InputError(f"this design needs {name}")
-    if isinstance(value, list | tuple) or getattr(value, "shape", ()):
+    if isinstance(value, list | tuple) or bool(getattr(value, "shape", None)):
         raise InputError(f"{name} must be one number; power.grid can try several")
     return value
 

@@ -24,6 +24,7 @@ NUDGE = 0.01  # Of the shocks' heaviness and skew, for the slopes of VaR and ES.
 # A posterior interval covers on average over the prior. To cover at its edge too, where the rows
 # are independent and normal, the spread is widened by 1 + MARGIN / √rows.
 MARGIN = 1.5
+LOG_SD_KNOTS = np.append(0, 0.125 * 2.0 ** np.arange(8))
 Z_95 = 1.959963984540054
 # Estimated from k losses beyond it, VaR errs by about (ES - VaR) / √k, and ES by twice as much.
 TAIL_ERRORS = np.array([1.0, 2.0])
@@ -90,7 +91,8 @@ class Filter:
         weights = self.garch.weights
         volatilities = self._volatilities(self.garch.laws, self.today)
         typical, log_sd = self._lognormal(volatilities, weights)
-        estimates = typical * _shocks.measures(_shocks.widened(self.losses, log_sd), level)
+        predictive = _shocks.widened(self.losses, float(log_sd))
+        estimates = float(typical) * _shocks.measures(predictive, level)
         multiples, errors = self._multiples(level)
         mean = float(volatilities @ weights)
         margin = 1 + MARGIN / math.sqrt(self.rows)
@@ -109,10 +111,12 @@ class Filter:
         variances = garch.variances(garch.laws, garch.standardised(series[moving]), before)
         volatilities = self._volatilities(garch.laws, variances)
         typical, log_sd = self._lognormal(volatilities, garch.weights)
-        # VaR's multiple is all but linear in the variance of the log of the volatility.
-        ends = np.array([log_sd.min(), log_sd.max()])
-        at_ends = [_shocks.measures(_shocks.widened(self.losses, end), level)[0] for end in ends]
-        var = typical * np.interp(log_sd**2, ends**2, at_ends) - self.drift
+        # VaR's multiple is all but linear in the variance of the log of the volatility. The knots
+        # are fixed, so that no forecast depends on a later row.
+        first, last = np.searchsorted(LOG_SD_KNOTS, [log_sd.min(), log_sd.max()])
+        knots = LOG_SD_KNOTS[max(first - 1, 0) : last + 1]
+        multiples = [_shocks.measures(_shocks.widened(self.losses, sd), level)[0] for sd in knots]
+        var = typical * np.interp(log_sd**2, knots**2, multiples) - self.drift
         return volatilities @ garch.weights, var
 
     def row_weights(self) -> Array:

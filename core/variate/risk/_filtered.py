@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from variate._support.arrays import Array
+from variate._support.arrays import Array, Indices
 from variate.diagnostics import Summary
 from variate.errors import InputError
 from variate.risk._filter import Z_95, Figure, Filter
@@ -58,7 +58,7 @@ def filtered_risk(question: Question, exposure: Exposure) -> Filtered:
     return Filtered(measures, contributions, mean_return, model.rows)
 
 
-def _shown_series(exposure: Exposure) -> tuple[Array, Array]:
+def _shown_series(exposure: Exposure) -> tuple[Indices, Array]:
     """The rows that show enough of the portfolio's return, and that return.
 
     What a row shows is stretched to make up for the variance that its gaps hide. So an index can

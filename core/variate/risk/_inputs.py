@@ -1,7 +1,7 @@
 """From prices to returns, and from what a caller holds to one weight for each asset."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Unpack
+from typing import Any, cast
 
 import numpy as np
 
@@ -22,9 +22,7 @@ from variate.tables import Choices, History, history
 WEIGHT_RANGE = 1e-30, 1e30
 
 
-def log_returns(
-    prices: Any, labels: Sequence[str] | None = None, **choices: Unpack[Choices]
-) -> Any:
+def log_returns(prices: Any, labels: Sequence[str] | None = None, **choices: Any) -> Any:
     """Turn rows of prices into rows of log returns, oldest first.
 
     A row with no price at all is a holiday, and is passed over. Any other missing price leaves the
@@ -50,7 +48,7 @@ def log_returns(
     >>> log_returns([[100, 20], [110, 19]]).round(4)
     array([[ 0.0953, -0.0513]])
     """
-    found = history(prices, labels=labels, **(choices | {"prices": True}))
+    found = history(prices, labels=labels, prices=True, **choices)
     columns = dict(zip(found.labels, found.values.T, strict=True))
     if hasattr(prices, "iloc"):
         return _as_pandas(found, prices.to_frame() if prices.ndim == 1 else prices)
@@ -65,7 +63,7 @@ def positions(
     prices: Any,
     holdings: NamedArrayLike,
     labels: Sequence[str] | None = None,
-    **choices: Unpack[Choices],
+    **choices: Any,
 ) -> dict[str, float]:
     """Value numbers of shares at each asset's latest price.
 
@@ -91,7 +89,7 @@ def positions(
     >>> positions([[100, 20], [110, 19]], {"bond": 50}, labels=["gold", "bond"])
     {'gold': 0.0, 'bond': 950.0}
     """
-    found, money = read_positions(prices, None, holdings, labels, choices)
+    found, money = read_positions(prices, None, holdings, labels, cast(Choices, choices))
     return dict(zip(found.labels, money.tolist(), strict=True))
 
 

@@ -21,7 +21,7 @@ from variate.risk._shocks import SCORES
 DRAWS_PER_REVALUATION = 1024  # Each takes a few copies of the weights.
 
 
-class Draws(NamedTuple):
+class NormalDraws(NamedTuple):
     """The joint draws of the variables, or the model that makes them on request."""
 
     source: Run | ClosedRiskModel
@@ -48,7 +48,7 @@ class Draws(NamedTuple):
 class Normal(NamedTuple):
     summary: list[Summary]
     law: ReturnLaw  # Over the horizon.
-    draws: Draws
+    draws: NormalDraws
 
 
 def normal_risk(
@@ -82,7 +82,9 @@ def normal_risk(
         revaluation = Revaluation(question.weights, horizon * means, covariance)
         measures, others = summary[: len(MEASURES)], summary[len(MEASURES) :]
         summary = revaluation.measures(measures, tail_excesses(SCORES, level)) + others
-    return Normal(summary, law, Draws(source, schedule, revaluation, estimate(summary[0]), level))
+    return Normal(
+        summary, law, NormalDraws(source, schedule, revaluation, estimate(summary[0]), level)
+    )
 
 
 def _posterior(

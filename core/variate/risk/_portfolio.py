@@ -23,11 +23,12 @@ from variate.gibbs.parts import (
     split_keywords,
 )
 from variate.inference.estimators import check_counts, check_width
+from variate.risk._filter import Figure
 from variate.risk._filtered import Filtered, filtered_risk
 from variate.risk._inputs import read_positions
 from variate.risk._laws import Mask, Slopes
 from variate.risk._market import Exposure, Market, market_of, varying, with_cash_filled
-from variate.risk._normal import Draws, normal_risk
+from variate.risk._normal import NormalDraws, normal_risk
 from variate.risk._question import (
     FILTERED,
     MEASURES,
@@ -162,7 +163,7 @@ class _Answer(NamedTuple):
     mean_return: float
     effective_rows: float
     heavy_tail_interval: tuple[float, float]
-    source: Draws | None = None
+    source: NormalDraws | None = None
 
 
 def _model(model: str | None, prior: Prior) -> str:
@@ -223,7 +224,7 @@ def _filtered_answer(
     summary = [
         *filtered.measures,
         *(Summary(next(names), **figures) for figures in weights),  # type: ignore[arg-type]
-        *(Summary(next(names), *figures) for figures in parts.tolist()),
+        *(Summary(next(names), *Figure(*figures)) for figures in parts.tolist()),
     ]
     interval = summary[0].q2_5, summary[0].q97_5
     return _Answer(summary, filtered.mean_return, filtered.rows, interval)

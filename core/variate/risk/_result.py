@@ -15,7 +15,7 @@ from variate.gibbs import Run
 from variate.gibbs.parts import FullPrior, RowCounts, Schedule, summary_html
 from variate.risk._backtest import Backtest, Record, past_periods, rolled_forward, verdict
 from variate.risk._market import Market
-from variate.risk._normal import Draws
+from variate.risk._normal import NormalDraws
 from variate.risk._question import FILTERED, MEASURES, Question, estimate
 
 
@@ -92,7 +92,7 @@ class Risk:
     notes: tuple[str, ...] = ()
     prior: FullPrior | None = None
     question: Question | None = field(default=None, repr=False)
-    source: Draws | None = field(default=None, repr=False)
+    source: NormalDraws | None = field(default=None, repr=False)
     threads: int | None = field(default=None, repr=False)
 
     def figure(self, variable: str) -> Summary:

@@ -38,7 +38,8 @@ class Revaluation(NamedTuple):
 
     def shortfall(self, var: Array, es: Array, volatility: float, excesses: Array) -> Array:
         """The real ES, if the losses in the tail pass VaR by these multiples of their mean."""
-        return self._losses(var[:, None] + np.outer(es - var, excesses), volatility).mean(axis=1)
+        tail = var[:, None] + np.outer(es - var, excesses)
+        return np.asarray(self._losses(tail, volatility).mean(axis=1))
 
     def measures(self, rows: list[Summary], excesses: Array) -> list[Summary]:
         """The volatility as it is, and VaR and ES with their estimates and quantiles revalued."""

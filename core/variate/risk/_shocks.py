@@ -119,4 +119,5 @@ def widened(quantiles: Array, log_sd: float) -> Array:
     scores, masses = SCORES[FACTOR_NODES], MASSES[FACTOR_NODES] / MASSES[FACTOR_NODES].sum()
     odds = np.exp(np.interp(np.outer(quantiles, np.exp(-log_sd * scores)), quantiles, LOG_ODDS))
     above = 1 / (1 + odds)
-    return np.interp(LOG_ODDS, np.log((odds * above) @ masses / (above @ masses)), quantiles)
+    mixed_log_odds = np.log((odds * above) @ masses / (above @ masses))
+    return np.asarray(np.interp(LOG_ODDS, mixed_log_odds, quantiles))

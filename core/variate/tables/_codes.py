@@ -117,7 +117,7 @@ class MissingCodes:
 def column_extremes(values: Array) -> Array:
     """Each column's least and greatest value, as two rows. NaN where it has none."""
     rows, width = values.shape
-    fold = WIDE_ROW // max(width, 1)
+    fold = WIDE_ROW // width if width else 0
     if values.flags.c_contiguous and fold > 1 and rows > 2 * fold:
         folded = values[: rows - rows % fold].reshape(-1, fold * width)
         parts = [end.reduce(folded).reshape(fold, width) for end in (np.fmin, np.fmax)]

@@ -155,9 +155,10 @@ def _cell_chances(cells: Array, rest: Array, slack: float) -> Array:
     decimals = (np.abs(scaled - np.rint(scaled)) > 1e-13 * np.abs(scaled)).sum(axis=0)
     rounding = 0.5 * 10.0**-decimals + slack * np.abs(cells)
     matches = (np.abs(statistics - cells) <= rounding).any(axis=0) & (count > 1)
-    # The normal density there, times the width of the matches, with a floor for heavy tails.
+    # The density of a further value there, which is a t, times the width of the matches. It has a
+    # floor for heavy tails.
     scores = np.where(cells == mean, 0, (cells - mean) / sd)
-    density = np.fmax(np.exp(-(scores**2) / 2), 1e-5)
+    density = np.fmax((1 + scores**2 / count) ** (-count / 2), 1e-5)
     return np.where(matches, np.fmin(6 * rounding / sd, 1) * density, np.inf)
 
 

@@ -44,7 +44,7 @@ def spikes(
         from variate_cli.output.figures.spikes import draw_spikes
 
         save_figure(plot, partial(draw_spikes, test))
-    steps = [step._asdict() | _sizes(test, k) for k, step in enumerate(test.steps)]
+    steps = [{**step._asdict(), **_sizes(test, k)} for k, step in enumerate(test.steps)]
     document = {"test": "spikes", **fields_of(test), "steps": steps}
     return gated_report(document, partial(_view, test), [test.p_value], fail_below, steps)
 

@@ -102,7 +102,7 @@ def law_maker(name: str, given: Given, reading: ReadOptions) -> "partial[Any]":
     """The law's class, with the arguments that the options give. A call may replace some."""
     law = law_class(name)
     reader = _Reader(given, reading, can_be_complex(law))
-    values = {}
+    values: dict[str, Any] = {}
     for parameter in law.parameters:
         value = given.get(parameter.name)
         if parameter.kind == "scale":

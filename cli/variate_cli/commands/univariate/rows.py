@@ -165,11 +165,11 @@ def _swept_part(grid: Grid, piece: TablePiece, _bare: bool) -> Part:
     place = partial(grid.place, frame.place)
     with located(place):
         answers, failures = grid.answers(arguments, cells, threads=1)
-    block = ExtendedRows(RepeatedRows(frame, rows), binding.columns, [*swept.values(), *answers])
+    block = ExtendedRows(TiledRows(frame, rows), binding.columns, [*swept.values(), *answers])
     return Part(block, failures, place)
 
 
-class RepeatedRows(Frame):
+class TiledRows(Frame):
     """The rows of a frame that `picks` numbers, as far as `ExtendedRows` reads them."""
 
     def __init__(self, frame: Frame, picks: Indices) -> None:

@@ -15,7 +15,7 @@ from variate_cli.input.source import Heading
 STEADY_STEPS = 4  # So many equal steps from the corner down show that it is the first of a count.
 
 
-class Layout(NamedTuple):
+class RowAndRest(NamedTuple):
     """The first row, and the rows below it."""
 
     top: list[str]
@@ -46,7 +46,7 @@ class Layout(NamedTuple):
 
 def holds_names(heading: Heading, row: Row, rest: Sequence[Row]) -> bool:
     """Where the row could be either names or data, it stops and asks."""
-    layout, purpose = Layout(row.cells[: row.filled], rest), heading.purpose
+    layout, purpose = RowAndRest(row.cells[: row.filled], rest), heading.purpose
     width = max((other.filled for other in rest), default=0)
     if len(layout.top) < width or not (rest or purpose.table):
         # Only a header that lacks its corner, as R writes it, is shorter than the data.
@@ -63,7 +63,7 @@ def holds_names(heading: Heading, row: Row, rest: Sequence[Row]) -> bool:
     return _is_numbering_or_ask(heading, layout)
 
 
-def _stands_out(heading: Heading, layout: Layout) -> bool:
+def _stands_out(heading: Heading, layout: RowAndRest) -> bool:
     """Whether its cells differ in kind from those below, or stand beside an empty corner."""
     columns = zip_longest(*(row.cells for row in layout.rest[:HEAD_ROWS]), fillvalue="")
     unlike = sum(map(_is_name_above, layout.top, columns))
@@ -78,14 +78,14 @@ def _stands_out(heading: Heading, layout: Layout) -> bool:
     return unlike > 0 or layout.is_mirrored or counts_up(layout.names)
 
 
-def _labels_a_square(layout: Layout, width: int) -> bool:
+def _labels_a_square(layout: RowAndRest, width: int) -> bool:
     if not is_text(layout.corner):
         return counts_up(layout.top) and len(layout.rest) == width
     numbers_the_columns = counts_up(layout.names) and len(layout.rest) >= len(layout.names) > 1
     return layout.is_mirrored or numbers_the_columns
 
 
-def _is_numbering_or_ask(heading: Heading, layout: Layout) -> bool:
+def _is_numbering_or_ask(heading: Heading, layout: RowAndRest) -> bool:
     top, purpose = layout.top, heading.purpose
     is_numbering = top[:2] == ["0", "1"] and counts_up(top)  # As pandas writes unnamed columns.
     below = (cell for row in layout.rest[:HEAD_ROWS] for cell in row.cells)

@@ -193,9 +193,3 @@ def _count_words(
         cells = map(str.strip, frame.labels(columns[place]))
         counts.update((columns[place], cell) for cell in cells if cell in codes)
     return counts
-
-
-def __getattr__(name: str) -> object:
-    if name not in ("Dataset", "levels"):
-        raise AttributeError(name)
-    return getattr(__import__("variate_cli.commands.old_data_sets", fromlist=[name]), name)

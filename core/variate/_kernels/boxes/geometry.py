@@ -19,7 +19,7 @@ class BoxSide(NamedTuple):
 
 @struct
 class SmallBox(NamedTuple):
-    count: int
+    sides: int
     first: BoxSide
     second: BoxSide
     third: BoxSide

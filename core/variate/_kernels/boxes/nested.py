@@ -82,12 +82,12 @@ def side_log_probability(side: BoxSide, margins: Array, level: int, room: Interv
 
 def nested_log_probability(box: SmallBox, margins: Array, level: int, room: Intervals) -> float:
     """NaN if the quadrature fails. No side may be empty."""
-    if box.count == 1:
+    if box.sides == 1:
         return side_log_probability(box.first, margins, level, room)
     slices = Slices()
     anchors = Anchors()
     df = slices.df = float(margins[level, 0])
-    slices.level, slices.is_pair, slices.peak = level, box.count == 2, float(margins[level, 1])
+    slices.level, slices.is_pair, slices.peak = level, box.sides == 2, float(margins[level, 1])
     slices.second = regress(box.second, box.r12)
     if isinf(slices.second.inverse_sd.high):
         side = overlap(box.first, box.second, box.r12.high)

@@ -54,7 +54,7 @@ class PlackettTerms(Chunk):
 def along_correlations(box: SmallBox, margins: Array, room: Intervals) -> BoundedValue:
     """NaN where this way has no hope."""
     r12, r13, r23, df = box.r12.high, box.r13.high, box.r23.high, float(margins[0, 0])
-    if box.count == 2:
+    if box.sides == 2:
         r13 = r23 = 0.0
     determinant = _determinant_of(r12, r13, r23)
     if determinant < LEAST_DETERMINANT or df < LEAST_PATH_DF:
@@ -73,8 +73,8 @@ def along_correlations(box: SmallBox, margins: Array, room: Intervals) -> Bounde
         for i in range(GAUSS_ORDER):  # A singularity just beyond a share of 1 moves further off.
             path.share[i] = 1 - panels.nodes[i] * panels.nodes[i]
             panels.factors[i], panels.exponents[i], path.absolute[i] = 0.0, 0.0, 0.0
-        _add_pair(panels, path, box.first, box.second, box.third, r12, r13, r23, box.count, room)
-        if box.count == 3:
+        _add_pair(panels, path, box.first, box.second, box.third, r12, r13, r23, box.sides, room)
+        if box.sides == 3:
             _add_pair(panels, path, box.first, box.third, box.second, r13, r12, r23, 3, room)
             _add_pair(panels, path, box.second, box.third, box.first, r23, r12, r13, 3, room)
         absolute = 0.0
@@ -166,15 +166,15 @@ def _log_uncorrelated(box: SmallBox, df: float, panels: Panels, room: Intervals)
     """A product for the normal law. For a t law, the mean of that product over the radius."""
     use_normal(room)
     square = 0.0
-    for k in range(box.count):
+    for k in range(box.sides):
         side = side_at(box, k)
         room.low[k], room.high[k], room.width[k] = side.start.high, side.stop.high, side_width(side)
         distance = max(side.start.high, -side.stop.high, 0.0)
         square += distance * distance
     if isinf(df):
-        find_intervals(room, box.count)
+        find_intervals(room, box.sides)
         factor, exponent = 1.0, 0.0
-        for k in range(box.count):
+        for k in range(box.sides):
             factor, exponent = factor * room.factor[k], exponent + room.exponent[k]
         return exponent + log(factor)
 
@@ -186,7 +186,7 @@ def _log_uncorrelated(box: SmallBox, df: float, panels: Panels, room: Intervals)
     add_panel(panels, 0, mode - near_below, near_below)
     add_panel(panels, 0, mode, above)
     while next_panel(panels):
-        for k in range(box.count):
+        for k in range(box.sides):
             side = side_at(box, k)
             width = side_width(side)
             for i in range(GAUSS_ORDER):
@@ -196,10 +196,10 @@ def _log_uncorrelated(box: SmallBox, df: float, panels: Panels, room: Intervals)
                     radius * side.stop.high,
                 )
                 room.width[place] = radius * width
-        find_intervals(room, box.count * GAUSS_ORDER)
+        find_intervals(room, box.sides * GAUSS_ORDER)
         for i in range(GAUSS_ORDER):
             panels.factors[i], panels.exponents[i] = 1.0, -log_radius_fall(panels.nodes[i], df)
-        for k in range(box.count):
+        for k in range(box.sides):
             for i in range(GAUSS_ORDER):
                 panels.factors[i] *= room.factor[k * GAUSS_ORDER + i]
                 panels.exponents[i] += room.exponent[k * GAUSS_ORDER + i]

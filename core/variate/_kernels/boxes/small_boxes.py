@@ -84,14 +84,14 @@ def _is_usable(limit: float, centre: float, inverse_sd: Pair) -> bool:
 
 def _both_tails(box: SmallBox, margins: Array, room: Intervals) -> tuple[float, float]:
     is_empty = False
-    for k in range(box.count):
+    for k in range(box.sides):
         if isnan(side_at(box, k).start.high):
             return nan, nan
         is_empty = is_empty or not side_width(side_at(box, k)) > 0
     if is_empty:
         return -inf, 0.0
     inside = nan
-    if box.count > 1:
+    if box.sides > 1:
         found = along_correlations(box, margins, room)
         if found.error <= PATH_TOLERANCE * min(found.value, 1 - found.value):
             return log(found.value), log1p(-found.value)
@@ -106,7 +106,7 @@ def _both_tails(box: SmallBox, margins: Array, room: Intervals) -> tuple[float, 
 def _margins_outside(box: SmallBox, margins: Array, room: Intervals) -> float:
     """The sum of the variables' own chances to lie outside."""
     total = 0.0
-    for k in range(box.count):
+    for k in range(box.sides):
         total += 1 - exp(side_log_probability(side_at(box, k), margins, 0, room))
     return total
 
@@ -114,7 +114,7 @@ def _margins_outside(box: SmallBox, margins: Array, room: Intervals) -> float:
 def _log_outside(box: SmallBox, margins: Array, room: Intervals) -> float:
     """The sum over the boxes in which variable k is the first to lie outside."""
     total = -inf
-    for k in range(box.count):
+    for k in range(box.sides):
         side = side_at(box, k)
         for end in range(2):
             beyond = BoxSide(side.stop, Pair(inf, 0.0))
@@ -131,7 +131,7 @@ def _log_outside(box: SmallBox, margins: Array, room: Intervals) -> float:
 
 def _log_part(box: SmallBox, log_others: float, margins: Array, room: Intervals) -> float:
     """A part needs only the digits that show in its sum with the others."""
-    if box.count > 1:
+    if box.sides > 1:
         found = along_correlations(box, margins, room)
         if found.value > 0 and found.error <= 0.5 * PATH_TOLERANCE * (
             found.value + exp(log_others)

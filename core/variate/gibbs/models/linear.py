@@ -159,10 +159,10 @@ def regression(
     Examples
     --------
     >>> crop = {"crop": [4, 6, 7, 7, 10, 10]}
-    >>> x = {"rain": [1, 2, 3, 1, 2, 3], "plot": ["north"] * 3 + ["south"] * 3}
-    >>> run = regression(crop, x, predict={"rain": [4], "plot": ["south"]}, seed=1)
+    >>> x = {"rain": [2, 3, 4, 2, 3, 4], "plot": ["north"] * 3 + ["south"] * 3}
+    >>> run = regression(crop, x, predict={"rain": [5], "plot": ["south"]}, seed=1)
     >>> {row.variable: round(row.mean, 2) for row in run.summary if "Sigma" not in row.variable}
-    {'B[Intercept,crop]': 2.67, 'B[rain,crop]': 1.5, 'B[plot=south,crop]': 3.33, 'y[1,crop]': 12.0}
+    {'B[Intercept,crop]': 1.17, 'B[rain,crop]': 1.5, 'B[plot=south,crop]': 3.33, 'y[1,crop]': 12.0}
     """
     sampling, choices = split_keywords(keywords)
     table = model_table(y, x, terms, y_labels, x_labels, choices)

@@ -1,7 +1,7 @@
 """The four likelihood-ratio tests about covariance matrices."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, Any, Unpack
 
@@ -139,6 +139,7 @@ def sphericity_test(
     (0.3135, 0.0983)
     """
     sample = sample_of(data, choices, by, total, sd)
+    resampler: Callable[[Array, Sequence[int]], Resample]
     if switch("`contrasts`", contrasts):
         sample.require_columns(3, "sphericity of contrasts")
         residuals, resampler = sample.contrasts().residuals(), resamplers.shuffling_conditions

@@ -115,7 +115,8 @@ class ManovaModel:
         if len(sizes) > MOST_CELLS or sizes.min() < 2:
             return None
         leverages = 1 / len(codes) + np.einsum("ij,ij->i", self._basis, self._basis)
-        dfs = np.bincount(codes, 1 - leverages).round(9)  # Whole numbers are to compare as such.
+        # Rounded, so that whole numbers compare as such.
+        dfs = np.bincount(codes, 1 - leverages).astype(float).round(9)
         if dfs.min() < LEAST_CELL_DF:
             return None
         return FactorCells(by_group(codes, len(sizes)), sizes.tolist(), dfs)

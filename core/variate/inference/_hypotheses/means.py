@@ -194,7 +194,9 @@ def _one_way(sample: ObservedSample) -> ManovaTest:
     )
 
 
-def _model_of_rows(data: Any, y: Any, x: Any, choices: Choices) -> tuple[ObservedSample, ManovaModel]:
+def _model_of_rows(
+    data: Any, y: Any, x: Any, choices: Choices
+) -> tuple[ObservedSample, ManovaModel]:
     source = as_table(data)
     x, y = by_name(x, source), by_name(y, source)
     table = observations(
@@ -212,7 +214,9 @@ def _model_of_rows(data: Any, y: Any, x: Any, choices: Choices) -> tuple[Observe
             group_sizes(factor, used)
             factors[name] = factor._replace(codes=factor.codes[used])
     rows = int(used.sum())
-    sample = ObservedSample(table.values[used], table.labels, (), (rows,), len(used) - rows, table.notes)
+    sample = ObservedSample(
+        table.values[used], table.labels, (), (rows,), len(used) - rows, table.notes
+    )
     _require_rows(sample, len(design.labels))
     columns, _ = centred(np.hstack([design.values[used], sample.values]))
     model = ManovaModel(columns, terms_of(design), factors, rows)

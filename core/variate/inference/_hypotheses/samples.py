@@ -242,10 +242,14 @@ def _is_flat(table: Any) -> bool:
     return bool(np.isscalar(table))
 
 
-def _grouped(values: Array, labels: tuple[str, ...], factor: Factor, complete: Any) -> ObservedSample:
+def _grouped(
+    values: Array, labels: tuple[str, ...], factor: Factor, complete: Any
+) -> ObservedSample:
     if len(factor.levels) < 2:
         raise DataError(f"there is {counted(len(factor.levels), 'group')}; at least 2 are needed")
     used = complete & present(factor)
     sizes = group_sizes(factor, used)
     rows = np.flatnonzero(used)[by_group(factor.codes[used], len(sizes))]
-    return ObservedSample(values.take(rows, axis=0), labels, factor.levels, sizes, len(used) - len(rows))
+    return ObservedSample(
+        values.take(rows, axis=0), labels, factor.levels, sizes, len(used) - len(rows)
+    )

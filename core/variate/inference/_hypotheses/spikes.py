@@ -74,6 +74,7 @@ def spikes_test(
     count = sum(step.log_p_value < math.log(alpha) for step in steps)
     parallel_count, parallel_eigenvalues = parallel_analysis(eigenvalues, df, alpha)
     last = steps[-1]
+    noise_level = evened.spectrum[last.component - 1 :].sum() / last.dim
     uneven = (
         f"the columns' noise did not become even for component {last.component}, so its p-value is "
         "rough; that is usual when few columns are left"
@@ -88,9 +89,7 @@ def spikes_test(
         log_p_value=steps[0].log_p_value,
         steps=tuple(steps),
         eigenvalues=eigenvalues,
-        eigenvalues_over_noise=evened.spectrum
-        / evened.spectrum[last.component - 1 :].sum()
-        * last.dim,
+        eigenvalues_over_noise=evened.spectrum / noise_level,
         shares=eigenvalues / sample.dim,
         parallel_count=parallel_count,
         parallel_eigenvalues=parallel_eigenvalues,
@@ -116,7 +115,9 @@ def _standardised(sample: ObservedSample) -> Array:
     return np.asarray(table / lengths)
 
 
-def _steps(table: Array, sample: ObservedSample, log_alpha: float) -> tuple[list[SpikeStep], _Evened]:
+def _steps(
+    table: Array, sample: ObservedSample, log_alpha: float
+) -> tuple[list[SpikeStep], _Evened]:
     """Up to the first that is not significant; and the table that the last one tested."""
     most = min(sample.dim, sample.rows - 1) - 1
     steps: list[SpikeStep] = []
@@ -132,7 +133,9 @@ def _steps(table: Array, sample: ObservedSample, log_alpha: float) -> tuple[list
             advance(len(steps) - taken)
 
 
-def _step(spectrum: Array, taken: int, sample: ObservedSample, unevenness: float = 1.0) -> SpikeStep:
+def _step(
+    spectrum: Array, taken: int, sample: ObservedSample, unevenness: float = 1.0
+) -> SpikeStep:
     """The test of the component after those `taken`."""
     dim, df = sample.dim - taken, sample.rows - 1 - taken
     statistic = float(dim * df * spectrum[taken] / spectrum[taken:].sum()) / unevenness

@@ -62,7 +62,8 @@ def wide_subjects(data: Any, between: Any, choices: Choices) -> Subjects:
     except RepeatedRows as repeats:
         raise DataError(
             f"the same {repeats.key} has several rows, so this is a long table; give `y`, `within` "
-            f"and {to_paste('subject', [repeats.key])}, or `trust_rows=True` if each row is a subject"
+            f"and {to_paste('subject', [repeats.key])}, or `trust_rows=True` if each row is a "
+            "subject"
         ) from None
     if len(table.labels) < 2:
         raise DataError(

@@ -73,7 +73,7 @@ class SampledBox:
         logs, limits = np.empty((3, len(self.variables))), self.limits[:, :, None]
         margins = margins_for(self.df)
         small_boxes(np.ones((1, 1)), np.zeros(1), False, margins, limits[0], limits[1], logs)
-        return logs[1]
+        return np.asarray(logs[1])
 
     def _exits(self, log_tails: Array) -> list["_Part"]:
         """The outside, as the boxes in which each variable is the first to leave its interval."""
@@ -112,7 +112,7 @@ class _Part:
 
     @property
     def log_means(self) -> Array:
-        return self.log_sums + math.log(self.multiple / self.points)
+        return np.asarray(self.log_sums + math.log(self.multiple / self.points))
 
     def add_points(self, count: int, threads: int | None) -> None:
         """The first points, or as many again, which lie half way between those."""

@@ -41,12 +41,12 @@ def _extreme(totals: ScoreTotals, names: list[str]) -> Finding:
     at = int(totals.largest.argmax())
     largest = float(totals.largest[at])
     finding = Finding(both_tails(largest), f"{names[at]}: a score of size {largest:.3g}")
-    return finding.allowing_for(totals.count * len(names))
+    return finding.allowing_for(totals.size * len(names))
 
 
 def _normality(totals: ScoreTotals, names: list[str]) -> Finding:
     """The worst departure of any variable from a standard normal law."""
-    count, variables = totals.count, len(totals.sums)
+    count, variables = totals.size, len(totals.sums)
     means, squares = totals.sums / count, totals.squares / count
 
     at = int(np.abs(means).argmax())
@@ -63,14 +63,14 @@ def _normality(totals: ScoreTotals, names: list[str]) -> Finding:
 def _shape(totals: ScoreTotals, names: list[str]) -> Finding:
     """The share of scores below each edge, under Chernoff's bound on a binomial tail."""
     expected = np.array([normal_cdf(edge) for edge in EDGES])
-    shares = totals.histograms.cumsum(axis=1)[:, :-1] / totals.count
+    shares = totals.histograms.cumsum(axis=1)[:, :-1] / totals.size
     divergence = sum(
         share * np.log(np.maximum(share, 1e-300) / probability)
         for share, probability in ((shares, expected), (1 - shares, 1 - expected))
     )
     at, edge = divmod(int(np.argmax(divergence)), len(EDGES))
     return Finding(
-        2 * len(EDGES) * math.exp(-totals.count * np.max(divergence)),
+        2 * len(EDGES) * math.exp(-totals.size * np.max(divergence)),
         f"{names[at]}: {shares[at, edge]:.3%} of scores below {EDGES[edge]:g}, "
         f"for {expected[edge]:.3%}",
     )

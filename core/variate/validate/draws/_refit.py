@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from variate._support.arrays import Array
-from variate.errors import VariateError
+from variate.errors import InputError, VariateError
 from variate.scale import Scale
 from variate.validate._mistakes import wrong_parameters
 from variate.validate.draws._causes import Explanation, mistaken_scales, needed_gain, penalty_for
@@ -29,7 +29,10 @@ def likely_mistake(draws: Array, law: Any, dependent: bool, own: Changes) -> str
     draws = draws[: MOST_ENTRIES // draws[0].size + 1] if len(draws) else draws
     points, weights = _knots(draws) if draws.ndim == 1 else (draws, np.ones(len(draws)))
     with np.errstate(all="ignore"):
-        usable = np.isfinite(law.logpdf(points, threads=1))
+        try:
+            usable = np.isfinite(law.logpdf(points, threads=1))
+        except InputError:  # A singular law has no density by which to compare explanations.
+            return None
         points, weights = points[usable], weights[usable]
 
         def loglik(**changed: object) -> float:

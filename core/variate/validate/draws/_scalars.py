@@ -76,7 +76,7 @@ class ScalarScorer(Scorer):
         return float(self.rounding.bound(np.abs(end))) + ARITHMETIC_ERROR * abs(end)
 
     def _visible(self, draws: Array) -> Array:
-        return draws[(self._floor < draws) & (draws < self._ceiling)]
+        return np.asarray(draws[(self._floor < draws) & (draws < self._ceiling)])
 
     def _usual_blur(self, draws: Array) -> Array:
         draws = self._visible(draws)

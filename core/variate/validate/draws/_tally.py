@@ -52,7 +52,7 @@ class ScoreTotals(NamedTuple):
         return self.table[:, SCORE_BINS + 2]
 
     @property
-    def count(self) -> int:
+    def size(self) -> int:
         """How many scores each variable has."""
         return int(self.histograms[0].sum())
 
@@ -95,7 +95,7 @@ class DrawsTally:
 
     @property
     def first_scores(self) -> Array:
-        return self._tracks[0][: self.count]
+        return np.asarray(self._tracks[0][: self.count])
 
     @property
     def next_scores(self) -> np.ndarray:

@@ -19,7 +19,7 @@ QUANTILES = ("ppf", "isf")
 Given = Sequence[Any] | Mapping[str, Any]  # The point or probability, and then the parameters.
 
 
-class Question(NamedTuple):
+class TableOfArguments(NamedTuple):
     """One quantity of a law, at many rows of arguments."""
 
     law: Unfrozen[ScalarLaw]
@@ -34,7 +34,7 @@ class Question(NamedTuple):
         return _parameters(self.law, self.quantity)
 
     @property
-    def count(self) -> int:
+    def size(self) -> int:
         return len(next(iter(self.arguments.values())))
 
     def row(self, index: int) -> dict[str, Any]:
@@ -43,7 +43,7 @@ class Question(NamedTuple):
             for name, value in self.arguments.items()
         }
 
-    def rows(self, chosen: Any) -> "Question":
+    def rows(self, chosen: Any) -> "TableOfArguments":
         arguments = {
             name: value[chosen] if isinstance(value, np.ndarray) else value
             for name, value in self.arguments.items()
@@ -60,13 +60,13 @@ class Question(NamedTuple):
         is_ragged = any(getattr(value, "dtype", None) == "O" for value in self.arguments.values())
         if not (skip_refused or is_ragged):
             return np.asarray(self.ask(self.arguments, threads))
-        values = np.full(self.count, np.nan)
+        values = np.full(self.size, np.nan)
         if not is_ragged:
             with suppress(VariateError):
                 allowed = self._in_range()
                 values[allowed] = self.ask(self.rows(allowed).arguments, threads)
                 return values
-        for index in range(self.count):
+        for index in range(self.size):
             try:
                 values[index] = self.ask(self.row(index))
             except VariateError as error:
@@ -75,7 +75,7 @@ class Question(NamedTuple):
         return values
 
     def _in_range(self) -> Any:
-        allowed = np.ones(self.count, bool)
+        allowed = np.ones(self.size, bool)
         for name, parameter in self.parameters.items():
             if isinstance(column := self.arguments.get(name), np.ndarray):
                 allowed &= parameter.allows(column) if name != "x" else ~np.isnan(column)
@@ -84,7 +84,7 @@ class Question(NamedTuple):
 
 def read_question(
     law: Unfrozen[ScalarLaw], quantity: str, given: Given, theirs: ArrayLike
-) -> tuple[Question, Array]:
+) -> tuple[TableOfArguments, Array]:
     """The question, and their answers in the shape to which all the arguments broadcast."""
     if not (isinstance(law, Unfrozen) and issubclass(law.frozen, ScalarLaw)):
         raise InputError("the law must be a scalar one without its parameters, such as ncx2")
@@ -107,7 +107,7 @@ def read_question(
     columns = {name: array.reshape(-1) for name, array in zip(numbers, arrays, strict=True)}
     columns |= {name: vectors[columns[name].astype(int)] for name, vectors in ragged.items()}
     arguments = {name: (shared | columns)[name] for name in named}
-    return Question(law, quantity, arguments), np.atleast_1d(answers)
+    return TableOfArguments(law, quantity, arguments), np.atleast_1d(answers)
 
 
 def _parameters(law: Unfrozen[ScalarLaw], quantity: str) -> dict[str, Parameter]:

@@ -11,7 +11,7 @@ from variate._support.frozen import Unfrozen
 from variate.univariate.base import ScalarLaw
 from variate.validate._digits import digits_and_place
 from variate.validate._mistakes import wrong_parameters
-from variate.validate.values._arguments import QUANTILES, Question
+from variate.validate.values._arguments import QUANTILES, TableOfArguments
 from variate.validate.values._compare import relative_errors
 
 LEAST_SHARE = 0.25  # Of the failing rows, that a cause must explain to be named.
@@ -75,7 +75,7 @@ class _Failures:
         arguments = {
             name: _column([row.arguments[name] for row in failing]) for name in failing[0].arguments
         }
-        self.question = Question(law, quantity, arguments)
+        self.question = TableOfArguments(law, quantity, arguments)
         self.theirs = np.array([row.theirs for row in failing])
         self.ours = np.array([row.ours for row in failing])
         self.gaps = np.abs(self.theirs - self.ours)
@@ -111,7 +111,7 @@ class _Failures:
                 self._short_sums(),
             )
 
-    def _matches(self, question: Question) -> Mask:
+    def _matches(self, question: TableOfArguments) -> Mask:
         errors = relative_errors(question.quantity, question.answers(), self.theirs)
         return np.asarray(self.telling & (errors < CLOSE) & (CLOSER * errors < self.errors))
 
@@ -178,7 +178,7 @@ class _Failures:
 
 
 def _column(values: list[Any]) -> Any:
-    """One argument of every row, as a `Question` holds it."""
+    """One argument of every row, as a `TableOfArguments` holds it."""
     if isinstance(values[0], bool):
         return values[0]
     return np.fromiter(values, object if isinstance(values[0], tuple) else float)

@@ -12,7 +12,7 @@ from variate._support.arrays import Array, ArrayLike
 from variate._support.frozen import Unfrozen
 from variate._support.wording import counted
 from variate.univariate.base import ScalarLaw
-from variate.validate.values._arguments import Given, Question, read_question
+from variate.validate.values._arguments import Given, TableOfArguments, read_question
 from variate.validate.values._causes import Sampled, likely_cause
 from variate.validate.values._compare import relative_errors
 from variate.validate.values._refusals import refusal
@@ -149,7 +149,7 @@ def place_of(record: Record) -> str:
 
 
 def _faults(
-    question: Question, ours: Array, theirs: Array
+    question: TableOfArguments, ours: Array, theirs: Array
 ) -> tuple[dict[int, str], dict[int, str]]:
     """The reason for each row whose value is impossible, and for each that we cannot check.
 

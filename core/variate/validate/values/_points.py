@@ -146,7 +146,9 @@ def _value(parameter: Parameter, kind: str, rng: Generator) -> float:
     size = float(f"{math.exp(rng.uniform(math.log(least), math.log(most))):.3g}")
     if parameter.whole:
         size = max(parameter.least, 0) + math.floor(size)
-        return float(min(size, rng.integers(LARGEST_DIM) + 1) if parameter.name == "dim" else size)
+        if parameter.name == "dim":
+            size = min(size, int(rng.integers(LARGEST_DIM)) + 1)
+        return float(size)
     if parameter.most <= 1:  # Such as a correlation, which is large when it is near 1.
         size = round(size / (size + 5), 6)
     elif parameter.name == "ncp" and parameter.least < 0:  # That of t, which enters squared.

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from variate.errors import InputError, VariateError
 from variate.univariate.base import Parameter
-from variate.validate.values._arguments import Question
+from variate.validate.values._arguments import TableOfArguments
 
 # A limit between these sizes, or at 0, is the law's own, as 1 is for a correlation. One beyond them
 # is our method's, and stands for 0 or infinity.
@@ -18,7 +18,7 @@ class Refusal(NamedTuple):
     is_impossible: bool  # No implementation can have a number for these arguments.
 
 
-def refusal(question: Question, row: Mapping[str, Any]) -> Refusal:
+def refusal(question: TableOfArguments, row: Mapping[str, Any]) -> Refusal:
     """Why we have no value at this row."""
     try:
         question.ask(row)
@@ -29,7 +29,7 @@ def refusal(question: Question, row: Mapping[str, Any]) -> Refusal:
     return Refusal("we have no value here", False)
 
 
-def _is_impossible(question: Question, row: Mapping[str, Any]) -> bool:
+def _is_impossible(question: TableOfArguments, row: Mapping[str, Any]) -> bool:
     parameters = question.parameters
     outside = [
         (parameters[name], entry)
