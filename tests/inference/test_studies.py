@@ -47,8 +47,9 @@ def test_repeated_measures_agree_with_car(name):
         figures["p_gg"] = figures["p_gg"] or figures["p_uncorrected"]
         expected = {OUR_NAMES.get(key, key): value for key, value in figures.items()}
         found = report["terms"][term]
-        assert {key: found[key] for key in expected} == pytest.approx(expected, rel=1e-8, abs=0)
-        assert found["wilks_p_value"] == pytest.approx(rao, rel=1e-3)
+        for key, value in expected.items():
+            assert found[key] == (value and pytest.approx(value, rel=1e-8, abs=0)), key
+        assert found["wilks_p_value"] == (rao and pytest.approx(rao, rel=1e-3))
 
 
 @cases("manova")

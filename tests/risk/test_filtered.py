@@ -84,8 +84,9 @@ def test_each_past_var_comes_from_the_rows_before_it(model):
     )
     np.testing.assert_array_equal(before[:301], after[:301])
     assert np.isnan(before[:60]).all() and (after[310:] > before[310:]).all()
-    fresh = risk.portfolio(returns[:300], model=model).estimates[1]
-    assert before[300] == pytest.approx(fresh, rel=0.05)
+    fresh = [risk.portfolio(returns[:row], model=model).estimates[1] for row in range(60, 400, 20)]
+    assert before[60] == pytest.approx(fresh[0], rel=0.03)
+    assert np.median(np.abs(before[60::20] / fresh - 1)) < 0.05  # A fit serves for some rows.
 
 
 def test_breaches_are_counted_and_their_clusters_noticed():

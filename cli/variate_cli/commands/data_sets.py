@@ -17,6 +17,7 @@ from variate_cli.output.console import note
 
 if TYPE_CHECKING:
     from variate.tables import Choices
+    from variate_cli.input.frame import Frame
 
 Columns = Annotated[
     str | None,
@@ -91,19 +92,29 @@ class PointOptions(NamedTuple):
     exclude: Exclude = None
     numeric: Numeric = None
 
-    def read(self, source: str, reading: ReadOptions) -> tuple[str, tuple[str, ...], Iterator[Any]]:
-        """The file's name, the columns that are used, and their rows in blocks."""
+    def read(
+        self, source: "str | Iterator[Frame]", reading: ReadOptions, width: int, any_value: bool
+    ) -> "Points":
+        """For a law of `width` variables. With `any_value`, the caller judges gaps and infinity."""
         from variate.tables import observation_blocks
 
         choices = DataOptions(reading, **self._asdict(), prices=False, trust_rows=True).choices
         with opened(source, reading) as table:
-            found = observation_blocks(table, **choices)
+            found = observation_blocks(table, as_drawn=any_value, width=width, **choices)
 
         def blocks() -> Iterator[Any]:
             with table.blamed():
                 yield from found.blocks
 
-        return table.name, found.labels, blocks()
+        return Points(table.name, found.labels, blocks())
+
+
+class Points(NamedTuple):
+    """A file's name, the columns that are used, and their rows in blocks."""
+
+    name: str
+    labels: tuple[str, ...]
+    blocks: Iterator[Any]
 
 
 class ChainOptions(NamedTuple):
@@ -127,12 +138,14 @@ class ChainOptions(NamedTuple):
 
 
 @contextmanager
-def opened(source: str, reading: ReadOptions, total: int | None = None) -> Iterator[Any]:
+def opened(
+    source: "str | Iterator[Frame]", reading: ReadOptions, total: int | None = None
+) -> Iterator[Any]:
     """The file as the library's `data`: a table, or with a `total` a matrix.
 
     Notes on it are printed, and a fault in it is reported under its name and line.
     """
-    if total is None:
+    if total is None or not isinstance(source, str):
         from variate_cli.input.shapes.dataset import FileTable
 
         table = FileTable.open(source, reading, lambda remark: note(f"note: {remark}"))

@@ -164,6 +164,7 @@ def observation_blocks(
     *,
     labels: Sequence[str] | None = None,
     as_drawn: bool = False,
+    width: int | None = None,
     **choices: Unpack[Choices],
 ) -> ObservationBlocks:
     """As `observations`, a block of rows at a time. The first block settles the columns.
@@ -177,6 +178,9 @@ def observation_blocks(
     as_drawn : bool
         The rows are a sampler's draws, which the caller will judge. Only the columns are chosen
         here, and every row and value passes, even an infinite one.
+    width : int, optional
+        How many columns the caller needs. If just so many hold numbers, only a name can raise a
+        doubt about one.
     **choices
         See `Choices`. Prices, and a table in long form, come as one block.
 
@@ -196,9 +200,10 @@ def observation_blocks(
         whole = _dated(selection, None)
         return ObservationBlocks(iter([whole.values]), whole.labels, selection.notes)
     selection.require_names()
-    batches = selection.blocks(
-        selection.candidates(()), size=selection.table.block_cells, any_value=as_drawn
-    )
+    candidates = selection.candidates(())
+    if len(candidates) == width:
+        selection.trust_values(candidates)
+    batches = selection.blocks(candidates, size=selection.table.block_cells, any_value=as_drawn)
     first = next(batches).values
     if choices.get("prices") is None:
         refuse_levels(first, selection.labels, None, selection.has_times)

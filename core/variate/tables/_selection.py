@@ -27,6 +27,7 @@ from variate.tables._columns import DataError, axis_labels
 from variate.tables._factors import Factor
 from variate.tables._keys import could_be_keys, judge
 from variate.tables._matrix import is_covariance, not_observations, rows_are_variables
+from variate.tables._names import Hint, hint_of
 from variate.tables._roles import Role, roles_of
 from variate.tables._source import Kind, OpenTable, RowBatch
 from variate.tables._summaries import SummaryWatch
@@ -98,6 +99,10 @@ class Selection:
         if not columns:
             raise self._no_measurements()
         return columns
+
+    def trust_values(self, columns: Sequence[int]) -> None:
+        """Take these for measurements whatever their values, unless a name says otherwise."""
+        self.numeric |= {c for c in columns if hint_of(self.table.headings[c]) is Hint.NONE}
 
     def blocks(
         self,

@@ -85,7 +85,7 @@ def orthant_terms(h, r, df, digits):
 
         end = (-r[0][1]).acos()
         start = [arb_cdf(min(h), df), -arb_cdf(-max(h), df)] if h[0] + h[1] > 0 else []
-        return start + [arb_integral(slope, arb(0), end, digits)]
+        return [*start, arb_integral(slope, arb(0), end, digits)]
 
     def slope(t, i, j, k):  # From the identity, along t * r.
         ij, ik, jk = t * r[i][j], t * r[i][k], t * r[j][k]
@@ -110,21 +110,21 @@ def orthant_terms(h, r, df, digits):
         low = -reach / df - 1 - (1 + sum(abs(x) for x in h)).log()
         start = arb_integral(mixed, low.mid(), ((3 + 4 * reach / df).log() / 2).mid(), digits)
     return [start] + [
-        arb_integral(lambda t: slope(t, *order), arb(0), arb(1), digits)
+        arb_integral(lambda t, order=order: slope(t, *order), arb(0), arb(1), digits)
         for order in ((0, 1, 2), (0, 2, 1), (1, 2, 0))
     ]
 
 
 def small_box(df, scale, lower, upper):
     n, digits = len(scale), 26
-    sign = [-1 if a > -b else 1 for a, b in zip(lower, upper)]
-    ends = [sorted((s * a, s * b)) for s, a, b in zip(sign, lower, upper)]
+    sign = [-1 if a > -b else 1 for a, b in zip(lower, upper, strict=False)]
+    ends = [sorted((s * a, s * b)) for s, a, b in zip(sign, lower, upper, strict=False)]
     while digits < 500:
         ctx.prec = 4 * digits + 150
         sd = [s * arb(scale[i][i]).sqrt() for i, s in enumerate(sign)]
         terms = []
         for corner in itertools.product((0, 1), repeat=n):
-            x = [end[c] for end, c in zip(ends, corner)]
+            x = [end[c] for end, c in zip(ends, corner, strict=False)]
             if -INF not in x:
                 kept = [i for i in range(n) if x[i] < INF]
                 h = [(x[i] / abs(sd[i])).mid() for i in kept]
@@ -155,11 +155,11 @@ def log_trapezoid(log_f, window, tolerance):
         axes = [np.linspace(a, b, n) for a, b in window]
         values = log_f(np.stack(np.meshgrid(*axes, indexing="ij"), -1))
         total = special.logsumexp(values) + sum(math.log(x[1] - x[0]) for x in axes)
-        if abs(total - last) < tolerance * max(1, -total / 50) or n > 17 and total < NEGLIGIBLE:
+        if abs(total - last) < tolerance * max(1, -total / 50) or (n > 17 and total < NEGLIGIBLE):
             return total
         live = np.nonzero(values > values.max() - 36)
         spans = [(max(i.min() - 1, 0), min(i.max() + 1, n - 1)) for i in live]
-        window = [(x[i], x[j]) for x, (i, j) in zip(axes, spans)]
+        window = [(x[i], x[j]) for x, (i, j) in zip(axes, spans, strict=False)]
         if min(j - i for i, j in spans) > n // 2:
             n, last = n * 3 // 2, total
     raise ArithmeticError("the trapezoid rule did not settle")
@@ -188,7 +188,7 @@ def chain_model(scale, reach):
     def recursion(lower, upper, outside, n):
         nodes, weights = rule(n)
         x, mass, exits = np.zeros(1), np.ones(1), 0.0
-        for r, a, b in zip([0, *links], lower / sd, upper / sd):
+        for r, a, b in zip([0, *links], lower / sd, upper / sd, strict=False):
             s = math.sqrt(1 - r * r)
             exits += mass @ (special.ndtr((a - r * x) / s) + special.ndtr((r * x - b) / s))
             a, b = np.clip([a, b], -reach, reach)
@@ -252,7 +252,7 @@ def structure(rng, kind, n, reach):
 
 
 def large_case(rng, kind, n, df, shape, target):
-    """`target` is a rough p, or minus a rough 1 - p. A t law stretches the limits of a normal tail."""
+    """`target` is a rough p, or minus a rough 1 - p. A t law stretches a normal tail's limits."""
     outside, tail = target < 0, 0 < target < 1e-4
     scale, model = structure(rng, kind, n, 21 if tail else 11)
     sd = np.sqrt(np.diag(scale))
@@ -355,7 +355,7 @@ LARGE = [  # Structure, dimension, t or not, shape of the box, target.
 def small_case(rng, n, zone, df, index):
     if n == 2:
         r = rng.uniform(-0.95, 0.95)
-        if zone == "strong" or zone in ("narrow", "near one") and index % 4 < 2:
+        if zone == "strong" or (zone in ("narrow", "near one") and index % 4 < 2):
             r = rng.choice([-1, 1]) * (1 - 10.0 ** -(6 - index // 2))
         correlation = np.array([[1, round(r, 6)], [round(r, 6), 1]])
     else:

@@ -1,10 +1,12 @@
-"""Fills in FOLDER/traces.csv and the `test mean` cases of FOLDER/expected.json:  python make_traces.py FOLDER SEED
+"""Fill in traces.csv and the `test mean` cases of expected.json: make_traces.py FOLDER SEED
 
-Upper tails of Pillai's trace, sum(x), and the Hotelling-Lawley trace, sum(x / (1 - x)), by importance sampling.
-The s roots x have a density proportional to prod x^m (1 - x)^n prod |x_i - x_j|. They are the eigenvalues
-of a tridiagonal matrix made of independent betas (Killip and Nenciu 2004). Two-root cases are checked by quadrature.
+Upper tails of Pillai's trace, sum(x), and the Hotelling-Lawley trace, sum(x / (1 - x)), by
+importance sampling. The s roots x have a density proportional to prod x^m (1 - x)^n prod |x_i -
+x_j|. They are the eigenvalues of a tridiagonal matrix made of independent betas (Killip and
+Nenciu 2004). Two-root cases are checked by quadrature.
 """
 
+import itertools
 import json
 import sys
 from pathlib import Path
@@ -30,9 +32,12 @@ def beta_parameters(s, m, n):
 
 
 def pillai(s, m, n, value, rng, cells=200):
-    """Yields log weights. The trace is sum p[j] (1 - p[j - 1]), so under the tilt exp(t trace) the betas p are a
-    Markov chain. It is drawn on cells of arcsin(sqrt(p)), and the first beta is integrated in closed form.
-    The cells are too coarse for a value within about 1e-4 of s."""
+    """Yields log weights.
+
+    The trace is sum p[j] (1 - p[j - 1]), so under the tilt exp(t trace) the betas p are a Markov
+    chain. It is drawn on cells of arcsin(sqrt(p)), and the first beta is integrated in closed
+    form. The cells are too coarse for a value within about 1e-4 of s.
+    """
     a, b = beta_parameters(s, m, n)
     width = np.arcsin(np.sqrt(min(1, 2 * value + 50 / (n + 1)))) / cells
 
@@ -51,9 +56,11 @@ def pillai(s, m, n, value, rng, cells=200):
             tables.append(marginal + t * np.outer(grid, 1 - grid))
             most = tables[-1].max(1)
             marginal = log_mass(j, grid) + most + np.log(np.exp(tables[-1] - most[:, None]).sum(1))
-        return tables + [marginal[None]]
+        return [*tables, marginal[None]]
 
-    bound = lambda v: special.logsumexp(joints(np.exp(v))[-1]) - np.exp(v) * value
+    def bound(v):
+        return special.logsumexp(joints(np.exp(v))[-1]) - np.exp(v) * value
+
     reach = np.log(20 * (n + s * (n + s) / (s - value)))
     t = np.exp(optimize.minimize_scalar(bound, bounds=(-3, reach), options={"xatol": 0.002}).x)
     chances = [special.softmax(table, 1) for table in joints(t)]
@@ -75,8 +82,11 @@ def pillai(s, m, n, value, rng, cells=200):
 
 
 def hotelling_lawley(s, m, n, value, rng):
-    """Yields log weights. The matrix gives all the roots but the largest, from betas tuned by cross-entropy.
-    The largest is drawn above them, and high enough for the trace to pass the value."""
+    """Yields log weights.
+
+    The matrix gives all the roots but the largest, from betas tuned by cross-entropy. The
+    largest is drawn above them, and high enough for the trace to pass the value.
+    """
     a, b = a0, b0 = beta_parameters(s - 1, m, n)
     rate, i = n + 1, np.arange(s - 1)
 
@@ -131,7 +141,10 @@ def sampled_tail(statistic, dim, df1, df2, value, rng, goal=0.0017):
 
 
 def two_roots(statistic, dim, df1, df2, value):
-    """The same tail by quadrature over the smaller root. The larger is integrated in closed form."""
+    """The same tail by quadrature over the smaller root.
+
+    The larger is integrated in closed form.
+    """
     _, m, n = shape(dim, df1, df2)
 
     def density(log_odds):
@@ -160,7 +173,7 @@ def two_roots(statistic, dim, df1, df2, value):
     edges = np.unique(np.r_[np.arange(-60, 60, 0.25), kinks])
     return sum(
         integrate.quad(density, a, b, epsabs=0, epsrel=1e-8, full_output=1)[0]
-        for a, b in zip(edges, edges[1:])
+        for a, b in itertools.pairwise(edges)
     )
 
 
@@ -193,11 +206,12 @@ if __name__ == "__main__":
             within, total = data - data.groupby(groups).transform("mean"), data - data.mean()
             E, T = (within.T @ within).values, (total.T @ total).values
             sizes = data.shape[1], groups.nunique() - 1, len(data) - groups.nunique()
-            case["source"] = "Importance sampling, for dim %d on %d and %d df." % sizes
+            case["source"] = "Importance sampling, for dim {} on {} and {} df.".format(*sizes)
             for name, divisor in ("pillai", T), ("hotelling_lawley", E):
                 value = np.trace(np.linalg.solve(divisor, T - E))
                 case["right"][name + "_p"], error = checked_tail(name, *sizes, value, rng)
                 case["source"] += (
-                    f" {name} is {value:.10g}, and its p has a relative standard error of {error:g}."
+                    f" {name} is {value:.10g}, "
+                    f"and its p has a relative standard error of {error:g}."
                 )
     (folder / "expected.json").write_text(json.dumps(cases, indent=1) + "\n")

@@ -4,7 +4,13 @@ from variate.multivariate import LAWS
 from variate_cli.framework.dispatch import CommandGroup, Commands
 
 VERBS = {"sample": "sample:matrices", "logpdf": "logpdf:of_matrices", "stats": "facts:stats"}
-VECTOR_VERBS = {"sample": "sample:vectors", "logpdf": "logpdf:of_vectors"}
+VECTOR_VERBS = {
+    "sample": "sample:vectors",
+    "logpdf": "logpdf:of_vectors",
+    "cdf": "boxes:cdf",
+    "outside": "boxes:outside",
+    "ppf": "boxes:ppf",
+}
 # What differs from a plain matrix law. It is listed here so that help need not load any law.
 OWN_VERBS = {
     "wishart": {"cf": "facts:cf", "fit": "facts:fit"},

@@ -9,13 +9,13 @@ from typer import Argument, Option
 from variate._support.arrays import Array
 from variate._support.progress import tracked
 from variate._support.wording import counted
-from variate.errors import InputError
+from variate.errors import InputError, NoSolutionError
 from variate_cli.commands.multivariate.options import can_be_complex
 from variate_cli.input.options import ReadOptions
 
 if TYPE_CHECKING:
     from variate.multivariate.base import MultivariateLaw
-    from variate_cli.commands.data_sets import PointOptions
+    from variate_cli.commands.data_sets import PointOptions, Points
     from variate_cli.input.shapes.draws import Matrices
 
 MatricesArgument = Annotated[
@@ -62,16 +62,21 @@ def rows_beside(
     law: "MultivariateLaw", source: str, reading: ReadOptions, choice: "PointOptions"
 ) -> tuple[str, Iterator[Array]]:
     """The name of a data table, and its blocks of rows with the variables in the law's order."""
+    points = choice.read(source, reading, law.dim, any_value=False)
+    return points.name, blocks_for(law, points)
+
+
+def blocks_for(law: "MultivariateLaw", points: "Points") -> Iterator[Array]:
     from variate._support.labels import align
 
-    name, labels, blocks = choice.read(source, reading)
-    order = align(labels, name, law.labels, "the law")
-    if len(labels) != law.dim:
+    order = align(points.labels, points.name, law.labels, "the law")
+    if len(points.labels) != law.dim:
+        remedy = "choose them with --columns" if len(points.labels) > law.dim else "each needs one"
         raise InputError(
-            f"{name} has {counted(len(labels), 'column')} of measurements, but the law "
-            f"has {counted(law.dim, 'variable')}; choose them with --columns"
+            f"{points.name} has {counted(len(points.labels), 'column')} of numbers, but the "
+            f"law has {counted(law.dim, 'variable')}; {remedy}"
         )
-    return name, (block.take(order, axis=1) if order else block for block in blocks)
+    return (block.take(order, axis=1) if order else block for block in points.blocks)
 
 
 @contextmanager
@@ -92,7 +97,7 @@ def blamed_on(name: str, noun: str = "matrix", start: int = 0) -> Iterator[None]
     """Name the file in an error about one of its draws, of which `start` came before these."""
     try:
         yield
-    except InputError as fault:
+    except (InputError, NoSolutionError) as fault:
         if fault.index is None:
             raise
-        raise InputError(f"{name}, {noun} {start + fault.index + 1:,}: {fault.reason}") from None
+        raise type(fault)(f"{name}, {noun} {start + fault.index + 1:,}: {fault.reason}") from None

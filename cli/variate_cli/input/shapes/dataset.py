@@ -62,11 +62,14 @@ class FileTable(OpenTable):
 
     @classmethod
     def open(
-        cls, source: str, options: ReadOptions, on_note: Callable[[str], None] | None = None
+        cls,
+        source: str | Iterator[Frame],
+        options: ReadOptions,
+        on_note: Callable[[str], None] | None = None,
     ) -> "FileTable":
-        """The library blanks and counts the codes that are numbers, so the reader must not."""
-        reading = options._replace(na=",".join(word_codes(options.na)) or None)
-        table = cls(InputTable(read_argument(source, reading, Purpose(table=True))), on_note)
+        """From an argument, or from what `table_frames` made of one."""
+        frames = table_frames(source, options) if isinstance(source, str) else source
+        table = cls(InputTable(frames), on_note)
         if options.row_labels:
             table.index = {0, *table.index}
         return table
@@ -173,6 +176,12 @@ class FileTable(OpenTable):
                         f"{quoted(cell)} has another decimal mark than the rest of the file; "
                         f"correct it{self.way_out(column)}"
                     )
+
+
+def table_frames(source: str, options: ReadOptions, may_be_vector: bool = False) -> Iterator[Frame]:
+    """The library blanks and counts the codes that are numbers, so the reader must not."""
+    reading = options._replace(na=",".join(word_codes(options.na)) or None)
+    return read_argument(source, reading, Purpose(table=not may_be_vector))
 
 
 def _kind_of(sample: Sequence[str]) -> Kind:

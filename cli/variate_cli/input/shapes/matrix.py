@@ -72,7 +72,11 @@ def read_rectangle(source: str, options: ReadOptions, *, allow_complex: bool = F
 
 
 def read_vector(source: str, options: ReadOptions, allow_infinite: bool = False) -> Labelled:
-    block = _checked(read_block(read_argument(source, options, Purpose())))
+    return as_vector(read_argument(source, options, Purpose()), allow_infinite)
+
+
+def as_vector(frames: Iterator[Frame], allow_infinite: bool) -> Labelled:
+    block = _checked(read_block(frames))
     values = real_unless_allowed(block.heading, block.rectangle(allow_infinite))
     (rows, columns), side = block.shape, block.row_labels
     if min(rows, columns) > 1:

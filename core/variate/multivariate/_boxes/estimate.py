@@ -3,7 +3,10 @@
 import math
 from typing import Any, NamedTuple
 
+import numpy as np
+
 LOG_DIGITS = 1e-12
+LEAST_SAMPLED_ERROR = 1e-9  # The kernel's rough functions alone add more. Exact answers have less.
 
 
 class Estimate(NamedTuple):
@@ -44,6 +47,36 @@ class BoxProbability(NamedTuple):
     relative_error: Any
     error: Any
 
+    @property
+    def is_sampled(self) -> Any:
+        """Whether the answer comes from quasi-random points, and so has few digits."""
+        return self.relative_error >= LEAST_SAMPLED_ERROR
+
+    def error_of(self, field: str) -> Any:
+        """A bound on the absolute error of one field.
+
+        Parameters
+        ----------
+        field : {"cdf", "outside", "logcdf", "logoutside"}
+
+        Returns
+        -------
+        float or ndarray
+
+        Examples
+        --------
+        >>> import numpy as np
+        >>> from variate import mvnormal
+        >>> found = mvnormal(np.eye(5)).box(-40)
+        >>> found.cdf, bool(0 < found.error_of("logcdf") < 0.001)
+        (0.0, True)
+        """
+        if field in ("cdf", "outside"):
+            return self.error
+        with np.errstate(invalid="ignore"):  # An empty box has no error.
+            gap = np.fmin(self.logcdf, self.logoutside) - getattr(self, field)
+        return self.relative_error * np.exp(np.fmin(gap, 0))
+
 
 class BoxQuantile(NamedTuple):
     """An equicoordinate quantile. Each field is a float, or an array with an entry for each p.
@@ -57,3 +90,8 @@ class BoxQuantile(NamedTuple):
 
     x: Any
     error: Any
+
+    @property
+    def is_sampled(self) -> Any:
+        """Whether the answer comes from quasi-random points, and so has few digits."""
+        return self.error >= LEAST_SAMPLED_ERROR * np.abs(self.x)
