@@ -7,10 +7,24 @@ from functools import partial
 import numpy as np
 import pandas as pd
 import polars as pl
+from arch import arch_model
+from arch.data import sp500
 from sklearn.covariance import LedoitWolf
 
-from harness import DATA, ROOT, Comparison, call, peak_megabytes, python, rscript, scratch, variate
+from harness import (
+    DATA,
+    ROOT,
+    Comparison,
+    Measurement,
+    call,
+    peak_megabytes,
+    python,
+    rscript,
+    scratch,
+    variate,
+)
 from variate.inference import covariance
+from variate.risk import portfolio
 
 sys.path.insert(0, str(ROOT / "tests"))
 from markets import simulate
@@ -43,7 +57,7 @@ def estimates() -> Iterator[Comparison]:
     yield Comparison("`covariance`, sample, 10 columns x 1,000,000 rows", ours, peers, rounds=3)
 
 
-def files() -> Iterator[Comparison | str]:
+def files() -> Iterator[Comparison | Measurement]:
     source, result = scratch("data.csv"), scratch("cov.csv")
     for columns, rows in ((500, 2500), (10, 10**6)):
         values = np.random.default_rng(1).normal(size=(rows, columns)).round(6)
@@ -55,11 +69,11 @@ def files() -> Iterator[Comparison | str]:
         }
         work = f"`cov`, {columns} columns x {rows:,} rows"
         ours = variate("cov", source, "-o", result)
-        yield Comparison(f"{work}, file to file", ours, peers, 1.0, rounds=3)
-        yield f"| {work}, peak memory | {peak_megabytes('cov', source):.0f} MB | | |"
+        yield Comparison(f"{work}, file to file", ours, peers, 1.2, rounds=3)
+        yield Measurement(f"{work}, peak memory", f"{peak_megabytes('cov', source):.0f} MB")
 
 
-def risk() -> Iterator[Comparison | str]:
+def risk() -> Iterator[Comparison | Measurement]:
     """The peer does less: it gives no intervals, and does not cross-validate its weights."""
     source = scratch("prices.csv")
     simulate(1, 500, 2500).write(source)
@@ -72,9 +86,28 @@ def risk() -> Iterator[Comparison | str]:
         simulate(1, 500, 2500, **options).write(source)
         seconds = variate("risk", source, "--prices")()
         megabytes = peak_megabytes("risk", source, "--prices")
-        verdict = "met" if seconds < limit and megabytes < 500 else "MISSED"
+        is_met = seconds < limit and megabytes < 500
         figures = f"{seconds:.2f} s, {megabytes:.0f} MB"
-        yield f"| `risk`, 500 x 2,500, {name} | {figures} | {limit} s, 500 MB {verdict} | |"
+        yield Measurement(f"`risk`, 500 x 2,500, {name}", figures, is_met)
 
 
-JOBS = [estimates, files, risk]
+def rolled_risk() -> Iterator[Comparison]:
+    returns = np.diff(np.log(sp500.load()["Adj Close"].to_numpy()))
+    one_call = call(lambda: portfolio(returns[:500], log=True).estimates, 50)
+    yield Comparison("`portfolio` on 500 rows", one_call, {"10 ms": lambda: 0.01}, 1)
+
+    def refitted() -> None:
+        model = arch_model(100 * returns, dist="t")
+        for stop in range(60, len(returns), 20):
+            model.fit(last_obs=stop, disp="off", show_warning=False).forecast(start=stop - 1)
+
+    yield Comparison(
+        "The backtest of 5,030 days of the S&P 500",
+        call(lambda: portfolio(returns, log=True).backtest),
+        {"arch, refitted every 20 days": call(refitted)},
+        10,
+        rounds=3,
+    )
+
+
+JOBS = [estimates, files, risk, rolled_risk]

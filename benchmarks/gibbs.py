@@ -18,9 +18,10 @@ from variate._support.arrays import Array
 
 PAIR = "a ~ dnorm(0, 1); b ~ dnorm(0.8 * a, 1 / 0.36)"
 HIERARCHICAL = """model {
-    for (i in 1:n) { y[i] ~ dnorm(inprod(X[i, ], b[group[i], ]), precision) }
+    for (i in 1:n) { y[i] ~ dnorm(inprod(X[i, ], b[group[i], ]) FIXED, precision) }
     for (j in 1:groups) { b[j, 1:k] ~ dmnorm(B, Omega) }
     for (c in 1:k) { B[c] ~ dnorm(0, 1e-12) }
+    f ~ dnorm(0, 1e-12)
     Omega ~ dscaled.wishart(reach, 2); D <- inverse(Omega)
     precision ~ dgamma(1e-9, 1e-9); sigma <- 1 / sqrt(precision)
 }"""
@@ -138,28 +139,36 @@ def normals() -> Iterator[Comparison]:
         yield Comparison(f"Gibbs, {work}, with its summary", with_summary(sample), only_jags, 3, 3)
 
 
-def _hierarchical(work: str, y: Array, x: Array, group: Array, n: int) -> Comparison:
+def _hierarchical(
+    work: str, y: Array, x: Array, group: Array, n: int, fixed: Array | None = None
+) -> Comparison:
     """JAGS has its glm module, whose scaled Wishart is our prior. Both sides are judged on B, D,
     sigma and every b, and only our time includes the burn-in."""
-    path = scratch(f"groups-{x.shape}.csv")
-    np.savetxt(path, np.column_stack([y, np.unique(group, return_inverse=True)[1] + 1, x]))
+    path, codes = scratch(f"groups-{x.shape}.csv"), np.unique(group, return_inverse=True)[1] + 1
+    np.savetxt(path, np.column_stack([y, codes, y if fixed is None else fixed, x - x.mean(axis=0)]))
+    model = HIERARCHICAL.replace("FIXED", "" if fixed is None else "+ f * z[i]")
     code = f"""load.module("glm", quiet = TRUE)
-    d <- as.matrix(read.table("{path}")); y <- d[, 1]; X <- cbind(1, d[, -(1:2)])
+    d <- as.matrix(read.table("{path}")); y <- d[, 1]; X <- cbind(1, d[, -(1:3)])
     known <- list(y = y, X = X, group = d[, 2], n = length(y), groups = max(d[, 2]), k = ncol(X),
-                  reach = 10 * sd(y) / c(1, apply(X, 2, sd)[-1]))
-    model <- jags.model(textConnection("{HIERARCHICAL}"), known, list(precision = 1 / var(y)),
+                  z = d[, 3], reach = 10 * sd(y) / c(1, apply(X, 2, sd)[-1]))
+    model <- jags.model(textConnection("{model}"), known, list(precision = 1 / var(y)),
                         n.adapt = 100, quiet = TRUE)
     update(model, 200, progress.bar = "none")
-    monitors <- c("B", "D", "sigma", "b")
+    monitors <- c("B", "D", "sigma", "b", "f")
     work <- function() coda.samples(model, monitors, {n}, progress.bar = "none")[[1]]
     """
-    ours = per_effective_draw(lambda: gibbs.hierarchical(y, x, group, seed=1, threads=1).draws)
+    ours = per_effective_draw(
+        lambda: gibbs.hierarchical(y, x, group, fixed=fixed, seed=1, threads=1).draws
+    )
     return Comparison(f"Gibbs, hierarchical, {work}", ours, {"JAGS": r_cost(code, "rjags")}, 10, 1)
 
 
 def hierarchical_models() -> Iterator[Comparison]:
     chicks = np.loadtxt(DATA / "chickweight.csv", delimiter=",", skiprows=1, quotechar='"')
     yield _hierarchical("chickweight", chicks[:, 0], chicks[:, 1:2], chicks[:, 2], 3000)
+    first_diet = (chicks[:, 2:3] <= 20).astype(float)  # Chicks 1 to 20 had it.
+    work = "chickweight, with a fixed term"
+    yield _hierarchical(work, chicks[:, 0], chicks[:, 1:2], chicks[:, 2], 3000, first_diet)
     rng = np.random.default_rng(1)
     group, x = rng.integers(100, size=600), rng.normal(size=(600, 3))
     y = (x * rng.normal(1, [1, 0.3, 0.02], (100, 3))[group]).sum(axis=1) + rng.normal(size=600)

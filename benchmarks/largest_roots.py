@@ -8,6 +8,7 @@ The folder holds maxeig.csv, roy.csv and pearson.csv, as tests/reference/exact d
 import csv
 import statistics
 import sys
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 
@@ -15,7 +16,7 @@ import numpy as np
 from scipy import special, stats
 
 from harness import ROOT, Comparison, call
-from variate import maxeig, pearson, roy
+from variate import maxeig, mineig, pearson, roy
 from variate.validate.values import compare_values
 
 QUANTITIES = ("cdf", "sf", "pdf", "logcdf", "logsf", "logpdf")
@@ -41,7 +42,24 @@ def draws():
     yield Comparison("`maxeig.sample`, dimension 50", ours, {"NumPy": call(by_numpy)}, rounds=3)
 
 
-JOBS = [one_value, draws]
+def other_ends():
+    for name, law in {
+        "`mineig.cdf`": mineig(50, 100),
+        "complex `maxeig.cdf`": maxeig(50, 100, complex=True),
+        "complex `mineig.cdf`": mineig(50, 100, complex=True),
+    }.items():
+        ours = call(partial(law.cdf, law.median()), 500)
+        yield Comparison(f"{name}, dimension 50, median", ours, {"0.2 ms": lambda: LIMIT}, 1)
+
+
+def two_threads():
+    for name, law in {"maxeig": maxeig(20, 45), "roy": roy(12, 15, 80)}.items():
+        x = np.tile(law.ppf(np.linspace(0.01, 0.99, 100)), 200)
+        one, two = (call(partial(law.cdf, x, threads=count)) for count in (1, 2))
+        yield Comparison(f"`{name}.cdf`, 20,000 values, two threads", two, {"one thread": one}, 1.7)
+
+
+JOBS = [one_value, other_ends, two_threads, draws]
 
 
 def tracy_widom(x, dim, df):

@@ -139,13 +139,30 @@ def single_calls():
 
 
 def draws():
-    rng = np.random.default_rng(1)
-    yield Comparison(
-        "`ncf.sample`, 1,000,000 draws",
-        call(lambda: ncf.sample(3, 40, 8, 1_000_000, seed=1, threads=1)),
-        {"NumPy": call(lambda: rng.noncentral_f(3, 40, 8, 1_000_000))},
-        OTHERS,
-    )
+    rng, count = np.random.Generator(np.random.SFC64(1)), 1_000_000
+
+    def beta(a, b, ncp, count):
+        numerator = rng.noncentral_chisquare(2 * a, ncp, count)
+        return numerator / (numerator + rng.chisquare(2 * b, count))
+
+    def t(df, ncp, count):
+        return rng.normal(ncp, 1, count) / np.sqrt(rng.chisquare(df, count) / df)
+
+    for law, parameters, peer, target in (
+        (ncbeta, (2.5, 7, 11), beta, 2),
+        (ncf, (3, 40, 8), rng.noncentral_f, 2),
+        (nct, (9, 1.5), t, 2),
+        (ncx2, (6, 13), rng.noncentral_chisquare, 2),
+        (ncx2, (1.5, 3), rng.noncentral_chisquare, 2),
+        (ncx2, (0.4, 3), rng.noncentral_chisquare, 1),
+        (ncx2, (0.4, 60), rng.noncentral_chisquare, 1),
+    ):
+        yield Comparison(
+            f"1,000,000 draws of `{law.__name__}{parameters}`",
+            call(partial(law.sample, *parameters, count, seed=1, threads=1)),
+            {"NumPy": call(partial(peer, *parameters, count))},
+            target,
+        )
 
 
 JOBS = [beta, hard_regimes, other_laws, inverses, two_threads, single_calls, draws]

@@ -47,10 +47,11 @@ def markets() -> None:
             print(f"| {name}, {side} | {rates} | {loss / normal_loss:.2f} |", flush=True)
 
 
-def simulated(count: int = 300) -> None:
+def simulated() -> None:
     print("| Returns | Rows | Horizon | Chance past 99% | Covered: volatility, VaR, ES |")
     for name, process in PROCESSES.items():
         for rows, horizon in ((60, 1), (60, 6), (250, 1), (250, 25), (2500, 1), (2500, 250)):
+            count = 1500 if rows < 100 else 300  # Short histories vary most.
             chance, *covered = calibration(risk.portfolio, process, rows, horizon, 0.99, count)
             shares = ", ".join(f"{share:.0%}" for share in covered)
             print(f"| {name} | {rows:,} | {horizon} | {chance:.2%} | {shares} |", flush=True)

@@ -101,6 +101,41 @@ def features_of_draws() -> Iterator[Comparison]:
         )
 
 
+def cost_of_features() -> Iterator[Comparison]:
+    """Each may cost twice what the matrices do, or the eigenvalues where it needs them."""
+    bases = {"inverse": "matrix", "sd": "matrix", "partial": "matrix"}
+    bases |= {"shares": "eigenvalues", "condition": "eigenvalues"}
+    for dim in (4, 60):
+        sample = partial(wishart(dim + 3, correlated(dim)).sample, count_for(dim), threads=1)
+        for emit, base in bases.items():
+            ours, peer = (call(partial(sample, emit=name)) for name in (emit, base))
+            work = f"`wishart.sample`, p = {dim}, emit = {emit}"
+            yield Comparison(work, ours, {f"our own {base}": peer}, 0.5, rounds=3)
+
+
+def complex_draws() -> Iterator[Comparison]:
+    def by_numpy(df: float, scale: Array, count: int) -> Array:
+        dim = len(scale)
+        bartlett, (rows, columns) = np.zeros((count, dim, dim), complex), np.tril_indices(dim, -1)
+        normals = RNG.standard_normal((count, 2 * len(rows))).view(complex)
+        bartlett[:, rows, columns] = normals * np.sqrt(0.5)
+        diagonal = np.arange(dim)
+        bartlett[:, diagonal, diagonal] = np.sqrt(RNG.standard_gamma(df - diagonal, (count, dim)))
+        factors = np.linalg.cholesky(scale) @ bartlett
+        return factors @ factors.conj().mT
+
+    for dim in (2, 5, 16, 32, 64, 250):
+        phases = np.exp(0.3j * np.subtract.outer(range(dim), range(dim)))
+        arguments = dim + 3, correlated(dim) * phases, count_for(dim) // 2
+        yield Comparison(
+            f"Complex `wishart.sample`, p = {dim}, threads = 1",
+            call(partial(wishart.sample, *arguments, seed=1, threads=1)),
+            {"NumPy": call(partial(by_numpy, *arguments))},
+            4 if dim <= 32 else 2,
+            rounds=3,
+        )
+
+
 def noncentral_draws() -> Iterator[Comparison]:
     def outer_products(root: Array, means: Array, count: int) -> Array:
         vectors = root @ RNG.standard_normal((count, *means.shape)) + means
@@ -135,6 +170,8 @@ JOBS = [
     large_matrices,
     inverse_draws,
     features_of_draws,
+    cost_of_features,
+    complex_draws,
     noncentral_draws,
     single_draws,
 ]

@@ -77,6 +77,20 @@ def two_cores():
         yield Comparison(work, on(2), {"one core": on(1)}, 1.5, rounds=3 if p > 3 else 7)
 
 
+def summaries():
+    peer = """
+found = w[:, *np.tril_indices(p)]
+print(found.mean(axis=0), found.std(axis=0))
+print(np.quantile(found, [0.01, 0.025, 0.05, 0.5, 0.95, 0.975, 0.99], axis=0))
+"""
+    for p, n in ((3, 1_000_000), (3, 10_000_000), (8, 1_000_000)):
+        scale = correlated(p).tolist()
+        code = (BATCHED_NUMPY + peer).format(p=p, n=n, df=p + 3, scale=scale)
+        ours = variate("wishart", "sample", "--df", p + 3, "--scale", scale, "-n", n, "--summary")
+        work = f"`--summary` of {n:,} draws at p = {p}"
+        yield Comparison(work, ours, {"NumPy": python(code)}, 5, rounds=3)
+
+
 def other_shapes_and_formats():
     yield to_file(37, 7_000, "csv")
     for form in ("json", "npy", "parquet"):
@@ -90,4 +104,4 @@ def memory():
     yield Measurement(work, f"{large / small:.2f}x", is_flat, f"{large:.0f} MB in each process")
 
 
-JOBS = [text, two_cores, other_shapes_and_formats, memory]
+JOBS = [text, two_cores, summaries, other_shapes_and_formats, memory]

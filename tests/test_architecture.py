@@ -3,6 +3,7 @@
 import ast
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -13,11 +14,11 @@ ROOT = Path(__file__).parent.parent
 SOURCES = sorted([*ROOT.glob("core/variate/**/*.py"), *ROOT.glob("cli/variate_cli/**/*.py")])
 COMMAND_LINE = ("variate_cli", "typer", "rich", "matplotlib", "pyarrow", "orjson")
 TEST_ONLY = ("scipy", "mpmath", "flint", "pandas", "polars", "hypothesis", "click")
-ABOVE_INPUT_AND_OUTPUT = (
-    "variate_cli.commands",
-    "variate_cli.app",
-    "variate_cli.framework.dispatch",
-)
+ABOVE_INPUT_AND_OUTPUT = ("variate_cli.commands", "variate_cli.app", "variate_cli.framework")
+MODULES = {
+    ".".join(path.relative_to(ROOT).with_suffix("").parts[1:]).removesuffix(".__init__"): path
+    for path in SOURCES
+}
 
 
 def imports(path):
@@ -55,6 +56,38 @@ def offences(folder, forbidden, allowed=()):
 )
 def test_imports_point_one_way(folder, forbidden, allowed):
     assert offences(folder, forbidden, allowed) == []
+
+
+def imported_modules(module):
+    """Those of this project, at any depth of the file."""
+    names = imports(MODULES[module])
+    found = {name if name in MODULES else name.rpartition(".")[0] for name in names}
+    return found & MODULES.keys()
+
+
+def test_no_imports_go_round_in_a_circle():
+    # The package's root names its subjects for type checkers alone, and loads them on first use.
+    graph = {module: imported_modules(module) for module in MODULES if module != "variate"}
+    order = list(TopologicalSorter(graph).static_order())  # A cycle raises an error that lists it.
+    assert order.index("variate.scale") < order.index("variate.risk")
+
+
+def is_private_to_another_subject(imported, module):
+    """Folders such as `_support` and `_kernels` are no subjects: they serve them all."""
+    package, subject, *inner = [*imported.split("."), ""]
+    is_other_subject = package == "variate" and not subject.startswith("_")
+    is_other_subject &= not f"{module}.".startswith(f"variate.{subject}.")
+    return is_other_subject and any(part.startswith("_") for part in inner)
+
+
+def test_no_subject_imports_the_private_modules_of_another():
+    assert is_private_to_another_subject("variate.gibbs._run", "variate.risk._normal")
+    assert [
+        f"{module} imports {imported}"
+        for module in MODULES.keys() - {"variate"}
+        for imported in imported_modules(module)
+        if is_private_to_another_subject(imported, module)
+    ] == []
 
 
 def test_every_command_can_be_built():

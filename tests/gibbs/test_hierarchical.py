@@ -47,6 +47,19 @@ def test_moving_an_origin_changes_only_the_intercept():
     assert moved["sd"] ** 2 == pytest.approx(np.einsum("...ii->...i", moved["D"]))
 
 
+def test_calendar_years_leave_the_slopes_variance_covered():
+    rng, (firm, elapsed) = np.random.default_rng(1), np.divmod(np.arange(30 * 8), 8)
+    covered = converged = 0
+    for seed in range(200):
+        level, slope = rng.normal([50, 2], [5, 0.7], (30, 2)).T
+        sales = level[firm] + slope[firm] * elapsed + rng.normal(0, 1.5, len(firm))
+        year = {"year": 2015 + elapsed}
+        run = gibbs.hierarchical(sales, year, firm, n=300, variables="D[year,year]", seed=seed)
+        covered += run.summary[0].q2_5 < 0.7**2 < run.summary[0].q97_5
+        converged += not run.unconverged
+    assert covered >= 180 and converged == 200
+
+
 def test_a_term_that_is_constant_within_each_group_is_fixed():
     table = pd.read_csv(STUDY_FILES / "body_weight.csv")
 

@@ -214,7 +214,7 @@ def test_a_hedge_that_one_factor_cannot_see_keeps_its_low_risk():
 def test_intervals_cover_for_a_late_listing():
     """In place of the effective rows, the whole 200 would cover under two thirds of the time."""
     alone, covered, naive = np.eye(8)[0], [], []
-    for seed in range(40):
+    for seed in range(300):
         market = simulate(seed, 8, 200, late=1, listed=25)
         row = risk.portfolio(market.returns, alone).summary[0]
         covered.append(row.q2_5 < market.volatility(alone) < row.q97_5)

@@ -6,7 +6,7 @@ and those of several (chains, n, variables). A diagnostic is NaN where it is und
 that are constant, not finite, or too few.
 """
 
-from variate.diagnostics._batch import QUANTILES
+from variate.diagnostics._batch import FEWEST_FOR_ESS, QUANTILES
 from variate.diagnostics._summary import (
     MAX_RHAT,
     MIN_ESS,
@@ -21,6 +21,7 @@ from variate.diagnostics._summary import (
 )
 
 __all__ = [
+    "FEWEST_FOR_ESS",
     "MAX_RHAT",
     "MIN_ESS",
     "QUANTILES",

@@ -22,13 +22,13 @@ from variate.risk._shocks import SkewedT
 FADING = -2.7, 0.5  # The log odds of 1 - memory: 95% of the memories are from 0.85 to 0.98.
 SHARE = 2.0, 3.5  # Its log odds. It is under 0.2 for a sixth of the laws, and over 0.9 for half.
 LEVERAGE = 0.0, 0.6  # Its inverse tanh.
-HEAVINESS = 0.25, 2.4  # The log odds of LEAST_DF / df: a fifth of the laws have over 30 df.
+HEAVINESS = 0.0, 3.0  # The log odds of LEAST_DF / df: a quarter of the laws have over 30 df.
 SKEW = 0.0, 0.1  # Its inverse tanh.
 PRIOR_MEANS, PRIOR_SDS = np.array([FADING, SHARE, LEVERAGE, HEAVINESS, SKEW]).T[:, :, None]
 # Where volatility clusters, tails tend to be heavy too: this correlates the share and heaviness.
 TOGETHER = 0.7
 # The log of the usual variance over the sample's has the prior variance first + second / rows.
-USUAL_SPREAD = 0.4, 100.0
+USUAL_SPREAD = 0.4, 70.0
 LEAST_DF = 4.0  # Heavier tails have no kurtosis, and are left to the shocks themselves.
 LEAST_VARIANCE = 1e-9  # Of a row, over the sample's. The kernel's products need this bound.
 LARGEST_LOG_ODDS = 20.0  # Within it, no share rounds to 0 or 1.

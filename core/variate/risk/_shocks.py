@@ -20,7 +20,10 @@ FACTOR_NODES = slice(28, -28, 4)  # The scores from -5 to 5, by halves.
 TAIL_SHARES = np.exp(-np.arange(0.05, 25, 0.1))  # Evenly spaced in their logs, to integrate a tail.
 # The shocks and the fitted law count equally at a quantile with this many shocks beyond it, or
 # where their number is this many standard errors from what the fit expects.
-FIT_WORTH, TOLERATED_MISFIT = 20.0, 2.5
+FIT_WORTH, TOLERATED_MISFIT = 2.5, 2.5
+# Numbers alone never give the shocks more than twice the fit's weight, since the fit smooths them.
+# All three were chosen on the markets of benchmarks/risk_calibration.py.
+MOST_ODDS = 2.0
 
 
 class SkewedT(NamedTuple):
@@ -73,7 +76,7 @@ def blended(losses: Array, fitted: Array) -> tuple[Array, Array]:
     places = np.searchsorted(ordered, fitted)
     found, expected = np.where(SCORES > 0, count - places, places), count * TAILS
     misfit = 2 * (np.sqrt(found) - np.sqrt(expected))  # In standard errors of a Poisson count.
-    odds = (expected / FIT_WORTH) ** 2 + (misfit / TOLERATED_MISFIT) ** 4
+    odds = np.minimum((expected / FIT_WORTH) ** 2, MOST_ODDS) + (misfit / TOLERATED_MISFIT) ** 4
     shares = odds / (1 + odds)
     return np.sort(shares * own + (1 - shares) * fitted), shares
 

@@ -10,8 +10,7 @@ from variate import tables
 from variate._support.arguments import real_array, within
 from variate._support.arrays import ArrayLike
 from variate._support.wording import counted, listed
-from variate.diagnostics import MAX_RHAT, MIN_ESS, Summary, summarize
-from variate.diagnostics._batch import FEWEST_FOR_ESS
+from variate.diagnostics import FEWEST_FOR_ESS, MAX_RHAT, MIN_ESS, Summary, summarize
 from variate.errors import InputError
 from variate.validate._copied_chains import separate_chains
 from variate.validate.verdict import Check, Verdict

@@ -40,9 +40,12 @@ class RegressionData:
     """[X Y], with k and p columns, measured from `origin` if X begins with an intercept.
 
     The rows of `triangle` stand in for all the complete rows. `incomplete` holds the others.
+    They must determine every coefficient, unless the prior already does.
     """
 
-    def __init__(self, y: Columns, x: ModelColumns | None, intercept: bool) -> None:
+    def __init__(
+        self, y: Columns, x: ModelColumns | None, intercept: bool, prior_suffices: bool = False
+    ) -> None:
         names = ([INTERCEPT] if intercept else []) + list(x.labels if x else ())
         if not names:
             raise InputError("without an intercept, the model needs at least one predictor")
@@ -56,7 +59,7 @@ class RegressionData:
         np.concatenate([ones, *([x.values] if x else []), y.values], axis=1, out=rows)
         complete, incomplete = self._sort_rows(rows)
         self.observed = len(complete) + np.isfinite(incomplete[:, self.k :]).sum(axis=0)
-        if self.observed.min() < self.k:
+        if self.observed.min() < (1 if prior_suffices else self.k):
             j = int(self.observed.argmin())
             found = counted(self.observed[j], "usable value")
             needed = counted(self.k, "coefficient")
@@ -70,7 +73,8 @@ class RegressionData:
         self.triangle = upper_factor(complete)
         self.incomplete = incomplete - self.origin
         self.predictor_factor = upper_factor(self.stacked()[:, : self.k])
-        self._check_rank(self.predictor_factor)
+        if not prior_suffices:
+            self._check_rank(self.predictor_factor)
 
     @property
     def count(self) -> int:

@@ -103,6 +103,12 @@ def as_prior(given: Prior | FullPrior | None) -> Prior:
     )
 
 
+def determines_coefficients(prior: Prior) -> bool:
+    """Whether the prior of B owes nothing to the data, as an earlier posterior does not."""
+    is_matrix = isinstance(prior.kappa, Scale) or np.size(prior.kappa) > 1  # type: ignore[arg-type]
+    return is_matrix and prior.mean is not None
+
+
 def kind_of(prior: Prior) -> str:
     if prior.kappa is not None and prior.cov is not None:
         raise InputError("give `Prior.kappa` (conjugate) or `Prior.cov` (independent), not both")
@@ -127,8 +133,8 @@ def complete_prior(prior: Prior, data: RegressionData) -> FullPrior:
     df, scale, root = _inverse_wishart(prior, data)
     full = FullPrior(kind, df, scale, root, responses=data.responses, predictors=data.predictors)
     if kind == CONJUGATE:
-        kappa, factor, rows = _kappa(DEFAULT_KAPPA if prior.kappa is None else prior.kappa, data)
-        if prior.mean is None and rows > WEAK_KAPPA:
+        kappa, factor = _kappa(DEFAULT_KAPPA if prior.kappa is None else prior.kappa, data)
+        if prior.mean is None and (rows := _rows_worth(factor, data)) > WEAK_KAPPA:
             raise _lacks_mean(f"`Prior.kappa` is worth {rows:.4g} rows")
         return full._replace(mean=_mean(prior.mean, data), kappa=kappa, factor=factor)
     if kind == INDEPENDENT:
@@ -194,17 +200,17 @@ def _stacked_labels(given: object, data: RegressionData) -> Sequence[str]:
     return data.responses if data.k == 1 else data.predictors
 
 
-def _kappa(kappa: "ScaleLike | NamedArrayLike", data: RegressionData) -> tuple[Array, Array, float]:
-    """The matrix, its factor, and the rows of data that it is worth."""
+def _kappa(kappa: "ScaleLike | NamedArrayLike", data: RegressionData) -> tuple[Array, Array]:
+    """The matrix and its factor."""
     name = "`Prior.kappa`"
     if isinstance(kappa, Scale) or (values := finite_array(name, kappa)).size > 1:
         scale = _square(name, kappa, data.predictors, "coefficient of a response")
-        return scale.matrix, scale.factor, _rows_worth(scale.factor, data)
+        return scale.matrix, scale.factor
     rows = _square(name, values, ["1"], "coefficient")
     if data.predictors == (INTERCEPT,):
-        return rows.matrix, rows.factor, values.item()
+        return rows.matrix, rows.factor
     root = data.uncentred_root(data.predictor_factor * rows.factor / np.sqrt(data.count))
-    return root.T @ root, root.T, values.item()
+    return root.T @ root, root.T
 
 
 def _rows_worth(factor: Array, data: RegressionData) -> float:

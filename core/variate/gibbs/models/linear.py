@@ -15,7 +15,14 @@ from variate.gibbs._linear import marginals
 from variate.gibbs._linear.data import RegressionData, RowCounts, StatedData
 from variate.gibbs._linear.fit import LinearFit
 from variate.gibbs._linear.prediction import new_rows, prediction_quantity, short_blocks
-from variate.gibbs._linear.prior import FLAT, INDEPENDENT, FullPrior, Prior, as_prior
+from variate.gibbs._linear.prior import (
+    FLAT,
+    INDEPENDENT,
+    FullPrior,
+    Prior,
+    as_prior,
+    determines_coefficients,
+)
 from variate.gibbs._run import Run
 from variate.gibbs._running import Sampling, run_model
 from variate.gibbs._tables import SamplingAndChoices, model_table, split_keywords
@@ -175,7 +182,9 @@ def regression(
         new = None if predict is None else new_rows(predict, predictors, intercept)
     elif terms is not None or predict is not None:
         raise InputError("`terms` and `predict` need predictors, but `x` is None")
-    fit = LinearFit(RegressionData(table.y, predictors, intercept), as_prior(prior))
+    given = as_prior(prior)
+    rows = RegressionData(table.y, predictors, intercept, determines_coefficients(given))
+    fit = LinearFit(rows, given)
     return _posterior(LinearModel(fit, new), sampling, table.notes)
 
 
