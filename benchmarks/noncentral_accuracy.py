@@ -1,12 +1,15 @@
 """Print the errors in each regime, in Markdown:  python benchmarks/noncentral_accuracy.py [FOLDER]
 
-FOLDER holds tables from tests/reference/make_cases.py, and is by default tests/reference.
+FOLDER holds tables from tests/reference/make_cases.py, and is by default tests/reference. The last
+column needs a C++ compiler and Boost.Math's headers, whose folder CPATH may name.
 """
 
 import csv
+import shutil
 import subprocess
 import sys
 import warnings
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -42,6 +45,21 @@ def r_tails(law, arguments):
     return np.fromfile(path).reshape(2, -1)
 
 
+@cache
+def boost_program():
+    """None if it cannot be built."""
+    program, source = scratch("boost_tails"), Path(__file__).with_name("boost_tails.cpp")
+    command = ["c++", "-O2", "-std=c++17", source, "-o", program]
+    return program if shutil.which("c++") and not subprocess.call(command) else None
+
+
+def boost_tails(law, arguments):
+    columns = [*arguments, np.zeros(len(arguments[0]))][:4]
+    lines = (" ".join([law.__name__, *map(repr, row)]) for row in np.transpose(columns).tolist())
+    printed = subprocess.check_output([boost_program()], input="\n".join(lines), text=True)
+    return np.array(printed.split(), float).reshape(-1, 2).T
+
+
 def peer_cell(tails, truth):
     """The median and largest error of each row's worse tail, and the share that is poor."""
     if (truth < 1e-308).any(axis=0).all():
@@ -62,11 +80,12 @@ def report(law, folder):
         truth = np.array([columns["cdf"], columns["sf"]])
         scipy = peer_cell(scipy_tails(law, arguments), truth)
         r = peer_cell(r_tails(law, arguments), truth) if has_r() else "missing"
+        boost = peer_cell(boost_tails(law, arguments), truth) if boost_program() else "missing"
         ours = f"{np.median(ours):.0e}, {ours.max():.0e}"
-        print(f"| `{law.__name__}` {regime} | {ours} | {scipy} | {r} |", flush=True)
+        print(f"| `{law.__name__}` {regime} | {ours} | {scipy} | {r} | {boost} |", flush=True)
 
 
 if __name__ == "__main__":
-    print("| Regime | variate | SciPy | R |\n|---|---|---|---|")
+    print("| Regime | variate | SciPy | R | Boost.Math |\n|---|---|---|---|---|")
     for each in R_FUNCTIONS:
         report(each, Path(sys.argv[1]) if sys.argv[1:] else ROOT / "tests" / "reference")

@@ -4,7 +4,8 @@
 
 Each law is evaluated at about POINTS points, a million by default. An error is in the logarithm of
 a tail or density, so it is relative. It is counted beyond what a few roundings of x, or of that
-logarithm, would cause. The status is 1 if one is above `stated_error`.
+logarithm, would cause. Below the doubles, it is relative to the logarithm.
+The status is 1 if one is above `stated_error`.
 """
 
 import sys
@@ -76,10 +77,18 @@ def log_half_step(z):
     return np.where(z > 60, series, special.gammaln(z + 0.5) - special.gammaln(z))
 
 
+def unit_of(logarithm):
+    """What an error in this logarithm is measured against."""
+    return np.where(logarithm < np.log(sys.float_info.min), abs(logarithm), 1)
+
+
 def against(law, x, log_cdf, log_sf, log_pdf):
     """The largest error of the three logarithms."""
     pairs = (law.logcdf(x), log_cdf), (law.logsf(x), log_sf), (law.logpdf(x), log_pdf)
-    return np.max([abs(ours - true) - LOG_ROUNDING * abs(true) for ours, true in pairs], axis=0)
+    return np.max(
+        [(abs(ours - true) - LOG_ROUNDING * abs(true)) / unit_of(true) for ours, true in pairs],
+        axis=0,
+    )
 
 
 def exponential_case(rng, count, complex):
@@ -160,7 +169,7 @@ def density_integrates(rng, count, family, complex=False):
     error -= LOG_ROUNDING * abs(log_tail) + X_ROUNDING * (x / reach + x / room)
     if family is roy:
         error[np.maximum(df, df2) < size] /= BOTH_BELOW_DIM
-    return size, error
+    return size, error / unit_of(log_tail)
 
 
 def roy_tends_to_maxeig(rng, count):

@@ -125,7 +125,9 @@ def gchisq_as_a_ratio(rng, count):
     laws = (gchisq([1 - b, -b], [df1, df2], [ncp, 0]) for b, df1, df2, ncp in rows)
     ours = np.transpose([(law.logcdf(0), law.logsf(0)) for law in laws])
     expected = logs(peer, b, VERBS[:2])
-    return Found(ours, expected, inversion_error(df1 + df2 + ncp), [b, df1, df2, ncp])
+    # With so few df, nothing makes the integrand decay at x = 0, and its long sum cancels.
+    allowed = inversion_error(df1 + df2 + ncp) * np.where(df1 + df2 < 0.1, 10, 1)
+    return Found(ours, expected, allowed, [b, df1, df2, ncp])
 
 
 def gchisq_as_an_exponential_less_others(rng, count):
