@@ -18,8 +18,8 @@ from variate._support.arrays import Array
 
 PAIR = "a ~ dnorm(0, 1); b ~ dnorm(0.8 * a, 1 / 0.36)"
 HIERARCHICAL = """model {
-    for (i in 1:n) { y[i] ~ dnorm(inprod(X[i, ], b[group[i], ]) FIXED, precision) }
-    for (j in 1:groups) { b[j, 1:k] ~ dmnorm(B, Omega) }
+    for (i in 1:n) { y[i] ~ dnorm(inprod(X[i, ], b[group[i], ]), precision) }
+    for (j in 1:groups) { b[j, 1:k] ~ dmnorm(B FIXED, Omega) }
     for (c in 1:k) { B[c] ~ dnorm(0, 1e-12) }
     f ~ dnorm(0, 1e-12)
     Omega ~ dscaled.wishart(reach, 2); D <- inverse(Omega)
@@ -146,11 +146,13 @@ def _hierarchical(
     sigma and every b, and only our time includes the burn-in."""
     path, codes = scratch(f"groups-{x.shape}.csv"), np.unique(group, return_inverse=True)[1] + 1
     np.savetxt(path, np.column_stack([y, codes, y if fixed is None else fixed, x - x.mean(axis=0)]))
-    model = HIERARCHICAL.replace("FIXED", "" if fixed is None else "+ f * z[i]")
+    # The fixed term is a group's own. As part of the group's mean, it suits JAGS best.
+    model = HIERARCHICAL.replace("FIXED", "" if fixed is None else "+ f * z[j] * intercept")
     code = f"""load.module("glm", quiet = TRUE)
     d <- as.matrix(read.table("{path}")); y <- d[, 1]; X <- cbind(1, d[, -(1:3)])
     known <- list(y = y, X = X, group = d[, 2], n = length(y), groups = max(d[, 2]), k = ncol(X),
-                  z = d[, 3], reach = 10 * sd(y) / c(1, apply(X, 2, sd)[-1]))
+                  z = tapply(d[, 3], d[, 2], mean), intercept = diag(ncol(X))[1, ],
+                  reach = 10 * sd(y) / c(1, apply(X, 2, sd)[-1]))
     model <- jags.model(textConnection("{model}"), known, list(precision = 1 / var(y)),
                         n.adapt = 100, quiet = TRUE)
     update(model, 200, progress.bar = "none")

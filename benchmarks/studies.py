@@ -19,7 +19,7 @@ def repeated_measures():
     table = pd.DataFrame(
         rng.normal(size=(count, 5)) + rng.normal(size=(count, 1)), columns=[*"abcde"]
     )
-    table["group"] = rng.choice(["low", "middle", "high"], count)
+    table["group"] = pd.Categorical(rng.choice(["low", "middle", "high"], count))  # As R has it.
     table.to_csv(path, index=False)
     setup = f"d <- read.csv('{path}', stringsAsFactors = TRUE); y <- as.matrix(d[1:5])"
     anova = "Anova(lm(y ~ group, d), idata = data.frame(w = factor(1:5)), idesign = ~w)"

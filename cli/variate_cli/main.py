@@ -13,6 +13,7 @@ import threading
 from typing import NoReturn
 
 from variate._kernels import compiled
+from variate._support.memory import let_malloc_reuse_memory
 from variate.errors import NoSolutionError, VariateError
 from variate_cli.output import leftovers
 from variate_cli.output.console import note
@@ -47,9 +48,7 @@ def main() -> NoReturn:
 def _prepare_process() -> None:
     # Start-up makes many objects and no garbage; collecting during it costs milliseconds.
     gc.set_threshold(200_000)
-    # Once it has freed a block this large, glibc reuses smaller ones instead of mapping fresh pages
-    # for each (mallopt(3), M_MMAP_THRESHOLD). That saves a tenth of a long stream's time.
-    bytes(16 * 2**20)
+    let_malloc_reuse_memory()  # That saves a tenth of a long stream's time.
     # --threads spreads blocks over our own threads. A BLAS pool would only delay the start.
     os.environ.update(dict.fromkeys(BLAS_THREAD_VARIABLES, "1"))
     threading.stack_size(STACK_BYTES)

@@ -11,7 +11,7 @@ from variate.errors import InputError as InputError
 from variate.errors import NoSolutionError as NoSolutionError
 from variate.errors import VariateError as VariateError
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 if TYPE_CHECKING:
     from variate import diagnostics as diagnostics

@@ -11,8 +11,7 @@ from scipy import stats
 from typer.testing import CliRunner
 
 import variate
-from variate._support.frozen import Unfrozen
-from variate.multivariate.base import LawParameter, MatrixLaw, MatrixStats
+from variate.multivariate.base import LawParameter, MatrixLaw, MatrixStats, Unfrozen
 from variate.scale import as_scale
 from variate_cli.commands import multivariate as commands
 from variate_cli.framework.dispatch import lazy_root

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from html import escape
 from typing import Any
 
 import numpy as np
@@ -55,6 +54,8 @@ class SummaryTable(Sequence[Row]):
         return "\n".join("  ".join(map(str.rjust, line, widths)) for line in cells)
 
     def _repr_html_(self) -> str:
+        from html import escape
+
         lines = ("".join(f"<td>{escape(cell)}</td>" for cell in line) for line in self._cells())
         return f"<table>{''.join(f'<tr>{line}</tr>' for line in lines)}</table>"
 

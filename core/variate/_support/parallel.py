@@ -9,6 +9,7 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING, TypeVar
 
 from variate._support.arguments import whole_number
+from variate._support.memory import let_malloc_reuse_memory
 from variate.errors import InputError
 
 if TYPE_CHECKING:
@@ -67,7 +68,7 @@ def ordered_map(
     if isinstance(tasks, Sized):
         workers = min(workers, len(tasks))
     if not isinstance(tasks, Sized) or len(tasks) > 1:
-        _let_malloc_reuse_memory()
+        let_malloc_reuse_memory()
     if workers <= 1:
         yield from map(work, tasks)
     elif isinstance(tasks, Sized):
@@ -93,15 +94,6 @@ def _in_pool(
             yield future.result()
     finally:
         pool.shutdown(cancel_futures=True)
-
-
-@cache
-def _let_malloc_reuse_memory() -> None:
-    """Once glibc has freed a block this large, it stops faulting in fresh pages for every task.
-
-    See M_MMAP_THRESHOLD in mallopt(3). The block is never touched.
-    """
-    bytes(2**24)
 
 
 def _submit_ahead(futures: Iterator[Task], workers: int) -> Iterator[Task]:

@@ -127,12 +127,9 @@ def correlations(
 ) -> None:
     """Set `out` to those of each F F'. Those of its inverse, `negated`, are its partial ones."""
     stacks.normalise_rows(as_doubles(stack))
-    gram(stack, rank, triangular, out, threads)
-    doubles = as_doubles(out)
-    doubles.clip(-1, 1, out=doubles)  # Rounding can pass 1 in the last place.
-    if negated:
-        np.subtract(0.0, doubles, out=doubles)
-    diagonals(out)[...] = 1
+    _lower_gram(stack, rank, triangular, out, threads)
+    stacks.as_correlations(as_doubles(out), -1.0 if negated else 1.0)
+    stacks.mirror(as_doubles(out))
 
 
 def flipped_inverses(stack: Array, threads: int = 1) -> Array:
@@ -151,9 +148,12 @@ def _inverse_form(stack: Array, partial: bool, out: Array, threads: int) -> None
     if partial:
         stacks.normalise_rows(as_doubles(stack))
         diagonals(stack)[...] = diagonals(stack).real.clip(min=forms.LEAST_PARTIAL_PIVOT)
-        correlations(flipped_inverses(stack, threads), dim, True, out, threads, negated=True)
-    else:
-        gram(flipped_inverses(stack, threads), dim, True, out, threads)
+    inverses = flipped_inverses(stack, threads)
+    if partial:
+        stacks.normalise_rows(as_doubles(inverses))
+    _lower_gram(inverses, dim, True, out, threads)
+    if partial:
+        stacks.as_correlations(as_doubles(out), -1.0)
     stacks.flip_triangles(as_doubles(out))
     stacks.mirror(as_doubles(out))
 
@@ -173,10 +173,16 @@ def _triangulated(stack: Array) -> Array:
 
 def gram(stack: Array, rank: int, triangular: bool, out: Array, threads: int) -> None:
     """Set `out` to F F', symmetric to the bit. F may also be a full matrix."""
-    dim = stack.shape[1]
-    if triangular and dim <= KERNEL_DIM:
+    if triangular and stack.shape[1] <= KERNEL_DIM:
         forms.finish_each(as_doubles(stack), forms.AS_MATRIX, as_doubles(out))
-        return
+    else:
+        _lower_gram(stack, rank, triangular, out, threads)
+        stacks.mirror(as_doubles(out))
+
+
+def _lower_gram(stack: Array, rank: int, triangular: bool, out: Array, threads: int) -> None:
+    """Only the lower triangles of `out` are sure to be set."""
+    dim = stack.shape[1]
 
     def strip(columns: slice) -> None:
         inner = min(columns.stop, rank) if triangular else rank
@@ -187,7 +193,6 @@ def gram(stack: Array, rank: int, triangular: bool, out: Array, threads: int) ->
         stacks.gram(stack, out)
     else:
         _each_strip(strip, dim, _tile_width(dim), threads)
-    stacks.mirror(as_doubles(out))
 
 
 def _inverted_tiles(stack: Array) -> list[tuple[slice, Array]]:

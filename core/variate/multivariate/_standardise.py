@@ -15,7 +15,7 @@ from variate.multivariate import _products
 from variate.scale import SYMMETRY_TOLERANCE, Labels, Scale, in_order_of, labels_of, symmetrised
 
 LANES_DIM = 96  # Up to here, lanes are faster than LAPACK.
-STRIPS_DIM = 1200  # Up to here, the kernel divides one triangle by another faster than BLAS.
+STRIPS_DIM = 600  # Up to here, the kernel divides one triangle by another faster than BLAS.
 KERNEL_CHUNK = 2**16  # Entries. A chunk and its factors stay in the cache.
 BLAS_CHUNK = 2**18  # Larger, to spread the cost of the many calls.
 

@@ -47,6 +47,14 @@ def as_factor(column: Any, name: str = "the groups") -> Factor:
         return column
     if (quick := _factor_of_codes(column)) is not None:
         return quick
+    if hasattr(column, "factorize") and column.dtype != object:  # pandas finds the distinct cells.
+        places, distinct = column.factorize()
+        levels, codes = _factor_of_cells(distinct, name)
+        return Factor(levels, np.append(codes, -1)[places])  # It gives a gap the place -1.
+    return _factor_of_cells(column, name)
+
+
+def _factor_of_cells(column: Any, name: str) -> Factor:
     cells = cells_of(column, name)
     distinct = [cell for cell in dict.fromkeys(cells) if not is_missing(cell)]
     spellings = {cell: spelled(cell) for cell in distinct}

@@ -201,7 +201,8 @@ class MemoryTable(OpenTable):
             cells = getattr(cells, "dt", cells).to_timestamp()
         if (array := np.asarray(cells)).dtype.kind == "M":
             return _iso_dates(array)
-        return ["" if is_missing(c) else spelled(c).strip() for c in cells_of(cells, "a column")]
+        listed_cells = cells_of(array if array.dtype == object else cells, "a column")
+        return [cell.strip() if type(cell) is str else _as_text(cell) for cell in listed_cells]
 
     def _column(self, column: int) -> Any:
         if column in self._apart or self.block is None:
@@ -243,6 +244,10 @@ class MemoryTable(OpenTable):
                     row,
                 )
         return values
+
+
+def _as_text(cell: Any) -> str:
+    return "" if is_missing(cell) else spelled(cell).strip()
 
 
 def _first(column: Any, count: int) -> Any:

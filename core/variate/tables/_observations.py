@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Unpack
 import numpy as np
 
 from variate._support.arrays import Array, Indices
+from variate._support.memory import let_malloc_reuse_memory
 from variate.errors import InputError
 from variate.tables._choices import Choices
 from variate.tables._columns import at_rows, refuse_shuffled_rows
@@ -128,6 +129,7 @@ def observations(
     """
     if isinstance(data, Observations):
         return data if by is None else _regrouped(data, by)
+    let_malloc_reuse_memory()  # Reading and then analysing a table takes several copies of it.
     if hasattr(by, "iloc"):
         refuse_shuffled_rows(**{"`data`": data, "`by`": by})
     if_matrix = GIVE_TOTAL if takes_total else GIVE_ROWS

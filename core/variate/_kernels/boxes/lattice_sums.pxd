@@ -17,7 +17,7 @@ cdef void _draw_radius(
 ) noexcept nogil
 @cython.locals(
     means=double[32], i=Py_ssize_t, j=Py_ssize_t, row=Py_ssize_t, first=Py_ssize_t, has_low=bint,
-    has_high=bint,
+    has_high=bint, needs_draw=bint,
 )
 cdef void _draw_column(
     PointGroup group, LatticePoints points, OrderedBox box, Py_ssize_t k, double fixed_tilt,

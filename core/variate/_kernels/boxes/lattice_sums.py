@@ -128,7 +128,10 @@ def _draw_column(
     if box.ends[k] > first + 1:
         for i in range(POINT_LANES):
             group.width[i] = group.high[i] - group.low[i]
-    draw_within_limits(group, has_low, has_high)
+    needs_draw = k < box.rank - 1 or fixed_tilt != 0 or tilt_slope != 0
+    draw_within_limits(group, has_low, has_high, needs_draw)
+    if not needs_draw:
+        return
     for i in range(POINT_LANES):
         tilt, draw = points.tilt[i], group.draw[i]
         normals[k * POINT_LANES + i] = tilt + draw

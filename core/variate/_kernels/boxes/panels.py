@@ -81,10 +81,11 @@ def record_panel(panels: Panels) -> bool:
     top = panels.top
     for i in range(GAUSS_ORDER):
         top = max(top, panels.exponents[i])
-    if top > panels.top:
-        panels.total *= exp(panels.top - top)
-        panels.magnitude *= exp(panels.top - top)
-        panels.top = top
+    if top > panels.top and panels.magnitude != 0:
+        shrink = exp(panels.top - top)
+        panels.total *= shrink
+        panels.magnitude *= shrink
+    panels.top = top
     for i in range(GAUSS_ORDER):
         panels.factors[i] = times_exp(panels.factors[i], panels.exponents[i] - top, 0.0)
     total, magnitude, last, second_last = 0.0, 0.0, 0.0, 0.0

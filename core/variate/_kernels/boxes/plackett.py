@@ -47,6 +47,7 @@ class BoundedValue(NamedTuple):
 class PlackettTerms(Chunk):
     share: list[float]  # Of each correlation.
     weight: list[float]  # For one pair.
+    inverse: list[float]  # 1 / (1 - r²), for that pair's share of its correlation r.
     term: list[float]  # For one corner.
     absolute: list[float]  # The sum of the terms' absolute values.
 
@@ -61,12 +62,13 @@ def along_correlations(box: SmallBox, margins: Array, room: Intervals) -> Bounde
         return BoundedValue(nan, nan)
     panels = Panels()
     path = PlackettTerms()
-    start = exp(_log_uncorrelated(box, df, panels, room))
+    log_start = _log_uncorrelated(box, df, panels, room)
+    start = exp(log_start)
     if not start > LEAST_PATH_PROBABILITY:
         return BoundedValue(nan, nan)
 
     use_margin(room, margins, 0)
-    start_panels(panels, log(start))
+    start_panels(panels, log_start)
     add_panel(panels, 0, 0.0, 1.0)
     magnitude = start
     while next_panel(panels):
@@ -82,7 +84,8 @@ def along_correlations(box: SmallBox, margins: Array, room: Intervals) -> Bounde
             absolute += GAUSS_WEIGHTS[i] * path.absolute[i]
         absolute *= panels.sizes[panels.pending]
         # Where the terms cancel, what is left is partly their rounding, and cannot be resolved.
-        panels.log_floor = max(panels.log_floor, log(absolute))
+        if absolute > start:
+            panels.log_floor = max(panels.log_floor, log(absolute))
         if record_panel(panels):
             magnitude += absolute
     value = start + panels.total
@@ -112,7 +115,8 @@ def _add_pair(
         return
     for i in range(GAUSS_ORDER):
         now = path.share[i] * r
-        path.weight[i] = 2 * INVERSE_TWO_PI * panels.nodes[i] / sqrt((1 - now) * (1 + now))
+        path.inverse[i] = 1 / ((1 - now) * (1 + now))
+        path.weight[i] = 2 * INVERSE_TWO_PI * panels.nodes[i] * sqrt(path.inverse[i])
     df = room.df
     for corner in range(4):
         h = (one.start if corner < 2 else one.stop).high
@@ -121,7 +125,7 @@ def _add_pair(
             continue
         for i in range(GAUSS_ORDER):  # The corner's squared distance.
             now = path.share[i] * r
-            path.term[i] = (h - now * g) * (h - now * g) / ((1 - now) * (1 + now)) + g * g
+            path.term[i] = (h - now * g) * (h - now * g) * path.inverse[i] + g * g
         if count == 3:
             _condition_last(path, h, g, last, r, r_one, r_other, room)
         if isinf(df):
@@ -153,7 +157,7 @@ def _condition_last(
     width, inverse_df = side_width(last), 1 / room.df
     for i in range(GAUSS_ORDER):
         now, one, other = path.share[i] * r, path.share[i] * r_one, path.share[i] * r_other
-        inverse = 1 / ((1 - now) * (1 + now))
+        inverse = path.inverse[i]
         mean = (h * (one - now * other) + g * (other - now * one)) * inverse
         variance = _determinant_of(now, one, other) * inverse * (1 + path.term[i] * inverse_df)
         inverse_sd = 1 / sqrt(variance)

@@ -1,7 +1,9 @@
 @cython.locals(
     i=Py_ssize_t, delicate=Py_ssize_t, is_plain=bint, bits=uint64_t, below=double, above=double
 )
-cdef void draw_within_limits(PointGroup group, bint has_low, bint has_high) noexcept nogil
+cdef void draw_within_limits(
+    PointGroup group, bint has_low, bint has_high, bint needs_draw
+) noexcept nogil
 @cython.locals(i=Py_ssize_t)
 cdef inline void _find_limit_tails(column limits, column tails, bint any_finite) noexcept nogil
 @cython.locals(low=double, high=double, u=double, z=double)

@@ -33,7 +33,8 @@ class PointGroup(Chunk):
     tail: list[float]  # The smaller tail at the draw, with the draw's sign.
 
 
-def draw_within_limits(group: PointGroup, has_low: bool, has_high: bool) -> None:
+def draw_within_limits(group: PointGroup, has_low: bool, has_high: bool, needs_draw: bool) -> None:
+    """Without `needs_draw` only the weights are found, which takes half the time."""
     _find_limit_tails(group.low, group.low_tail, has_low)
     _find_limit_tails(group.high, group.high_tail, has_high)
     delicate = 0
@@ -48,11 +49,12 @@ def draw_within_limits(group: PointGroup, has_low: bool, has_high: bool) -> None
         group.tail[i] = -below if below < above else above
         group.mass[i] = mass if is_plain else 0.0
         delicate += not is_plain
-    for i in range(POINT_LANES):
-        group.draw[i] = sqrt(-2 * rough_log(fabs(group.tail[i])))
-    for i in range(POINT_LANES):
-        distance = _quantile_from_root(group.draw[i])
-        group.draw[i] = distance if group.tail[i] > 0 else -distance
+    if needs_draw:
+        for i in range(POINT_LANES):
+            group.draw[i] = sqrt(-2 * rough_log(fabs(group.tail[i])))
+        for i in range(POINT_LANES):
+            distance = _quantile_from_root(group.draw[i])
+            group.draw[i] = distance if group.tail[i] > 0 else -distance
     if delicate:
         for i in range(POINT_LANES):
             if group.mass[i] == 0:

@@ -5,9 +5,13 @@ cpdef mirror(double[:, :, ::1] stack)
 cpdef gram(const double[:, :, ::1] stack, double[:, :, ::1] out)
 
 @cython.locals(
-    draw=Py_ssize_t, i=Py_ssize_t, j=Py_ssize_t, largest=double, squares=double, shrink=double
+    draw=Py_ssize_t, i=Py_ssize_t, j=Py_ssize_t, used=Py_ssize_t, largest=double, squares=double,
+    shrink=double,
 )
 cpdef normalise_rows(double[:, :, ::1] stack)
+
+@cython.locals(draw=Py_ssize_t, i=Py_ssize_t, j=Py_ssize_t, entry=double)
+cpdef as_correlations(double[:, :, ::1] stack, double sign)
 
 @cython.locals(draw=Py_ssize_t, i=Py_ssize_t, j=Py_ssize_t, k=Py_ssize_t, total=double)
 cpdef multiply_fused(
@@ -23,5 +27,7 @@ cpdef flip_triangles(double[:, :, ::1] stack)
 @cython.locals(draw=Py_ssize_t, i=Py_ssize_t, j=Py_ssize_t, unit=double, squares=double)
 cpdef row_lengths(const double[:, :, ::1] stack, double[:, ::1] out)
 
-@cython.locals(j=Py_ssize_t, largest=double)
-cdef inline double _largest_in_row(const double[:, :, ::1] stack, Py_ssize_t draw, Py_ssize_t i) noexcept nogil
+@cython.locals(j=Py_ssize_t, bits=uint64_t)
+cdef inline double _largest_in_row(
+    const double[:, :, ::1] stack, Py_ssize_t draw, Py_ssize_t i, Py_ssize_t count
+) noexcept nogil

@@ -1,6 +1,6 @@
 """Passes over each matrix of a stack. A complex one comes as its view in doubles."""
 
-from variate._kernels.libm import fabs, fma, sqrt
+from variate._kernels.libm import bits_of, double_of, fabs, fma, sqrt
 from variate._kernels.linalg.shapes import parts_of, require_shapes
 from variate._support.arrays import Array
 
@@ -80,13 +80,33 @@ def normalise_rows(stack: Array) -> None:
     with cython.nogil:
         for draw in range(stack.shape[0]):
             for i in range(stack.shape[1]):
-                largest, squares = _largest_in_row(stack, draw, i), 0.0
-                for j in range(stack.shape[2]):
+                used = stack.shape[2]
+                while used > 1 and stack[draw, i, used - 1] == 0:  # As half of a factor is.
+                    used -= 1
+                largest, squares = _largest_in_row(stack, draw, i, used), 0.0
+                for j in range(used):
                     stack[draw, i, j] /= largest
+                for j in range(used):
                     squares += stack[draw, i, j] * stack[draw, i, j]
                 shrink = 1 / sqrt(max(squares, 1.0))
-                for j in range(stack.shape[2]):
+                for j in range(used):
                     stack[draw, i, j] *= shrink
+
+
+def as_correlations(stack: Array, sign: float) -> None:
+    """Finish the lower triangle of each product of unit rows. A `sign` of -1 negates the entries.
+
+    Rounding can pass 1 in the last place, on the diagonal and off it.
+    """
+    dim, parts = stack.shape[1], parts_of(stack.shape[1], stack.shape[2])
+    with cython.nogil:
+        for draw in range(stack.shape[0]):
+            for i in range(dim):
+                for j in range(parts * i):
+                    entry = sign * stack[draw, i, j] + 0.0  # The sum turns -0 into 0.
+                    entry = 1.0 if entry > 1 else entry
+                    stack[draw, i, j] = -1.0 if entry < -1 else entry
+                stack[draw, i, parts * i] = 1.0
 
 
 def row_lengths(stack: Array, out: Array) -> None:
@@ -99,15 +119,15 @@ def row_lengths(stack: Array, out: Array) -> None:
                 for j in range(stack.shape[2]):
                     squares += stack[draw, i, j] * stack[draw, i, j]
                 if not 1e-280 < squares < 1e280:
-                    unit, squares = _largest_in_row(stack, draw, i), 0.0
+                    unit, squares = _largest_in_row(stack, draw, i, stack.shape[2]), 0.0
                     for j in range(stack.shape[2]):
                         squares += (stack[draw, i, j] / unit) * (stack[draw, i, j] / unit)
                 out[draw, i] = unit * sqrt(squares)
 
 
-def _largest_in_row(stack: Array, draw: int, i: int) -> float:
-    """In size. It is never 0, so that it can be a divisor."""
-    largest = 5e-324
-    for j in range(stack.shape[2]):
-        largest = max(largest, fabs(stack[draw, i, j]))
-    return largest
+def _largest_in_row(stack: Array, draw: int, i: int, count: int) -> float:
+    """In size, of its first `count` entries. It is never 0, so that it can be a divisor."""
+    bits = bits_of(5e-324)  # Sizes are ordered as their bits are, and those compare in lanes.
+    for j in range(count):
+        bits = max(bits, bits_of(fabs(stack[draw, i, j])))
+    return double_of(bits)

@@ -79,15 +79,17 @@ class ManovaModel:
             return None
         return self._finest_cells or self._cells_of(own)
 
-    def spreads(self, cells: FactorCells, responses: Array) -> Spreads:
-        """Of the residuals' combinations that the columns of `responses` give."""
-        return Spreads.of((self._residuals @ responses)[cells.order], cells.sizes, cells.dfs)
+    def spreads(self, cells: FactorCells, combinations: Array | None = None) -> Spreads:
+        """Of the residuals, or of their `combinations`, which has a column for each."""
+        residuals = self._residuals if combinations is None else combinations.T @ self._residuals
+        return Spreads.of(residuals.take(cells.order, axis=1).T, cells.sizes, cells.dfs)
 
     def weights(self, term: str, cells: FactorCells) -> Weights:
         columns, own = self._columns(term), len(self.terms[term].columns)
         whitening = np.zeros((self.width, own))
         whitening[columns] = invert_lower(upper_factor(self.root[:, columns]).T).T[:, -own:]
-        return Weights.of_basis((self.table[:, : self.width] @ whitening)[cells.order], cells.sizes)
+        basis = (whitening.T @ self.table[:, : self.width].T).take(cells.order, axis=1)
+        return Weights.of_basis(basis.T, cells.sizes)
 
     def _columns(self, term: str) -> list[int]:
         names = [*self.adjusted_for(term), term]
@@ -97,12 +99,14 @@ class ManovaModel:
     def _basis(self) -> Array:
         """Orthonormal columns that span the terms."""
         k = self.width
-        return self.table[:, :k] @ invert_lower(self.root[:k, :k].T).T
+        return (invert_lower(self.root[:k, :k].T) @ self.table[:, :k].T).T
 
     @cached_property
     def _residuals(self) -> Array:
+        """A row for each response, since long rows are quicker to work on than many short ones."""
         k = self.width
-        return self.table[:, k:] - self._basis @ self.root[:k, k:]
+        fitted = self.root[:k, k:].T @ self._basis.T
+        return np.subtract(self.table[:, k:].T, fitted, out=fitted)
 
     @cached_property
     def _finest_cells(self) -> FactorCells | None:

@@ -142,20 +142,27 @@ class _Analysis:
         contrasts = _contrasts({name: len(levels) for name, levels in subjects.within.items()})
         ends = np.cumsum([part.shape[1] for part in contrasts.values()]).tolist()
         self.places = dict(zip(contrasts, map(slice, [0, *ends[:-1]], ends), strict=True))
-        table = values @ np.hstack(list(contrasts.values()))
-        self.means = table.mean(axis=0)
-        terms = {}
+        terms, predictors = {}, np.empty((self.count, 0))
         if subjects.between:
             names = [":".join(names) for names in _subsets(list(subjects.between)) if names]
             design = model_columns(Predictors(subjects.between), names)
-            table, terms = np.hstack([design.values, table]), terms_of(design)
-        self.model = ManovaModel(table - table.mean(axis=0), terms, subjects.between, self.count)
+            terms, predictors = terms_of(design), design.values
+        # The table is built as its transpose, so that each column is in one piece and quick to sum.
+        width = predictors.shape[1]
+        columns = np.empty((width + values.shape[1], self.count))
+        columns[:width] = predictors.T
+        np.matmul(np.hstack(list(contrasts.values())).T, values.T, out=columns[width:])
+        means = columns.mean(axis=1)
+        columns -= means[:, None]
+        self.means = means[width:]
+        self.model = ManovaModel(columns.T, terms, subjects.between, self.count)
 
     def terms(self) -> Iterator[tuple[str, RepeatedTerm]]:
         model = self.model
         explained = {term: model.explained(term) for term in model.terms}
         cells = {term: found for term in model.terms if (found := model.cells(term))}
         weights = {term: model.weights(term, cells[term]) for term in cells}
+        spreads = {term: model.spreads(cells[term]) for term in cells}
         self.caveats += [small_cell(term) for term in model.terms if term not in cells]
         for within, place in self.places.items():
             if not (within or model.terms):
@@ -171,8 +178,8 @@ class _Analysis:
             for term, rows in explained.items():
                 test = _tests(Effect(rows[:, place], error, len(rows), model.df), bool(within))
                 if term in cells:
-                    spreads = model.spreads(cells[term], np.eye(len(self.means))[:, place])
-                    test = _adjusted(test, rows[:, place], spreads, weights[term])
+                    own = spreads[term].of_responses(place)
+                    test = _adjusted(test, rows[:, place], own, weights[term])
                 yield f"{term}:{within}" if within else term, test
 
 

@@ -197,4 +197,5 @@ def _complete(
             f"least 2 must. {OTHER_DESIGNS}"
         )
     between = {name: _of_rows(factor, used) for name, factor in between.items()}
-    return Subjects(values[used], within, between, len(used) - kept, table.labels, table.notes)
+    values = values if kept == len(used) else values[used]
+    return Subjects(values, within, between, len(used) - kept, table.labels, table.notes)

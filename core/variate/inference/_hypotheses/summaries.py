@@ -20,9 +20,10 @@ def summaries_of(sample: ObservedSample) -> dict[str, GroupSummary]:
 
 def summaries_by(groups: Factor, values: Array, labels: Sequence[str]) -> dict[str, GroupSummary]:
     """Every row must have a group, and every group a row."""
-    sizes = tuple(np.bincount(groups.codes).tolist())
-    together = values.take(by_group(groups.codes, len(sizes)), axis=0)
-    return summaries_of(ObservedSample(together, tuple(labels), groups.levels, sizes))
+    ends = np.bincount(groups.codes).cumsum()
+    members = np.split(by_group(groups.codes, len(ends)), ends[:-1])
+    pairs = zip(groups.levels, members, strict=True)
+    return {level: _summary(values.take(rows, axis=0), labels) for level, rows in pairs}
 
 
 def _summary(values: Array, labels: Sequence[str]) -> GroupSummary:

@@ -49,6 +49,9 @@ class Spreads(NamedTuple):
     def dim(self) -> int:
         return int(self.covariances.shape[-1])
 
+    def of_responses(self, place: slice) -> "Spreads":
+        return self._replace(covariances=self.covariances[:, place, place])
+
     def combined(self, weights: Array) -> Array:
         return np.asarray(np.einsum("g,...gij->...ij", weights, self.covariances))
 
