@@ -94,7 +94,7 @@ class PointOptions(NamedTuple):
 
     def read(
         self, source: "str | Iterator[Frame]", reading: ReadOptions, width: int, any_value: bool
-    ) -> "Points":
+    ) -> "PointBlocks":
         """For a law of `width` variables. With `any_value`, the caller judges gaps and infinity."""
         from variate.tables import observation_blocks
 
@@ -106,10 +106,10 @@ class PointOptions(NamedTuple):
             with table.blamed():
                 yield from found.blocks
 
-        return Points(table.name, found.labels, blocks())
+        return PointBlocks(table.name, found.labels, blocks())
 
 
-class Points(NamedTuple):
+class PointBlocks(NamedTuple):
     """A file's name, the columns that are used, and their rows in blocks."""
 
     name: str

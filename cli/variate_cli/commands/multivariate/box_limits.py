@@ -9,7 +9,7 @@ from variate._support.arrays import Array
 from variate._support.labels import align, are_automatic
 from variate._support.wording import counted
 from variate.errors import InputError
-from variate_cli.commands.data_sets import PointOptions, Points
+from variate_cli.commands.data_sets import PointBlocks, PointOptions
 from variate_cli.commands.multivariate.matrix_stream import blocks_for
 from variate_cli.input.cells import count_numbers
 from variate_cli.input.frame import Frame, peeked
@@ -35,7 +35,7 @@ def read_boxes(
     return highs.name, _paired(all_lows, highs.name, blocks_for(law, highs))
 
 
-def _read_limits(source: str, dim: int, reading: ReadOptions, choice: PointOptions) -> Points:
+def _read_limits(source: str, dim: int, reading: ReadOptions, choice: PointOptions) -> PointBlocks:
     """A lone column is one box, written downwards. A lone number is the limit of every variable."""
     first, frames = peeked(table_frames(source, reading, may_be_vector=True))
     if dim == 1 or not _is_one_column(first):
@@ -49,7 +49,7 @@ def _read_limits(source: str, dim: int, reading: ReadOptions, choice: PointOptio
             f"{name} has {counted(len(limits), 'limit')} in one column, but the law has "
             f"{dim:,} variables; give a column for each variable, and a row for each box"
         )
-    return Points(name, tuple(labels or numbered(dim)), iter([limits[None]]))
+    return PointBlocks(name, tuple(labels or numbered(dim)), iter([limits[None]]))
 
 
 def _is_one_column(frame: Frame) -> bool:

@@ -15,7 +15,7 @@ from variate_cli.input.options import ReadOptions
 
 if TYPE_CHECKING:
     from variate.multivariate.base import MultivariateLaw
-    from variate_cli.commands.data_sets import PointOptions, Points
+    from variate_cli.commands.data_sets import PointBlocks, PointOptions
     from variate_cli.input.shapes.draws import Matrices
 
 MatricesArgument = Annotated[
@@ -66,7 +66,7 @@ def rows_beside(
     return points.name, blocks_for(law, points)
 
 
-def blocks_for(law: "MultivariateLaw", points: "Points") -> Iterator[Array]:
+def blocks_for(law: "MultivariateLaw", points: "PointBlocks") -> Iterator[Array]:
     from variate._support.labels import align
 
     order = align(points.labels, points.name, law.labels, "the law")
