@@ -38,7 +38,7 @@ def weights(seeds: int = 20) -> None:
         figures = []
         for seed in range(seeds):
             market = simulate(seed, assets, rows, **options)
-            result = risk.portfolio(market.returns)
+            result = risk.portfolio(market.returns, model="normal")
             complete = market.returns[~np.isnan(market.returns).any(axis=1)]
             peer = np.full(assets, np.nan)
             if len(complete) > 2:
@@ -67,7 +67,7 @@ def intervals(seeds: int = 400) -> None:
         covered = []
         for seed in range(seeds):
             market = simulate(seed, 50, 750, late=1, **options)
-            row = risk.portfolio(market.returns, held).figure("volatility")
+            row = risk.portfolio(market.returns, held, model="normal").figure("volatility")
             covered.append(row.q2_5 < market.volatility(held) < row.q97_5)
         print(f"| {name} | {np.mean(covered):.1%} |", flush=True)
 
@@ -79,7 +79,10 @@ def tails(seeds: int = 400) -> None:
         covered = []
         for seed in range(seeds):
             market = simulate(seed, 5, 750, df=df)
-            result, truth = risk.portfolio(market.returns), market.volatility(np.full(5, 0.2))
+            result, truth = (
+                risk.portfolio(market.returns, model="normal"),
+                market.volatility(np.full(5, 0.2)),
+            )
             row, (low, high) = result.figure("volatility"), result.heavy_tail_interval
             covered.append((row.q2_5 < truth < row.q97_5, low < truth < high))
         name = f"t with {df} df" if df else "Normal"

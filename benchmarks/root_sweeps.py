@@ -169,7 +169,7 @@ def density_integrates(rng, count, family, complex=False):
     error -= LOG_ROUNDING * abs(log_tail) + X_ROUNDING * (x / reach + x / room)
     if family is roy:
         error[np.maximum(df, df2) < size] /= BOTH_BELOW_DIM
-    return size, error / unit_of(log_tail)
+    return size, error / (2 * unit_of(log_tail))  # Both sides are ours, and each has its error.
 
 
 def roy_tends_to_maxeig(rng, count):
