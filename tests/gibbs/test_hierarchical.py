@@ -235,3 +235,33 @@ def test_the_command_predicts_and_draws_a_forest(tmp_path):
     assert [(row["variable"], row["q50"]) for row in found] == [(r[0], r.q50) for r in expected]
     assert "1 row whose Chick is not in the data" in done.stderr
     assert (tmp_path / "run.pdf").stat().st_size > 10_000
+
+
+def small_panel(groups, rows=12):
+    rng = np.random.default_rng(5)
+    by, x = np.repeat(np.arange(groups), rows), rng.normal(size=groups * rows)
+    return x + 5 * by + 0.1 * rng.normal(size=len(x)), x, by
+
+
+def test_a_new_row_of_each_known_group_is_predicted_from_that_group():
+    y, x, by = small_panel(4)
+    run = gibbs.hierarchical(y, x, by, predict=np.zeros(4), predict_by=[0, 1, 2, 3], seed=1)
+    predictions = [row for row in run.summary if row.variable.startswith("y[")]
+    assert [row.mean for row in predictions] == pytest.approx([0, 5, 10, 15], abs=0.2)
+    assert run.rows_in_new_groups == 0
+
+
+def test_few_groups_leave_heavy_tails_only_in_what_they_hide():
+    """Two groups give one contrast of intercepts, so the mean and the sd are like a t on 3 df."""
+    y, x, by = small_panel(2)
+    fixed = pd.DataFrame({"u": x + 3, "v": np.cos(7 * x), "w": np.sin(5 * x)})
+    rows = {row.variable: row for row in gibbs.hierarchical(y, None, by, fixed=fixed).summary}
+    assert math.isfinite(rows["sd[Intercept]"].sd) and rows["D[Intercept,Intercept]"].sd == math.inf
+
+
+def test_a_term_that_takes_the_last_contrast_leaves_the_means_no_sd():
+    y, x, by = small_panel(2)
+    fixed = pd.DataFrame({"u": x, "arm": 2.5 * by, "v": np.cos(7 * x)})
+    rows = {row.variable: row for row in gibbs.hierarchical(y, None, by, fixed=fixed).summary}
+    assert rows["B[Intercept]"].sd == rows["B[arm]"].sd == math.inf
+    assert math.isfinite(rows["B[u]"].sd + rows["B[v]"].sd)

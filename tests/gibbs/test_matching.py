@@ -65,3 +65,11 @@ def test_a_response_cannot_be_part_of_a_term(tmp_path):
 
 def test_a_loop_over_a_run_gives_its_quantities():
     assert list(gibbs.covariance(DATA, **SHORT)) == ["mu", "Sigma", "Cor"]
+
+
+def test_a_code_in_a_named_response_stops_as_it_does_in_a_file():
+    rng = np.random.default_rng(1)
+    gain, dose = pd.Series(rng.normal(size=40), name="gain"), pd.DataFrame({"dose": rng.random(40)})
+    gain[7] = -999
+    with pytest.raises(InputError, match="-999"):
+        gibbs.regression(gain, dose)

@@ -264,3 +264,30 @@ def test_g_needs_two_degrees_of_freedom():
 def test_only_an_interval_with_both_limits_at_zero_has_collapsed():
     found = effects.eta2(F=[0.01, 1, 9], df1=4, df2=50)
     assert found.collapsed.tolist() == [True, False, False]
+
+
+@pytest.mark.parametrize("test", ["wilks", "pillai", "hotelling-lawley"])
+@pytest.mark.parametrize(("groups", "measures"), [(3, 4), (4, 5), (3, 7), (5, 6), (2, 3)])
+def test_a_manovas_least_size_has_error_df_to_spare(groups, measures, test):
+    design = power.manova(np.eye(groups, measures), np.eye(measures), "all", test)
+    dfs = {n: groups * (n - 1) for n in range(2, 9)}
+    assert design.smallest == min(
+        n for n, df in dfs.items() if df >= measures and design.df2(df) > 0
+    )
+
+
+@pytest.mark.parametrize("size", [3, 4, 10])
+def test_the_hotelling_lawley_trace_has_mckeons_df(size):
+    """Its df2 is 4 + (ab + 2) / (B - 1), for B = (v + a - b - 1)(v - 1) / ((v - b - 3)(v - b))."""
+    a, b, v = 2, 4, 3 * (size - 1)
+    design = power.manova(np.eye(3, b), np.eye(b), "all", "hotelling-lawley")
+    mckeons_b = (v + a - b - 1) * (v - 1) / ((v - b - 3) * (v - b))
+    assert power.solve(design, size=size).df2 == pytest.approx(4 + (a * b + 2) / (mckeons_b - 1))
+
+
+def test_a_covariance_stands_for_its_sd_and_correlation():
+    by_matrix = power.repeated("within", 2, 3, cov=4 * (0.3 + 0.7 * np.eye(3)))
+    by_figures = power.repeated("within", 2, 3, rho=0.3)
+    assert power.solve(by_matrix, size=12, effect=0.2).power == pytest.approx(
+        power.solve(by_figures, size=12, effect=0.2).power
+    )

@@ -9,13 +9,13 @@ import numpy as np
 
 from variate._support.arrays import Array, Indices
 from variate._support.wording import counted, listed
-from variate.tables._choices import matching_columns, names_in, no_column
+from variate.tables._choices import matching_columns, names_in, no_column, to_paste
 from variate.tables._columns import DataError
 from variate.tables._factors import Factor
 from variate.tables._groups import Grouping
 from variate.tables._roles import Role
 from variate.tables._selection import Selection
-from variate.tables._timeline import clock_columns, days_of, time_column, whole_dates
+from variate.tables._timeline import clock_columns, days_of, is_partial, time_column, whole_dates
 from variate.tables.dates import looks_like_date
 
 MOST_CELLS = 200_000_000
@@ -112,6 +112,7 @@ def _in_order(
     days = days_of(selection.table, dates, series.rows, date_format, needed)
     if days is None:
         return series, []
+    _check_one_order(selection, cells, time, days, series.rows)
     series, keys = series._replace(dates=dates, days=days), selection.having(Role.DATES)
     if (np.diff(days) > 0).all():
         return series, keys
@@ -140,6 +141,22 @@ def _check_one_timeline(selection: Selection, cells: Mapping[int, list[str]], ti
             raise DataError(
                 f"column {column + 1} holds other dates than column {time + 1}; join the series "
                 'on one column of dates, or add `date_format="none"` to take the rows as they come'
+            )
+
+
+def _check_one_order(
+    selection: Selection, cells: Mapping[int, list[str]], time: int, days: Array, rows: Indices
+) -> None:
+    """A column of dates before the chosen one must not put the rows in another order."""
+    for column in selection.having(Role.DATES):
+        if column >= time or is_partial(cells[column]):
+            continue
+        others = days_of(selection.table, cells[column], rows, None, needed=False)
+        if others is not None and (np.diff(others[np.lexsort((others, days))]) < 0).any():
+            first, second = selection.names[column], selection.names[time]
+            raise DataError(
+                f"{first} and {second} put the rows in different orders; leave out the one that "
+                f"does not date the values, as with {to_paste('exclude', [second])}"
             )
 
 

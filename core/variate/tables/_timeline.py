@@ -29,14 +29,19 @@ def time_column(selection: Selection) -> int | None:
 
     def rank(column: int) -> tuple[bool, ...]:
         sample, is_numeric = table.sample(column) or [""], table.kinds[column] is Kind.NUMBERS
-        is_partial = looks_like_clock(sample[0]) or max(map(len, sample)) < 3
         is_coded = not (is_numeric or looks_like_date(sample[0]))
-        return is_partial, is_coded, is_numeric, not is_named(table.headings[column], TIME_NAMES)
+        is_unnamed = not is_named(table.headings[column], TIME_NAMES)
+        return is_partial(sample), is_coded, is_numeric, is_unnamed
 
     dates = selection.having(Role.DATES)
     if selection.choices.get("date_format") == "none" or not dates:
         return None
     return dates[0] if len(dates) == 1 else min(dates, key=rank)
+
+
+def is_partial(cells: list[str]) -> bool:
+    """Whether they are only a part of each date: its time of day, or a month's or day's number."""
+    return looks_like_clock(cells[0]) or max(map(len, cells)) < 3
 
 
 def clock_columns(selection: Selection) -> list[int]:
