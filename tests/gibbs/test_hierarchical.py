@@ -265,3 +265,15 @@ def test_a_term_that_takes_the_last_contrast_leaves_the_means_no_sd():
     rows = {row.variable: row for row in gibbs.hierarchical(y, None, by, fixed=fixed).summary}
     assert rows["B[Intercept]"].sd == rows["B[arm]"].sd == math.inf
     assert math.isfinite(rows["B[u]"].sd + rows["B[v]"].sd)
+
+
+def test_new_rows_without_a_group_are_each_in_a_new_one():
+    y, x, by = small_panel(8)
+
+    def correlation(**options):
+        run = gibbs.hierarchical(y, x, by, predict=np.zeros(2), seed=1, **options)
+        return stats.spearmanr(run["y"].reshape(-1, 2)).statistic
+
+    # Only the uncertain mean of the 8 groups is shared, unless the rows name one new group.
+    assert correlation() == pytest.approx(1 / 9, abs=0.04)
+    assert correlation(predict_by=["new", "new"]) > 0.99

@@ -10,7 +10,7 @@ from scipy import stats
 
 from variate import InputError, inference
 from variate.inference import effects
-from variate.inference._hypotheses import heavy_tails, spikes, unequal
+from variate.inference._hypotheses import heavy_tails, resamplers, spikes, unequal
 from variate.inference._hypotheses.traces.collocation import NODES, _radau_rule
 from variate.inference._hypotheses.traces.pillai import pillai_p
 from variate.inference._hypotheses.traces.roots import Roots
@@ -106,7 +106,7 @@ def test_skipping_the_obvious_components_gives_the_same_count(from_matrix, rng, 
     monkeypatch.setattr(spikes, "LARGE", 1)
     quick = inference.spikes_test(data, **options)
     assert len(quick.steps) == len(careful.steps) > 8
-    assert quick.steps[1].statistic != careful.steps[1].statistic
+    assert quick.steps[1].statistic < careful.steps[1].statistic
 
 
 @pytest.mark.parametrize("rest", [2e-5, 1e-3])
@@ -146,3 +146,13 @@ def test_an_exact_interval_says_so_and_a_negative_chi_square_is_refused():
     assert not effects.eta2(F=3, df1=4, df2=59).approximate
     with pytest.raises(InputError, match="`chisq`"):
         effects.rmsea(chisq=-0.5, df=4, total=100)
+
+
+def test_rescaling_by_kurtosis_curbs_the_bootstrap_of_a_variance(rng):
+    """On its hardest case, 30 rows of one t variable, it rejects 13% without the rescaling."""
+    rejected = []
+    for rows in rng.standard_t(6, (2000, 30, 1)) * np.sqrt(4 / 6):
+        variance = rows.var(ddof=1)
+        resampled = resamplers.turning_and_drawing(rows - rows.mean())(rng, 199)
+        rejected.append(np.sum(resampled >= 29 * (variance - 1 - np.log(variance))) < 10)
+    assert 0.03 < np.mean(rejected) < 0.11

@@ -8,6 +8,7 @@ import pytest
 from scipy import integrate, special, stats
 
 from variate import risk
+from variate.gibbs import Prior
 from variate.risk import _shocks
 from variate.risk._filter import Filter, _figure
 from variate.risk._garch import Garch, Laws, imbalance_of
@@ -192,3 +193,10 @@ def test_rows_without_a_held_asset_are_counted_and_lose_their_dates(rng):
     result = risk.portfolio(returns, {"a": 1, "b": 1})
     assert tuple(result.rows) == (27, 1, 2, 0)
     assert result.record.dates == [str(day.date()) for day in days.delete([4, 7, 29])]
+
+
+def test_a_late_listing_counts_for_its_own_rows_under_a_prior(rng):
+    returns = 0.01 * rng.standard_normal((400, 2))
+    returns[:360, 1] = np.nan
+    result = risk.portfolio(returns, [0.01, 1], prior=Prior(df=2), seed=1)
+    assert result.effective_rows == pytest.approx(40, rel=0.15)

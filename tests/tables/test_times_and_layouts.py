@@ -58,7 +58,8 @@ def test_a_few_repeated_dates_do_not_make_a_long_table():
 
 
 def test_a_long_table_of_levels_is_refused_as_a_sample():
-    wide = pd.DataFrame(WALK * np.exp(4 * np.log(WALK / 100)), columns=["a", "b"])
+    rising = 100 + np.random.default_rng(1).uniform(0.5, 1.5, (200, 2)).cumsum(axis=0)
+    wide = pd.DataFrame(rising, columns=["a", "b"])
     wide["date"] = pd.date_range("1990-01-01", periods=200, freq="MS")
     long = wide.melt("date", var_name="ticker", value_name="value")
     with pytest.raises(InputError, match="prices"):
