@@ -277,3 +277,51 @@ def test_new_rows_without_a_group_are_each_in_a_new_one():
     # Only the uncertain mean of the 8 groups is shared, unless the rows name one new group.
     assert correlation() == pytest.approx(1 / 9, abs=0.04)
     assert correlation(predict_by=["new", "new"]) > 0.99
+
+
+def test_moving_the_responses_origin_moves_only_the_intercept():
+    y, x, by = small_panel(6)
+    near, far = (gibbs.hierarchical(y + shift, x, by, n=200, seed=1) for shift in (0, 1e9))
+    np.testing.assert_allclose(far["B"] - [1e9, 0], near["B"], atol=1e-3)
+
+
+def test_a_response_that_a_fixed_term_fits_exactly_is_refused():
+    _, x, by = small_panel(4)
+    with pytest.raises(InputError, match="exactly"):
+        gibbs.hierarchical(2 * x + by, None, by, fixed={"dose": x})
+
+
+def test_the_coefficients_share_their_axis_with_d_unless_some_are_fixed():
+    y, x, by = small_panel(6)
+    assert gibbs.hierarchical(y, x, by, n=20).to_arviz().posterior["B"].dims[-1] == "predictor"
+
+
+def test_a_factors_own_levels_stand_in_for_the_intercept():
+    """So moving a predictor's origin changes only their coefficients."""
+    y, x, by = small_panel(8)
+
+    def slope(origin):
+        table = pd.DataFrame({"side": np.tile(["l", "r"], 48), "time": x + origin})
+        return gibbs.hierarchical(y, table, by, intercept=False, n=200, seed=1)["B"][..., -1]
+
+    np.testing.assert_allclose(slope(2000), slope(0), atol=1e-5)
+
+
+def test_a_slopes_sd_keeps_its_moments_where_only_the_intercepts_lacks_them():
+    y, x, by = small_panel(3)
+    fixed = {"arm": 2.5 * (by == 1), "site": 1.5 * (by == 2)}
+    rows = {row.variable: row for row in gibbs.hierarchical(y, {"t": x}, by, fixed=fixed).summary}
+    assert rows["sd[Intercept]"].sd == math.inf and math.isfinite(rows["sd[t]"].sd)
+
+
+def test_a_predictor_of_new_rows_may_be_text_in_any_container():
+    y, x, by = small_panel(4)
+    sides = np.tile(["l", "r"], 24)
+
+    def predicted(new_sides):
+        options = {"predict": {"side": new_sides}, "predict_by": [0, 0], "n": 20, "seed": 1}
+        return gibbs.hierarchical(y + x, {"side": sides}, by, **options)["y"]
+
+    expected = predicted(["l", "r"])
+    for container in (np.array, pd.Series, lambda cells: np.array(cells, object)):
+        assert np.array_equal(predicted(container(["l", "r"])), expected)

@@ -119,3 +119,18 @@ def test_the_independent_prior_does_not_depend_on_lapacks_choice_of_basis(cov, m
 
     monkeypatch.setattr(np.linalg, "svd", another_svd)
     assert draws(x=x, mean=0, cov=cov) == pytest.approx(expected, rel=1e-9)
+
+
+def test_a_prior_that_ties_every_coefficient_to_every_other():
+    """Sigma is all but known, so the coefficients' posterior is normal."""
+    rng = np.random.default_rng(2)
+    x, y, sigma = rng.normal(size=(12, 2)), rng.normal(size=(12, 2)), np.array([[1, 0.5], [0.5, 2]])
+    root, design = rng.normal(size=(6, 6)), np.column_stack([np.ones(12), x])
+    cov, mean = 0.02 * root @ root.T + 0.01 * np.eye(6), rng.normal(size=6)
+    prior = gibbs.Prior(df=1e6, scale=1e6 * sigma, mean=mean, cov=cov)
+    draws = gibbs.regression(y, x, prior=prior, n=5000, seed=1)["B"].mT.reshape(-1, 6)
+
+    precision = np.linalg.inv(cov) + np.kron(np.linalg.inv(sigma), design.T @ design)
+    pull = np.linalg.solve(cov, mean) + (design.T @ y @ np.linalg.inv(sigma)).T.ravel()
+    np.testing.assert_allclose(draws.mean(axis=0), np.linalg.solve(precision, pull), atol=0.006)
+    np.testing.assert_allclose(np.cov(draws.T), np.linalg.inv(precision), atol=0.002)

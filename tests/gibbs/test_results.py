@@ -123,3 +123,9 @@ def test_summarising_takes_no_more_memory_than_the_limit_counts():
     assert peak < 4 * run.draws.nbytes
     with pytest.raises(InputError, match="lower `n` to 31249750 or less"):
         gibbs.normal(1.0, n=10**8)
+
+
+def test_ones_own_conditionals_get_a_chain_for_each_start_or_else_four():
+    conditionals = {"a": lambda state, rng: rng.normal()}
+    assert gibbs.sample(conditionals, {"a": 0.0}, n=10, seed=1)["a"].shape == (4, 10)
+    assert gibbs.sample(conditionals, [{"a": 0.0}] * 3, n=10, seed=1)["a"].shape == (3, 10)

@@ -11,6 +11,7 @@ from scipy import stats
 from variate import InputError, inference
 from variate.inference import effects
 from variate.inference._hypotheses import heavy_tails, resamplers, spikes, unequal
+from variate.inference._hypotheses.parallel_analysis import parallel_analysis
 from variate.inference._hypotheses.traces.collocation import NODES, _radau_rule
 from variate.inference._hypotheses.traces.pillai import pillai_p
 from variate.inference._hypotheses.traces.roots import Roots
@@ -156,3 +157,57 @@ def test_rescaling_by_kurtosis_curbs_the_bootstrap_of_a_variance(rng):
         resampled = resamplers.turning_and_drawing(rows - rows.mean())(rng, 199)
         rejected.append(np.sum(resampled >= 29 * (variance - 1 - np.log(variance))) < 10)
     assert 0.03 < np.mean(rejected) < 0.11
+
+
+def test_a_statistic_that_overflows_keeps_its_log_p_value(rng):
+    """The tail of T² is a power, so a mean ten times as far lowers it by 10^(n - p)."""
+    rows = 1e-100 * rng.standard_normal((20, 2))
+    near, far = (inference.mean_test(rows, [size, size]).log_p_value for size in (1e10, 1e110))
+    assert near - far == pytest.approx(18 * 100 * np.log(10))
+
+
+def test_a_covariate_and_a_factor_with_large_groups_need_no_caveat(rng):
+    table = pd.DataFrame(rng.standard_normal((30, 3)), columns=[*"uvx"])
+    table["arm"] = [*"a" * 15, *"b" * 15]
+    assert not any(test.caveats for test in inference.manova(table, "u,v", "x,arm").values())
+
+
+def test_a_column_may_be_counted_from_the_end(rng):
+    rows = rng.standard_normal((30, 3))
+    by_end = inference.manova(rows, [-3, -2], [-1])
+    assert [*by_end.values()] == [*inference.manova(rows, [0, 1], [2]).values()]
+
+
+def test_parallel_analysis_settles_a_close_call_with_all_its_tables(rng):
+    noise = np.linalg.eigvalsh([np.corrcoef(rng.standard_normal((60, 201))) for _ in range(600)])
+    threshold = noise[:, -1].mean() + stats.norm.isf(0.05) * noise[:, -1].std()
+    for factor, expected in ((1.02, 1), (0.99, 0)):
+        eigenvalues = np.append(factor * threshold, np.full(59, 0.5))
+        count, thresholds = parallel_analysis(eigenvalues, 200, 0.05)
+        assert count == expected
+    assert thresholds[0] == pytest.approx(threshold, rel=0.007)
+
+
+def test_components_from_a_matrix_assume_normal_rows(rng):
+    rows = rng.standard_normal((50, 4))
+    assert "normal" in inference.spikes_test(np.cov(rows.T), total=50).assumes
+    assert "normal" not in inference.spikes_test(rows).assumes
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        ({"a": [1.5, 2.5, np.nan], "b": [0.5, np.nan, 4.5]}, "1 has a value in every condition"),
+        ({"a": [1.5, 2.5, 7.5], "b": [2.5, 3.5, 8.5]}, "the effect of within is exactly the same"),
+    ],
+)
+def test_repeated_measures_that_leave_no_error(table, message):
+    with pytest.raises(InputError, match=message):
+        inference.repeated_test(table)
+
+
+def test_two_columns_that_never_meet_are_named(rng):
+    rows = rng.standard_normal((40, 3))
+    rows[:20, 0] = rows[20:, 2] = np.nan
+    with pytest.raises(InputError, match=r"no row has both (1 and 3|3 and 1)"):
+        inference.covariance(rows, method="ml")

@@ -64,11 +64,12 @@ class Humped(power.Design):
         return [2**k for k in range(2, 10)]
 
 
-@pytest.mark.parametrize("top", [27, 32, 44, 57, 90])
+@pytest.mark.parametrize("top", [21, 27, 32, 44, 57, 75, 90, 110])
 def test_the_least_size_is_found_on_a_peak_between_the_sizes_that_are_tried(top):
     design = Humped(top)
     least = next(n for n in range(2, 999) if design.outcome(n, 1, 0.05).power >= 0.8)
     assert power.solve(design, effect=1.0, power=0.8).n == least
+    assert power.solve(design, effect=1.0, power=0.849).n == top
 
 
 def test_a_power_that_is_no_number_is_an_error():

@@ -200,3 +200,23 @@ def test_a_late_listing_counts_for_its_own_rows_under_a_prior(rng):
     returns[:360, 1] = np.nan
     result = risk.portfolio(returns, [0.01, 1], prior=Prior(df=2), seed=1)
     assert result.effective_rows == pytest.approx(40, rel=0.15)
+
+
+def test_a_contribution_under_a_prior_has_the_spread_of_inverse_wishart_draws(rng):
+    returns, weights = rng.standard_normal((4, 2)), np.array([0.7, 0.3])
+    result = risk.portfolio(returns, weights, prior=Prior(df=3, scale=np.eye(2)))
+    draws = stats.invwishart.rvs(3 + 3, np.eye(2) + 3 * np.cov(returns.T), 200_000, rng)
+    parts = weights[0] * (draws @ weights)[:, 0] / np.sqrt(weights @ draws @ weights)
+    found = result.summary[-2]
+    assert found.sd == pytest.approx(parts.std(), rel=0.015)
+
+
+def test_the_filtered_interval_for_heavy_tails_is_the_volatilitys_own(rng):
+    result = risk.portfolio(0.01 * rng.standard_normal(200))
+    volatility = result.figure("volatility")
+    assert result.heavy_tail_interval == (volatility.q2_5, volatility.q97_5)
+
+
+def test_a_perfect_hedge_loses_only_its_drift():
+    hedge = Revaluation(np.array([1.0, -1.0]), np.array([0.0, 0.1]), np.ones((2, 2)))
+    assert hedge.value_at_risk(np.array([0.1]), 1e-9) == pytest.approx(math.expm1(0.1))

@@ -117,3 +117,19 @@ def test_dates_are_known_by_their_spelling_under_any_name():
     table = pd.DataFrame({"a": WALK[:30, 0], "when priced": days})[::-1].reset_index(drop=True)
     found = tables.history(table, prices=True)
     np.testing.assert_allclose(found.values[:, 0], np.diff(np.log(WALK[:30, 0])))
+
+
+@pytest.mark.parametrize("ratio", [1.5, 2, 3, 4, 5, 1 / 3])
+def test_each_usual_split_stops_even_a_volatile_share(ratio):
+    usual = abs(np.log(ratio)) / 10
+    prices = 100 * np.exp(np.resize([usual, -usual, usual, usual, -usual, -usual], 90).cumsum())
+    prices[45:] *= prices[44] / prices[45] / ratio
+    with pytest.raises(InputError, match="trust_prices"):
+        tables.history(pd.DataFrame({"share": prices}), prices=True)
+
+
+def test_a_labelled_row_that_only_equals_the_row_above_is_no_subtotal():
+    rows = np.random.default_rng(1).normal(size=(12, 3)).round(3)
+    rows[7] = rows[6]
+    labels = [*"abcdefg", "Total", *"ijkl"]
+    assert len(tables.observations(pd.DataFrame(rows, labels, [*"xyz"])).values) == 12
