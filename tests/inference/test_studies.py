@@ -215,3 +215,20 @@ def test_a_subject_with_a_gap_is_left_out_and_trials_can_be_averaged():
 def test_designs_that_cannot_be_tested(options, message):
     with pytest.raises(InputError, match=message):
         inference.repeated_test(SLEEP, **options)
+
+
+def test_a_misspelt_group_of_repeated_measures_stops_until_it_is_called_a_level():
+    table = DENTAL.copy()
+    table.loc[0, "Sex"] = "male"
+    with pytest.raises(InputError, match="both 'Male' and 'male'"):
+        inference.repeated_test(table, between="Sex")
+    assert inference.repeated_test(table, between="Sex", factors="Sex")["Sex"].df1 == 2
+
+
+@pytest.mark.parametrize("levels", [["Jan", "Feb", "Mar", "Apr"], [f"week {k}" for k in range(4)]])
+def test_the_conditions_of_a_long_table_may_look_like_dates(levels):
+    long = AGES.set_axis(levels, axis=1).reset_index(names="child").melt("child", var_name="time")
+    found = inference.repeated_test(long, y="value", subject="child", within="time")
+    assert found["time"].statistic == pytest.approx(
+        inference.repeated_test(AGES)["within"].statistic
+    )

@@ -187,3 +187,9 @@ def test_what_the_csv_module_writes_comes_back(saved, rows, delimiter):
 
 def test_nested_lists_of_numbers_are_rows(saved):
     assert numbers(saved("[[2, 0.5], [0.5, 1]]"), "1", "2") == [[2, 0.5], [0.5, 1]]
+
+
+def test_a_comma_before_a_space_is_no_decimal_mark(tmp_path):
+    (tmp_path / "t.csv").write_text('.chain, .iteration, "x[1]"\n1, 1, 1.25\n1, 2, -0.5\n')
+    (frame,) = open_table(str(tmp_path / "t.csv"), ReadOptions()).frames()
+    assert frame.numbers(2).tolist() == [1.25, -0.5]

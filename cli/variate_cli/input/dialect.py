@@ -124,7 +124,9 @@ def _favourite(line: str, decimal: str | None) -> str | None:
     if not any(shares.values()):
         return ";" if ";" in shares else " "
     best, words = max(shares, key=shares.__getitem__), line.split()
-    commas_may_be_decimal = decimal != "." and all(is_number(w) for w in words if "," in w)
+    with_commas = [word for word in words if "," in word]
+    are_within_numbers = all(is_number(word) and not word.endswith(",") for word in with_commas)
+    commas_may_be_decimal = decimal != "." and are_within_numbers
     if best != "," or len(words) < 2 or not commas_may_be_decimal:
         return best
     return " " if decimal == "," or sum(map(is_number, words)) > 1 else None

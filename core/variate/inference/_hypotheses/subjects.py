@@ -18,6 +18,7 @@ from variate.tables import (
     Choices,
     DataError,
     Factor,
+    Kind,
     Observations,
     OpenTable,
     RepeatedRows,
@@ -122,8 +123,13 @@ def _column_names(table: OpenTable, given: Any) -> list[str]:
 
 
 def _as_factors(table: OpenTable, names: list[str], choices: Choices) -> Choices:
-    """The design's own columns are factors, even if they are coded as numbers."""
-    factors = dict.fromkeys(names + _column_names(table, choices.get("factors")))
+    """The design's own columns are factors, even if they are coded as numbers.
+
+    Text is one already, and naming it would turn off the check for a misspelt level.
+    """
+    kinds = dict(zip(table.names, table.kinds, strict=True))
+    coded = [name for name in names if kinds.get(name) is not Kind.TEXT]
+    factors = dict.fromkeys(coded + _column_names(table, choices.get("factors")))
     return choices | {"factors": list(factors)}
 
 
@@ -193,8 +199,8 @@ def _complete(
     used = np.logical_and.reduce([complete_rows(values), *map(present, between.values())])
     if (kept := int(used.sum())) < 2:
         raise DataError(
-            f"of {counted(len(used), 'subject')}, {kept} has a value in every condition, and at "
-            f"least 2 must. {OTHER_DESIGNS}"
+            f"of {counted(len(used), 'subject')}, {kept or 'none'} has a value in every condition, "
+            f"and at least 2 must. {OTHER_DESIGNS}"
         )
     between = {name: _of_rows(factor, used) for name, factor in between.items()}
     values = values if kept == len(used) else values[used]
