@@ -24,7 +24,6 @@ READERS = f"""
 import resource, sys
 resource.setrlimit(resource.RLIMIT_DATA, ({MEMORY}, {MEMORY}))
 from variate import InputError
-from variate_cli.commands.data_sets import load
 from variate_cli.input.options import ReadOptions
 from variate_cli.input.shapes.chains import read_chains
 from variate_cli.input.shapes.matrix import read_matrix, read_vector
