@@ -100,6 +100,12 @@ def test_no_row_of_zeros_and_ones_is_a_summary(share):
         assert len(observations(frame.sort_values(list(frame))).values) == len(items)
 
 
+def test_the_only_row_that_fails_some_items_is_not_their_sd():
+    items = np.ones((30, 4), int)
+    items[0, :3] = items[5:9, 3] = 0
+    assert len(observations(pd.DataFrame(items).add_prefix("q")).values) == 30
+
+
 def trial(key, values):
     return pd.DataFrame({key: values, "drug": ["old"] * 10 + ["new"] * 10, "gain": DATA.w[:20]})
 

@@ -129,9 +129,11 @@ def _unlabelled_summary(values: Array, totals: Array) -> int | None:
     cell_chances = _cell_chances(cells, (totals[:, None] - own).repeat(sizes, axis=1), slack=1e-12)
     matching = np.flatnonzero(np.isfinite(_row_chances(cell_chances, cells)))
     for place in matching.tolist():
-        # A whole number that other rows hold too, as in a table of 0 and 1, is no evidence.
+        # A whole number that other rows hold too, as in a table of 0 and 1, is no evidence. Nor is
+        # a lone 0, which is the sd of a column that is otherwise constant.
         recurs = (values == cells[place]).sum(axis=0) > 1
-        cell_chances[place, recurs & (cells[place] % 1 == 0)] = 1
+        is_common = (recurs & (cells[place] % 1 == 0)) | (cells[place] == 0)
+        cell_chances[place, is_common] = 1
     chances = _row_chances(cell_chances, cells)
     evidence = np.multiply.reduceat(np.fmin(chances, 1), starts)
     evidence[1] *= count  # Some row is bound to lie near the mean.
