@@ -32,8 +32,9 @@ class Frozen:
 
     def _freeze(self, **attributes: object) -> None:
         """Set the attributes. An array is copied, so that its owner cannot change the law."""
+        own = vars(self)
         for name, value in attributes.items():
-            vars(self)[name] = read_only(value)
+            own[name] = read_only(value) if hasattr(value, "setflags") else value
 
     @classmethod
     def _shortcut(cls, verb: str) -> Shortcut | None:
