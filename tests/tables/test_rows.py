@@ -106,6 +106,14 @@ def test_the_only_row_that_fails_some_items_is_not_their_sd():
     assert len(observations(pd.DataFrame(items).add_prefix("q")).values) == 30
 
 
+@pytest.mark.parametrize("unit", [1e-13, 1e-163])
+def test_in_tiny_units_only_a_real_total_stops(unit):
+    rows = unit * RNG.lognormal(0, 1, (150, 4))
+    assert len(observations(pd.DataFrame(rows).add_prefix("q")).values) == 150
+    with pytest.raises(InputError, match="row 151: this row sums up"):
+        observations(pd.DataFrame([*rows, rows.sum(axis=0)]).add_prefix("q"))
+
+
 def trial(key, values):
     return pd.DataFrame({key: values, "drug": ["old"] * 10 + ["new"] * 10, "gain": DATA.w[:20]})
 

@@ -155,7 +155,11 @@ def _cell_chances(cells: Array, rest: Array, slack: float) -> Array:
     statistics = np.array([total, mean, sd, population_sd, standard_error, sd**2, count])
     scaled = cells * 10.0 ** np.arange(MOST_DECIMALS)[:, None, None]
     decimals = (np.abs(scaled - np.rint(scaled)) > 1e-13 * np.abs(scaled)).sum(axis=0)
-    rounding = 0.5 * 10.0**-decimals + slack * np.abs(cells)
+    rounding = 0.5 * 10.0**-decimals
+    # A value in tiny units has more decimals than are counted, and is taken to have six digits.
+    has_more = decimals == MOST_DECIMALS
+    rounding = np.where(has_more, np.fmin(rounding, 1e-6 * np.abs(cells)), rounding)
+    rounding += slack * np.abs(cells)
     matches = (np.abs(statistics - cells) <= rounding).any(axis=0) & (count > 1)
     # The density of a further value there, which is a t, times the width of the matches. It has a
     # floor for heavy tails.
