@@ -79,10 +79,8 @@ def tails(seeds: int = 400) -> None:
         covered = []
         for seed in range(seeds):
             market = simulate(seed, 5, 750, df=df)
-            result, truth = (
-                risk.portfolio(market.returns, model="normal"),
-                market.volatility(np.full(5, 0.2)),
-            )
+            result = risk.portfolio(market.returns, model="normal")
+            truth = market.volatility(np.full(5, 0.2))
             row, (low, high) = result.figure("volatility"), result.heavy_tail_interval
             covered.append((row.q2_5 < truth < row.q97_5, low < truth < high))
         name = f"t with {df} df" if df else "Normal"

@@ -32,9 +32,8 @@ class Frozen:
 
     def _freeze(self, **attributes: object) -> None:
         """Set the attributes. An array is copied, so that its owner cannot change the law."""
-        own = vars(self)
         for name, value in attributes.items():
-            own[name] = read_only(value) if hasattr(value, "setflags") else value
+            vars(self)[name] = read_only(value)
 
     @classmethod
     def _shortcut(cls, verb: str) -> Shortcut | None:

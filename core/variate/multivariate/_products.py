@@ -126,10 +126,16 @@ def correlations(
     stack: Array, rank: int, triangular: bool, out: Array, threads: int, negated: bool = False
 ) -> None:
     """Set `out` to those of each F F'. Those of its inverse, `negated`, are its partial ones."""
+    _lower_correlations(stack, rank, triangular, out, threads, negated)
+    stacks.mirror(as_doubles(out))
+
+
+def _lower_correlations(
+    stack: Array, rank: int, triangular: bool, out: Array, threads: int, negated: bool
+) -> None:
     stacks.normalise_rows(as_doubles(stack))
     _lower_gram(stack, rank, triangular, out, threads)
     stacks.as_correlations(as_doubles(out), -1.0 if negated else 1.0)
-    stacks.mirror(as_doubles(out))
 
 
 def flipped_inverses(stack: Array, threads: int = 1) -> Array:
@@ -148,12 +154,9 @@ def _inverse_form(stack: Array, partial: bool, out: Array, threads: int) -> None
     if partial:
         stacks.normalise_rows(as_doubles(stack))
         diagonals(stack)[...] = diagonals(stack).real.clip(min=forms.LEAST_PARTIAL_PIVOT)
-    inverses = flipped_inverses(stack, threads)
-    if partial:
-        stacks.normalise_rows(as_doubles(inverses))
-    _lower_gram(inverses, dim, True, out, threads)
-    if partial:
-        stacks.as_correlations(as_doubles(out), -1.0)
+        _lower_correlations(flipped_inverses(stack, threads), dim, True, out, threads, negated=True)
+    else:
+        _lower_gram(flipped_inverses(stack, threads), dim, True, out, threads)
     stacks.flip_triangles(as_doubles(out))
     stacks.mirror(as_doubles(out))
 

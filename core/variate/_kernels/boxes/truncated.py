@@ -34,7 +34,7 @@ class PointGroup(Chunk):
 
 
 def draw_within_limits(group: PointGroup, has_low: bool, has_high: bool, needs_draw: bool) -> None:
-    """Without `needs_draw` only the weights are found, which takes half the time."""
+    """Without `needs_draw` only the weights are found."""
     _find_limit_tails(group.low, group.low_tail, has_low)
     _find_limit_tails(group.high, group.high_tail, has_high)
     delicate = 0
